@@ -1,0 +1,1 @@
+"""The ways in without a window: the local socket and the command line."""

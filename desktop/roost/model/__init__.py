@@ -1,0 +1,1 @@
+"""Plain values and interfaces that every other package shares."""

@@ -1,0 +1,143 @@
+"""The one interface that every agent adapter implements."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from roost.model.chats import Access, Billing, Bookmark, Choice, Prompt
+from roost.model.decisions import Answer
+from roost.model.errors import Problem
+from roost.model.items import ItemKind
+from roost.model.reports import Report
+
+
+class Capability(StrEnum):
+    RESUME = "resume"
+    STEER = "steer"
+    FORK = "fork"
+    IMAGES = "images"
+    HISTORY = "history"
+    TERMINAL = "terminal"
+    SHARED_PROCESS = "shared-process"
+
+
+class Readiness(StrEnum):
+    CHECKING = "checking"
+    READY = "ready"
+    MISSING = "missing"
+    BROKEN = "broken"
+    SIGNED_OUT = "signed-out"
+
+
+@dataclass(frozen=True)
+class AgentInfo:
+    """What is known of an agent without running it."""
+
+    id: str  # also the name of its program
+    name: str
+    capabilities: frozenset[Capability]
+    install_command: str
+    sign_in_command: str
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One entry of an agent's catalog: a model, a mode or a command."""
+
+    id: str
+    name: str
+    description: str = ""
+    efforts: tuple[str, ...] = ()  # of a model
+    takes_images: bool = True  # of a model
+    is_default: bool = False
+    terminal_only: bool = False  # of a command that works only in the agent's own terminal
+
+
+@dataclass(frozen=True)
+class Probe:
+    """What an agent's program says of itself, asked without any request to a model."""
+
+    version: str = ""
+    signed_in: bool = False
+    billing: Billing = Billing.UNKNOWN
+    models: tuple[Offer, ...] = ()
+    modes: tuple[Offer, ...] = ()
+    commands: tuple[Offer, ...] = ()
+
+
+@dataclass(frozen=True)
+class AgentStatus:
+    info: AgentInfo
+    readiness: Readiness = Readiness.CHECKING
+    path: str | None = None
+    probe: Probe | None = None
+    problem: Problem | None = None
+    hung: bool = False  # its shared process has stopped answering
+
+
+@dataclass(frozen=True)
+class SessionSpec:
+    folder: str
+    access: Access
+    marker: Mapping[str, str]  # variables that every command of this session must carry
+    bookmark: Bookmark | None = None
+
+
+@dataclass(frozen=True)
+class PastConversation:
+    """A conversation in the agent's own history, perhaps begun in its terminal."""
+
+    agent: str
+    session: str
+    title: str
+    updated_at: float
+
+
+@dataclass(frozen=True)
+class PastEntry:
+    kind: ItemKind  # a prompt, a message, or a notice for text that the agent's harness injected
+    text: str
+    model: str | None = None
+    point: str | None = None  # a Bookmark.point that keeps the conversation up to here
+
+
+class Session(Protocol):
+    """One conversation with an agent. Failures are raised as RoostError."""
+
+    async def send(self, prompt: Prompt, choice: Choice) -> None:
+        """Start a turn. Unless this raises, or the session is closed, exactly one TurnEnded follows."""
+
+    async def steer(self, prompt: Prompt) -> bool:
+        """Add to the running turn, which then ends only once this is answered. False if it is too late."""
+
+    def answer(self, key: str, answer: Answer) -> None:
+        """Answer an Asked report. A key that is no longer open is ignored."""
+
+    async def interrupt(self) -> None:
+        """Ask the turn to end. The caller sets the deadline; returning means that the agent heard."""
+
+    async def close(self) -> None:
+        """Release the conversation promptly, even if the agent hangs. Nothing is reported afterwards."""
+
+
+class Agent(Protocol):
+    """An adapter. Failures are raised as RoostError, and a missed deadline as AgentUnresponsive."""
+
+    info: AgentInfo
+
+    async def probe(self) -> Probe: ...
+
+    async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
+        """Begin or resume a conversation. Cancelling this leaves nothing behind."""
+
+    async def past_conversations(self, folder: str) -> list[PastConversation]:
+        """Those held in a folder, newest first."""
+
+    async def past_entries(self, folder: str, session: str) -> list[PastEntry]: ...
+
+    def terminal_arguments(self, session: str | None, command: str | None) -> list[str]:
+        """Arguments that open the program's own interface, to continue a session or run a command."""
+
+    async def close(self) -> None:
+        """End any process that sessions share; those still open report SessionLost. It may start again."""

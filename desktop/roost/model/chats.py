@@ -1,0 +1,160 @@
+"""Projects, chats and their turns."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import PurePath
+
+from roost.model.errors import Problem
+from roost.model.items import Attachment, Item
+
+
+class Access(StrEnum):
+    READ_ONLY = "read-only"
+    WRITE = "write"
+
+
+class Billing(StrEnum):
+    SUBSCRIPTION = "subscription"
+    KEY = "key"
+    UNKNOWN = "unknown"
+
+
+class TurnStatus(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    INTERRUPTED = "interrupted"
+
+    @property
+    def is_open(self) -> bool:
+        return self in (TurnStatus.QUEUED, TurnStatus.RUNNING)
+
+
+class Activity(StrEnum):
+    """What a chat is doing at this moment."""
+
+    IDLE = "idle"
+    QUEUED = "queued"
+    STARTING = "starting"
+    THINKING = "thinking"
+    RUNNING = "running"
+    NEEDS_APPROVAL = "needs-approval"
+    NEEDS_ANSWER = "needs-answer"
+    RECONNECTING = "reconnecting"
+    STOPPING = "stopping"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Who should answer. None leaves the agent to Roost, and the rest to the agent."""
+
+    agent: str | None = None
+    model: str | None = None
+    effort: str | None = None
+    mode: str | None = None
+
+
+AUTOMATIC = Choice()
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str = ""
+    attachments: tuple[Attachment, ...] = ()
+    is_command: bool = False  # one of the agent's own commands; otherwise a leading slash is only text
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """A place in an agent's own record of a conversation."""
+
+    session: str
+    point: str | None = None  # None is its end; anything else is opened as a fork from there
+
+
+@dataclass(frozen=True)
+class Tokens:
+    input: int = 0  # includes the cached ones
+    cached: int = 0
+    output: int = 0
+
+
+@dataclass(frozen=True)
+class ContextUse:
+    used: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Project:
+    """A folder that the user has trusted."""
+
+    folder: str
+    opened_at: float
+    choice: Choice = AUTOMATIC
+
+    @property
+    def name(self) -> str:
+        return folder_name(self.folder)
+
+
+@dataclass(frozen=True)
+class Chat:
+    id: str
+    title: str
+    project: str
+    folder: str
+    created_at: float
+    updated_at: float
+    access: Access = Access.WRITE
+    choice: Choice = AUTOMATIC
+    branch: str | None = None
+    status: TurnStatus = TurnStatus.COMPLETED  # of its last turn
+    activity: Activity = Activity.IDLE
+    always_allow: bool = False
+    turn_count: int = 0  # of the turns that started
+    bookmark: Bookmark | None = None
+    context: ContextUse | None = None
+    unread: bool = False
+    pinned: bool = False
+    archived: bool = False
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: str
+    chat: str
+    prompt: Prompt  # empty when the agent began the turn by itself
+    choice: Choice
+    created_at: float
+    status: TurnStatus = TurnStatus.QUEUED
+    number: int | None = None  # its place in the chat, from 0; None while the prompt is unsent
+    agent_name: str = ""
+    reason: str = ""  # why this agent was chosen
+    billing: Billing = Billing.UNKNOWN
+    waiting_for: str | None = None  # the chat that is writing in the same checkout
+    model: str | None = None  # only ever what the agent reported
+    tokens: Tokens | None = None
+    problem: Problem | None = None
+    bookmark: Bookmark | None = None
+    started_at: float | None = None
+    ended_at: float | None = None
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A turn with its items, in order."""
+
+    turn: Turn
+    items: tuple[Item, ...]
+
+
+def folder_name(folder: str) -> str:
+    return PurePath(folder).name or folder
+
+
+def first_line(text: str, length: int) -> str:
+    """The first line that says something, cut to fit."""
+    line = " ".join(text.lstrip()[: length * 4].partition("\n")[0].split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"

@@ -1,0 +1,77 @@
+"""Approvals and questions: what an agent asks, and what the user answers."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from roost.model.items import FileChange
+
+
+class RequestKind(StrEnum):
+    COMMAND = "command"
+    EDIT = "edit"
+    READ = "read"
+    WEB = "web"
+    TOOL = "tool"
+    PLAN = "plan"
+    QUESTION = "question"
+
+    @property
+    def needs_a_person(self) -> bool:
+        """No standing permission ever answers these."""
+        return self in (RequestKind.PLAN, RequestKind.QUESTION)
+
+    @property
+    def may_write(self) -> bool:
+        return self in (RequestKind.COMMAND, RequestKind.EDIT, RequestKind.TOOL)
+
+
+class DecisionStatus(StrEnum):
+    PENDING = "pending"
+    ALLOWED = "allowed"
+    DENIED = "denied"
+    EXPIRED = "expired"
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    text: str
+    header: str = ""
+    options: tuple[Option, ...] = ()
+    multiple: bool = False
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Request:
+    kind: RequestKind
+    subject: str = ""  # in full: the exact command, the path, the address, the tool or the plan
+    folder: str = ""
+    reason: str = ""
+    changes: tuple[FileChange, ...] = ()
+    questions: tuple[Question, ...] = ()
+    raw: str = ""  # the agent's own parameters, as JSON
+
+
+@dataclass(frozen=True)
+class Answer:
+    allow: bool
+    reason: str = ""  # why not, for the agent
+    replies: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by question id
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: str
+    chat: str
+    turn: str
+    title: str
+    request: Request
+    created_at: float
+    status: DecisionStatus = DecisionStatus.PENDING

@@ -1,0 +1,55 @@
+"""What the runtime announces. Most events are simply the row that changed, as it now stands."""
+
+from dataclasses import dataclass
+
+from roost.model.agents import AgentStatus
+from roost.model.chats import Chat, Project, Turn
+from roost.model.decisions import Decision
+from roost.model.errors import Problem
+from roost.model.items import Item
+from roost.model.settings import Settings
+
+
+@dataclass(frozen=True)
+class TextAppended:
+    chat: str
+    turn: str
+    index: int
+    offset: int  # the length of the item's text before this; a reader that has more has seen it already
+    text: str
+
+
+@dataclass(frozen=True)
+class DetailChanged:
+    """An open view of this item's detail should read it again."""
+
+    chat: str
+    turn: str
+    index: int
+
+
+@dataclass(frozen=True)
+class TurnRemoved:
+    chat: str
+    turn: str
+
+
+@dataclass(frozen=True)
+class ChatRemoved:
+    chat: str
+
+
+Event = (
+    Project
+    | Chat
+    | Turn
+    | Item
+    | Decision
+    | TextAppended
+    | DetailChanged
+    | TurnRemoved
+    | ChatRemoved
+    | AgentStatus
+    | Settings
+    | Problem
+)

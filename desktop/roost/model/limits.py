@@ -1,0 +1,21 @@
+"""Every limit that Roost enforces. The manual lists them from here."""
+
+from typing import Annotated
+
+MIB = 1 << 20
+
+AGENT_LINE_BYTES: Annotated[int, "One line from an agent. A longer one fails that turn."] = 64 * MIB
+SOCKET_REQUEST_BYTES: Annotated[int, "One request on the local socket."] = 32 * MIB
+SOCKET_BACKLOG_BYTES: Annotated[int, "Unread output of a socket client, before it is dropped."] = 256 * MIB
+PROMPT_BYTES: Annotated[int, "One prompt."] = 4 * MIB
+OUTPUT_CHARACTERS: Annotated[int, "Kept output of one action. Past it, the middle is left out."] = 16_000_000
+DIAGNOSTIC_BYTES: Annotated[int, "The end of a program's standard error, kept for error messages."] = 16_384
+PENDING_DECISIONS: Annotated[int, "Approvals and questions waiting in one chat. One more is declined."] = 64
+QUEUED_MESSAGES: Annotated[int, "Messages waiting in one chat."] = 50
+ATTACHMENTS: Annotated[int, "Files attached to one message."] = 10
+ATTACHMENT_BYTES: Annotated[int, "One attached file."] = 20 * MIB
+LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
+AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 20
+INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop, before it is forced."] = 2
+TERMINATE_SECONDS: Annotated[float, "The time between SIGTERM and SIGKILL."] = 1
+LOG_BYTES: Annotated[int, "One log file. Three older ones are kept."] = 2 * MIB

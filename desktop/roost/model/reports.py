@@ -1,0 +1,110 @@
+"""What an adapter tells the runtime. Keys are the adapter's own, and unique within a turn."""
+
+from dataclasses import dataclass
+
+from roost.model.chats import Bookmark, ContextUse, Tokens, TurnStatus
+from roost.model.decisions import Request
+from roost.model.errors import Problem
+from roost.model.items import ActionKind, Detail, ItemKind, ItemStatus, PlanStep
+
+
+@dataclass(frozen=True)
+class SessionSaved:
+    """The agent now keeps this conversation under this id, so it can be resumed."""
+
+    session: str
+
+
+@dataclass(frozen=True)
+class SessionLost:
+    """The session is unusable. A turn that was open fails with this problem, in place of TurnEnded."""
+
+    problem: Problem
+
+
+@dataclass(frozen=True)
+class TurnBegan:
+    """The agent began a turn that nobody sent, for example when a background command finished."""
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    """The runtime closes whatever items and requests are still open."""
+
+    status: TurnStatus
+    problem: Problem | None = None
+    bookmark: Bookmark | None = None  # keeps the conversation up to and including this turn
+
+
+@dataclass(frozen=True)
+class ItemReported:
+    """Creates an item, or updates the one with this key. None leaves a field as it was."""
+
+    key: str
+    kind: ItemKind
+    status: ItemStatus
+    text: str | None = None
+    parent: str | None = None
+    action: ActionKind | None = None
+    paths: tuple[str, ...] | None = None
+    steps: tuple[PlanStep, ...] | None = None
+    detail: Detail | None = None  # its empty fields also stay as they were
+
+
+@dataclass(frozen=True)
+class Streamed:
+    """More text of a reported message or reasoning, or more output of a reported action."""
+
+    key: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Asked:
+    key: str
+    request: Request
+    item: str | None = None  # the key of the action that waits for the answer
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    key: str
+
+
+@dataclass(frozen=True)
+class ModelReported:
+    model: str
+
+
+@dataclass(frozen=True)
+class UsageReported:
+    tokens: Tokens | None = None  # of this turn so far
+    context: ContextUse | None = None
+
+
+@dataclass(frozen=True)
+class Reconnecting:
+    """The agent cannot reach its model and is trying again. Any progress clears this."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Heard:
+    """The agent said something of no other interest, which still breaks its silence."""
+
+
+Report = (
+    SessionSaved
+    | SessionLost
+    | TurnBegan
+    | TurnEnded
+    | ItemReported
+    | Streamed
+    | Asked
+    | Withdrawn
+    | ModelReported
+    | UsageReported
+    | Reconnecting
+    | Heard
+)

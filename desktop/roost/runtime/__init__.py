@@ -1,0 +1,1 @@
+"""What Roost does, whichever way in asked for it."""
