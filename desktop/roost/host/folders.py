@@ -1,0 +1,66 @@
+"""Where Roost keeps its files, and where its bundled ones are."""
+
+import hashlib
+import os
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from roost.model.errors import RoostError
+
+_LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on macOS, 108 on Linux
+
+
+@dataclass(frozen=True)
+class Folders:
+    data: Path
+    config: Path
+
+    @classmethod
+    def of_user(cls) -> "Folders":
+        if home := os.environ.get("ROOST_HOME"):
+            folder = Path(home).expanduser().resolve()
+            return cls(folder, folder)
+        import platformdirs
+
+        return cls(platformdirs.user_data_path("roost").resolve(), platformdirs.user_config_path("roost"))
+
+    @property
+    def settings(self) -> Path:
+        return self.config / "settings.toml"
+
+    @property
+    def database(self) -> Path:
+        return self.data / "roost.db"
+
+    @property
+    def log(self) -> Path:
+        return self.data / "roost.log"
+
+    @property
+    def socket(self) -> Path:
+        beside_data = self.data / "roost.sock"
+        if len(bytes(beside_data)) <= _LONGEST_SOCKET_PATH:
+            return beside_data
+        # Not $TMPDIR: a terminal and a desktop launcher must agree on the place.
+        folder = make_private(Path(f"/tmp/roost-{os.getuid()}"))
+        return folder / f"{hashlib.sha256(bytes(self.data)).hexdigest()[:16]}.sock"
+
+
+def make_private(folder: Path) -> Path:
+    """Create a folder, if need be, that only this user can enter."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        found = folder.lstat()
+        if found.st_uid != os.getuid() or not stat.S_ISDIR(found.st_mode):
+            raise RoostError(f"{folder} is not a folder of your own, so Roost will not keep data in it.")
+        folder.chmod(0o700)
+    except OSError as error:
+        raise RoostError(f"Roost cannot use the folder {folder}: {error.strerror}.") from error
+    return folder
+
+
+def bundled(name: str) -> Path:
+    """`fonts` or `resources`: inside the package once installed, at the top of a checkout before."""
+    package = Path(__file__).parents[1]
+    return package / name if (package / name).is_dir() else package.parents[1] / name

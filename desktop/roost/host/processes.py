@@ -1,0 +1,104 @@
+"""Finding and ending process trees. Everything here blocks, so it runs off the loop."""
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from roost.model import limits
+
+RUNTIME_VARIABLE = "ROOST_RUNTIME"
+CHAT_VARIABLE = "ROOST_CHAT"
+
+
+def marked(marker: Mapping[str, str]) -> set[psutil.Process]:
+    """The processes whose environment holds the marker, wherever they detached to, with their children."""
+    found = []
+    for pid in psutil.pids():
+        with suppress(psutil.Error, OSError):
+            process = psutil.Process(pid)
+            if marker.items() <= process.environ().items():
+                found.append(process)
+    return with_descendants(found)
+
+
+def with_descendants(roots: Iterable[psutil.Process]) -> set[psutil.Process]:
+    # Roost may itself have been started from a marked command.
+    this = psutil.Process()
+    spared = {this, *this.parents()}
+    tree: set[psutil.Process] = set()
+    for root in set(roots) - spared:
+        if root not in tree:
+            with suppress(psutil.Error):
+                tree |= {root, *root.children(recursive=True)}
+    return tree - spared
+
+
+def tree_of(pid: int) -> set[psutil.Process]:
+    try:
+        return with_descendants([psutil.Process(pid)])
+    except psutil.Error:
+        return set()
+
+
+def end(processes: set[psutil.Process]) -> None:
+    """SIGTERM, then SIGKILL for what is left. psutil never signals a pid that has been reused."""
+    for process in processes:
+        with suppress(psutil.Error):
+            process.terminate()
+    stubborn = with_descendants(_survivors(processes, limits.TERMINATE_SECONDS))
+    for process in stubborn:
+        with suppress(psutil.Error):
+            process.kill()
+    _survivors(stubborn, limits.TERMINATE_SECONDS / 2)
+
+
+def end_marked(marker: Mapping[str, str], known: Iterable[psutil.Process] = ()) -> None:
+    end(marked(marker) | with_descendants(known))
+    for latecomer in marked(marker):  # forked while the others were being ended
+        with suppress(psutil.Error):
+            latecomer.kill()
+
+
+def _survivors(processes: set[psutil.Process], seconds: float) -> set[psutil.Process]:
+    # Not psutil.wait_procs: that reaps our own children, whose exit status asyncio is waiting for.
+    deadline = time.monotonic() + seconds
+    while (processes := set(filter(is_alive, processes))) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return processes
+
+
+def is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+class Ledger:
+    """A file for each running child, named by its pid and holding its start time, to outlive a crash."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def add(self, pid: int) -> None:
+        with suppress(psutil.Error, OSError):  # the marker still finds it
+            self._folder.mkdir(exist_ok=True)
+            (self._folder / str(pid)).write_text(repr(psutil.Process(pid).create_time()))
+
+    def remove(self, pid: int) -> None:
+        (self._folder / str(pid)).unlink(missing_ok=True)
+
+    def take_all(self) -> list[psutil.Process]:
+        """Empty the ledger, and give the processes that are still the ones it recorded."""
+        found = []
+        for entry in self._folder.glob("*"):
+            with suppress(psutil.Error, ValueError):
+                process = psutil.Process(int(entry.name))
+                if abs(process.create_time() - float(entry.read_text())) < 0.5 and process.pid != os.getpid():
+                    found.append(process)
+            entry.unlink(missing_ok=True)
+        return found

@@ -1,0 +1,22 @@
+import asyncio
+import inspect
+import os
+
+import pytest
+
+
+async def until(condition, seconds=30):
+    """Wait for a function, plain or async, to give something true, and return that."""
+    deadline = asyncio.get_running_loop().time() + seconds
+    while True:
+        value = condition()
+        if value := await value if inspect.isawaitable(value) else value:
+            return value
+        if asyncio.get_running_loop().time() > deadline:
+            pytest.fail(f"Still not true after {seconds} s: {inspect.getsource(condition).strip()}")
+        await asyncio.sleep(0.01)
+
+
+def unavailable(reason):
+    """An outside program cannot be had: that skips a test on a user's machine and fails it in CI."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
