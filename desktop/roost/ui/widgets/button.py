@@ -1,0 +1,117 @@
+"""Roost's one button."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+
+from roost.ui.theme import look
+from roost.ui.theme.colors import Token
+from roost.ui.theme.fonts import text_font
+from roost.ui.theme.icons import paint_icon
+from roost.ui.widgets.text import plain_tip
+
+Style = Literal["primary", "outline", "quiet"]
+
+_ICON = 15
+_GAP = 6
+_PADDING = 10
+_HEIGHT = 27
+
+
+class Button(QAbstractButton):
+    """A button whose text is shortened when it must be. One with only an icon is named by its tip."""
+
+    def __init__(
+        self,
+        text: str = "",
+        on_click: Callable[[], object] | None = None,
+        *,
+        style: Style = "outline",
+        icon: str = "",
+        trailing_icon: str = "",
+        tone: Token | None = None,
+        tip: str = "",
+    ) -> None:
+        super().__init__()
+        self.variant = style
+        self.tone = tone
+        self.icon_name = icon
+        self._trailing_icon = trailing_icon
+        self._shows_focus = False
+        self.setText(text)
+        self.setFont(text_font(12, QFont.Weight.Medium if style == "primary" else QFont.Weight.Normal))
+        self.setToolTip(plain_tip(tip))
+        self.setAccessibleName("" if text else tip)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        if on_click:
+            self.clicked.connect(lambda: on_click())
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setShortcut("")  # an & in a label is text, never a key that presses the button
+
+    def sizeHint(self) -> QSize:
+        if not self.text():
+            return QSize(_HEIGHT, _HEIGHT)
+        icons = (bool(self.icon_name) + bool(self._trailing_icon)) * (_ICON + _GAP)
+        return QSize(self.fontMetrics().horizontalAdvance(self.text()) + icons + 2 * _PADDING + 2, _HEIGHT)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(72, _HEIGHT))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._shows_focus = event.reason() != Qt.FocusReason.MouseFocusReason
+        super().focusInEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(1 if self.isEnabled() else 0.45)
+            self._paint_frame(painter)
+            self._paint_label(painter)
+
+    def _paint_frame(self, painter: QPainter) -> None:
+        box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        is_primary = self.variant == "primary"
+        painter.setPen(Qt.PenStyle.NoPen)
+        if is_primary or self.isChecked():
+            painter.setBrush(look.color("accent" if is_primary else "user"))
+            painter.drawRoundedRect(box, 7, 7)
+        strength = 0.14 if self.isDown() else 0.07 if self.underMouse() and self.isEnabled() else 0
+        painter.setBrush(look.color("on_accent" if is_primary else "text", strength))
+        if self.hasFocus() and self._shows_focus:
+            painter.setPen(QPen(look.color("text" if is_primary else "link"), 2))
+            box.adjust(0.5, 0.5, -0.5, -0.5)
+        elif self.variant == "outline":
+            painter.setPen(look.color("link" if self.isChecked() else "line"))
+        painter.drawRoundedRect(box, 7, 7)
+
+    def _paint_label(self, painter: QPainter) -> None:
+        usual: dict[Style, Token] = {"primary": "on_accent", "outline": "text", "quiet": "dim"}
+        tone = self.tone or usual[self.variant]
+        top = (self.height() - _ICON) // 2
+        if not self.text():
+            paint_icon(painter, self.icon_name, QRect((self.width() - _ICON) // 2, top, _ICON, _ICON), tone)
+            return
+        area = self.rect().adjusted(_PADDING, 0, -_PADDING, 0)
+        if self.icon_name:
+            paint_icon(painter, self.icon_name, QRect(area.left(), top, _ICON, _ICON), tone)
+            area.adjust(_ICON + _GAP, 0, 0, 0)
+        if self._trailing_icon:
+            paint_icon(painter, self._trailing_icon, QRect(area.right() - _ICON + 2, top, _ICON, _ICON), tone)
+            area.adjust(0, 0, -_ICON - _GAP, 0)
+        painter.setPen(look.color(tone))
+        label = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, label)
