@@ -39,6 +39,7 @@ class AgentInfo:
     capabilities: frozenset[Capability]
     install_command: str
     sign_in_command: str
+    key_variables: tuple[str, ...] = ()  # which would make it spend a key in place of a subscription
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Projects, chats and their turns."""
 
+import os
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import PurePath
@@ -11,6 +12,14 @@ from roost.model.items import Attachment, Item
 class Access(StrEnum):
     READ_ONLY = "read-only"
     WRITE = "write"
+
+
+class Approve(StrEnum):
+    """How one turn's approvals are answered."""
+
+    ASK = "ask"
+    ALL = "all"
+    NONE = "none"
 
 
 class Billing(StrEnum):
@@ -128,6 +137,8 @@ class Turn:
     prompt: Prompt  # empty when the agent began the turn by itself
     choice: Choice
     created_at: float
+    access: Access = Access.WRITE
+    approve: Approve = Approve.ASK
     status: TurnStatus = TurnStatus.QUEUED
     number: int | None = None  # its place in the chat, from 0; None while the prompt is unsent
     agent_name: str = ""
@@ -148,6 +159,10 @@ class Exchange:
 
     turn: Turn
     items: tuple[Item, ...]
+
+
+def new_id() -> str:
+    return os.urandom(6).hex()
 
 
 def folder_name(folder: str) -> str:

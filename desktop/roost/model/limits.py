@@ -14,8 +14,14 @@ PENDING_DECISIONS: Annotated[int, "Approvals and questions waiting in one chat. 
 QUEUED_MESSAGES: Annotated[int, "Messages waiting in one chat."] = 50
 ATTACHMENTS: Annotated[int, "Files attached to one message."] = 10
 ATTACHMENT_BYTES: Annotated[int, "One attached file."] = 20 * MIB
+WALKED_FILES: Annotated[int, "Files that `@` looks through in a folder that is not in Git."] = 50_000
+SEARCH_RESULTS: Annotated[int, "Results of a search across chats."] = 50
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
 AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 20
 INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop, before it is forced."] = 2
 TERMINATE_SECONDS: Annotated[float, "The time between SIGTERM and SIGKILL."] = 1
 LOG_BYTES: Annotated[int, "One log file. Three older ones are kept."] = 2 * MIB
+DIFF_PREVIEW_LINES: Annotated[int, "Lines of a diff shown in an approval. The rest are counted."] = 2000
+DIFF_PREVIEW_CHARACTERS: Annotated[int, "Characters of a diff shown in an approval."] = 120_000
+PREVIEW_PIXELS: Annotated[int, "One image returned by an agent. A larger one gets no preview."] = 20_000_000
+ACTION_DOTS: Annotated[int, "Dots in a turn's activity block. Earlier actions are listed inside it."] = 1000

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from roost.model.chats import Chat, Exchange, Turn
+from roost.model.chats import Chat, Exchange, Tokens, Turn
 from roost.model.items import Detail
 from roost.model.operations import Operation
 
@@ -69,3 +69,36 @@ class ExportChat(Operation[Transcript], method="chats.export", verb="export"):
     """Give a chat's transcript as Markdown."""
 
     chat: ChatId
+
+
+class CountTokens(Operation[Tokens | None], method="chats.tokens"):
+    """Add up the tokens that a chat's turns reported, or give null if none did."""
+
+    chat: ChatId
+
+
+class ListPrompts(Operation[list[Match]], method="chats.prompts"):
+    """List a chat's prompts, oldest first, each by its beginning."""
+
+    chat: ChatId
+
+
+class RecallPrompt(Operation[str | None], method="chats.recall"):
+    """Give an earlier prompt in full, or null when there is none that far back."""
+
+    project: Annotated[str, "A project's folder."]
+    chat: Annotated[str | None, "Look only in this chat."] = None
+    back: Annotated[int, "How many prompts to go back; 1 is the latest."] = 1
+
+
+class FindInChat(Operation[list[Match]], method="chats.find"):
+    """Find the items of one chat that contain some text, in any letter case, oldest first."""
+
+    chat: ChatId
+    text: Annotated[str, "The text to find."]
+
+
+class SearchChats(Operation[list[Match]], method="chats.search", verb="search"):
+    """Search the prompts and replies of every chat, newest first."""
+
+    words: Annotated[str, "Words that must all occur; the last may be unfinished."]

@@ -1,0 +1,92 @@
+"""Operations on projects, agents, settings and the running Roost itself."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from roost.model.agents import AgentStatus
+from roost.model.chats import Project
+from roost.model.operations import Operation
+from roost.model.operations.chatting import Folder
+from roost.model.operations.reading import ChatId
+from roost.model.settings import Settings
+
+
+@dataclass(frozen=True)
+class Greeting:
+    version: str
+    pid: int
+    has_window: bool
+    working: tuple[str, ...]  # the titles of the chats that quitting would interrupt
+
+
+class ListProjects(Operation[list[Project]], method="projects.list"):
+    """List the trusted projects, the last used first."""
+
+
+class FindProject(Operation[Project | None], method="projects.find"):
+    """Give the trusted project that a folder belongs to, or null."""
+
+    folder: Folder
+
+
+class TrustProject(Operation[Project], method="projects.trust", verb="trust"):
+    """Trust a project, so that agents, and the hooks that it sets up for them, may run in it."""
+
+    folder: Folder
+
+
+class ListAgents(Operation[list[AgentStatus]], method="agents.list"):
+    """List the agents, with what is known of each so far."""
+
+
+class CheckAgents(Operation[list[AgentStatus]], method="agents.check"):
+    """Look for each agent's program again and ask it how it is. No model is called."""
+
+
+class RestartAgent(Operation[None], method="agents.restart", verb="restart"):
+    """End an agent's shared process, interrupting the chats that work in it."""
+
+    agent: Annotated[str, "An agent's id."]
+
+
+class ReadSettings(Operation[Settings], method="settings.read"):
+    """Read the settings file again."""
+
+
+class ChangeSetting(Operation[Settings], method="settings.change"):
+    """Change one setting, keeping the rest of the file as it is."""
+
+    name: Annotated[str, "Its dotted name, such as `agents.codex.program`."]
+    value: Annotated[Any, "Its new value."]
+
+
+class OpenInEditor(Operation[None], method="desktop.edit"):
+    """Open a file of a chat's folder in the user's editor."""
+
+    chat: ChatId
+    path: Annotated[str, "The file's full path."]
+    line: Annotated[int, "The line, from 1."] = 1
+
+
+class OpenInTerminal(Operation[None], method="desktop.terminal"):
+    """Run an agent's own program in the system terminal."""
+
+    agent: Annotated[str, "An agent's id."]
+    folder: Folder
+    chat: Annotated[str | None, "A stopped chat to continue there."] = None
+    command: Annotated[str | None, "One of the agent's commands to run there, without its slash."] = None
+
+
+class Greet(Operation[Greeting], method="app.greet"):
+    """Tell which Roost is running."""
+
+
+class Show(Operation[None], method="app.show"):
+    """Raise the window. Fails when this Roost has none."""
+
+    chat: Annotated[str | None, "A chat to open."] = None
+    folder: Annotated[str | None, "A project to open."] = None
+
+
+class Quit(Operation[None], method="app.quit"):
+    """Stop every agent, then Roost. The connection closes when that is done."""

@@ -1,0 +1,19 @@
+"""Small rules for showing and matching text."""
+
+import re
+
+_CONTROLS = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which could steer a terminal or hide a part of a command."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def match_rank(typed: str, candidate: str) -> int | None:
+    """1 if the candidate begins with the text, 2 if it contains it, 3 if it has its letters in order."""
+    typed, candidate = typed.casefold(), candidate.casefold()
+    if typed in candidate:
+        return 1 if candidate.startswith(typed) else 2
+    letters = iter(candidate)
+    return 3 if all(letter in letters for letter in typed) else None

@@ -1,0 +1,134 @@
+"""Every write to the database."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+
+import msgspec
+
+from roost.model.chats import Chat, Project, Prompt, Turn
+from roost.model.decisions import Decision
+from roost.model.events import ChatRemoved, TurnRemoved
+from roost.model.items import Item, ItemKind
+from roost.model.operations.reading import ItemDetail
+
+
+@dataclass(frozen=True)
+class Draft:
+    key: str
+    prompt: Prompt
+
+
+@dataclass(frozen=True)
+class RequestServed:
+    request: str
+    turn: str
+
+
+@dataclass(frozen=True)
+class TurnsDropped:
+    chat: str
+    first: int
+
+
+@dataclass(frozen=True)
+class TurnsCopied:
+    source: str
+    target: str
+    count: int
+
+
+Change = (
+    Project
+    | Chat
+    | Turn
+    | Item
+    | ItemDetail
+    | Decision
+    | Draft
+    | RequestServed
+    | TurnRemoved
+    | TurnsDropped
+    | TurnsCopied
+    | ChatRemoved
+)
+
+
+def apply(db: Connection, changes: Iterable[Change]) -> None:
+    for change in changes:
+        _apply(db, change)
+
+
+def _apply(db: Connection, change: Change) -> None:
+    match change:
+        case Item():
+            _put_item(db, change)
+        case ItemDetail(turn, index, detail):
+            _put(db, "details", turn=turn, position=index, body=_json(detail))
+        case Turn():
+            found_by = {"chat": change.chat, "number": change.number, "is_open": change.status.is_open}
+            _put(db, "turns", id=change.id, body=_json(change), **found_by)
+        case Chat():
+            _put(db, "chats", id=change.id, body=_json(change))
+        case Decision():
+            _put(db, "decisions", id=change.id, turn=change.turn, status=change.status, body=_json(change))
+        case Project():
+            _put(db, "projects", folder=change.folder, body=_json(change))
+        case Draft(key, prompt) if prompt.text or prompt.attachments:
+            _put(db, "drafts", key=key, body=_json(prompt))
+        case Draft(key):
+            db.execute("DELETE FROM drafts WHERE key = ?", [key])
+        case RequestServed(request, turn):
+            _put(db, "requests", id=request, turn=turn)
+        case TurnRemoved(turn=turn):
+            db.execute("DELETE FROM turns WHERE id = ?", [turn])
+        case TurnsDropped(chat, first):
+            db.execute("DELETE FROM turns WHERE chat = ? AND number >= ?", [chat, first])
+        case TurnsCopied():
+            _copy_turns(db, change)
+        case ChatRemoved(chat):
+            db.execute("DELETE FROM chats WHERE id = ?", [chat])
+            db.execute("DELETE FROM drafts WHERE key = ?", [chat])
+
+
+def _put_item(db: Connection, item: Item) -> None:
+    _put(
+        db,
+        "items",
+        turn=item.turn,
+        position=item.index,
+        kind=item.kind,
+        # Indexing a reply at every save while it streams would cost more the longer it grew.
+        is_indexed=item.kind in (ItemKind.PROMPT, ItemKind.MESSAGE) and not item.status.is_open,
+        has_attachments=bool(item.attachments),
+        body=_json(replace(item, text="")),
+        text=item.text,
+    )
+
+
+def _put(db: Connection, table: str, **row: object) -> None:
+    # Not INSERT OR REPLACE: that deletes the old row, and with it all that refers to it.
+    key = {"items": "turn, position", "details": "turn, position"}.get(table) or next(iter(row))
+    updates = ", ".join(f"{column} = excluded.{column}" for column in row if column not in key.split(", "))
+    values = ", ".join(f":{column}" for column in row)
+    insert = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({values})"
+    db.execute(f"{insert} ON CONFLICT ({key}) DO UPDATE SET {updates}", row)
+
+
+def _copy_turns(db: Connection, copy: TurnsCopied) -> None:
+    new_id = ":target || '-' || turns.number"
+    chosen = "turns.chat = :source AND turns.number < :count"
+    for statement in (
+        f"""INSERT INTO turns SELECT {new_id}, :target, number, is_open,
+                json_set(body, '$.id', {new_id}, '$.chat', :target) FROM turns WHERE {chosen}""",
+        f"""INSERT INTO items SELECT NULL, {new_id}, position, kind, is_indexed, has_attachments,
+                json_set(items.body, '$.turn', {new_id}, '$.chat', :target), text
+            FROM turns JOIN items ON turn = turns.id WHERE {chosen} ORDER BY items.id""",
+        f"""INSERT INTO details SELECT {new_id}, position, details.body
+            FROM turns JOIN details ON turn = turns.id WHERE {chosen}""",
+    ):
+        db.execute(statement, vars(copy))
+
+
+def _json(row: object) -> str:
+    return msgspec.json.encode(row).decode()

@@ -1,0 +1,80 @@
+"""Opening and closing the database file, without ever writing to one that cannot be trusted."""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from roost.model.errors import RoostError
+from roost.store.schema import APPLICATION_ID, MIGRATIONS
+
+
+def connect(file: Path) -> sqlite3.Connection:
+    version = _inspect(file) if file.exists() else 0
+    connection = sqlite3.connect(file)
+    try:
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            stamp = f"PRAGMA user_version={number}; PRAGMA application_id={APPLICATION_ID}"
+            connection.executescript(f"BEGIN; {script}; {stamp}; COMMIT")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    connection.create_function("casefold", 1, str.casefold, deterministic=True)
+    return connection
+
+
+def seal(file: Path) -> None:
+    """Note that a sound file was closed cleanly, so that the next start need not read all of it."""
+    with suppress(OSError):
+        _seal_file(file).write_text(_fingerprint(file))
+
+
+def unseal(file: Path) -> None:
+    _seal_file(file).unlink(missing_ok=True)
+
+
+def damaged(file: Path, diagnostic: str) -> RoostError:
+    return RoostError(
+        f"The database {file} is damaged, and Roost has left it untouched. "
+        "Restore it from a backup, or move it away to start with no chats.",
+        diagnostic,
+    )
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _inspect(file: Path) -> int:
+    """The file's format version, read through a connection that cannot change it."""
+    with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as reader:
+        version: int = reader.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            raise RoostError(
+                f"The database {file} was written by a newer Roost, and has been left untouched. "
+                "Update Roost to open it.",
+                f"Its format is {version}; this Roost reads up to {len(MIGRATIONS)}.",
+            )
+        has_tables = reader.execute("SELECT 1 FROM sqlite_master").fetchone()
+        if has_tables and reader.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise damaged(file, "It is a database, but not one of Roost's.")
+        if (
+            not _is_sealed(file)
+            and (verdict := reader.execute("PRAGMA quick_check(5)").fetchone()[0]) != "ok"
+        ):
+            raise damaged(file, verdict)
+    return version
+
+
+def _is_sealed(file: Path) -> bool:
+    seal_file = _seal_file(file)
+    return seal_file.exists() and seal_file.read_bytes() == _fingerprint(file).encode()
+
+
+def _seal_file(file: Path) -> Path:
+    return file.with_suffix(".sealed")
+
+
+def _fingerprint(file: Path) -> str:
+    found = file.stat()
+    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"

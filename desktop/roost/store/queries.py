@@ -1,0 +1,165 @@
+"""Every read of the database."""
+
+import re
+from dataclasses import replace
+from sqlite3 import Connection
+from typing import TypeVar
+
+import msgspec
+
+from roost.model import limits
+from roost.model.chats import Bookmark, Chat, Exchange, Project, Prompt, Tokens, Turn, first_line
+from roost.model.decisions import Decision
+from roost.model.items import Detail, Item
+from roost.model.operations.reading import ItemDetail, Match
+
+Row = TypeVar("Row")
+
+_EXCERPT = 160
+_ITEMS_IN_TURNS = "turns JOIN items ON items.turn = turns.id"
+
+
+def projects(db: Connection) -> list[Project]:
+    return _rows(db, Project, "projects")
+
+
+def chats(db: Connection) -> list[Chat]:
+    return _rows(db, Chat, "chats")
+
+
+def exchanges(db: Connection, chat: str, start: int, stop: int) -> list[Exchange]:
+    return _exchanges(db, "chat = ? AND number >= ? AND number < ? ORDER BY number", chat, start, stop)
+
+
+def exchange(db: Connection, turn: str) -> Exchange | None:
+    return next(iter(_exchanges(db, "id = ?", turn)), None)
+
+
+def open_exchanges(db: Connection) -> list[Exchange]:
+    return _exchanges(db, "is_open")
+
+
+def unsent(db: Connection, chat: str) -> list[Turn]:
+    return _rows(db, Turn, "turns WHERE chat = ? AND number IS NULL ORDER BY rowid", chat)
+
+
+def turn_of_request(db: Connection, request: str) -> Turn | None:
+    found = _rows(db, Turn, "requests JOIN turns ON turn = turns.id WHERE requests.id = ?", request)
+    return next(iter(found), None)
+
+
+def last_bookmark(db: Connection, chat: str, before: int) -> Bookmark | None:
+    has_one = "json_extract(body, '$.bookmark.point') IS NOT NULL"
+    source = f"turns WHERE chat = ? AND number < ? AND {has_one} ORDER BY number DESC LIMIT 1"
+    return next((turn.bookmark for turn in _rows(db, Turn, source, chat, before)), None)
+
+
+def sessions(db: Connection, folder: str) -> set[str]:
+    """The agents' sessions that the folder's chats use, or used before a rewind."""
+    rows = db.execute(
+        """SELECT json_extract(chats.body, '$.bookmark.session'),
+                  json_extract(turns.body, '$.bookmark.session')
+           FROM chats LEFT JOIN turns ON chat = chats.id WHERE json_extract(chats.body, '$.folder') = ?""",
+        [folder],
+    )
+    return {session for row in rows for session in row if session}
+
+
+def tokens(db: Connection, chat: str) -> Tokens | None:
+    sums = ", ".join(f"sum(json_extract(body, '$.tokens.{name}'))" for name in ("input", "cached", "output"))
+    row = db.execute(f"SELECT {sums} FROM turns WHERE chat = ?", [chat]).fetchone()
+    return None if row[0] is None else Tokens(*row)
+
+
+def pending_decisions(db: Connection, turn: str) -> list[Decision]:
+    return _rows(db, Decision, "decisions WHERE turn = ? AND status = 'pending'", turn)
+
+
+def detail(db: Connection, turn: str, index: int) -> Detail:
+    return next(iter(_rows(db, Detail, "details WHERE turn = ? AND position = ?", turn, index)), Detail())
+
+
+def details(db: Connection, chat: str) -> list[ItemDetail]:
+    rows = db.execute(
+        """SELECT turn, position, details.body FROM turns JOIN details ON turn = turns.id
+           WHERE chat = ? ORDER BY number, position""",
+        [chat],
+    )
+    return [ItemDetail(turn, index, msgspec.json.decode(body, type=Detail)) for turn, index, body in rows]
+
+
+def draft(db: Connection, key: str) -> Prompt:
+    return next(iter(_rows(db, Prompt, "drafts WHERE key = ?", key)), Prompt())
+
+
+def attachment_paths(db: Connection) -> set[str]:
+    """The snapshots that something still refers to."""
+    holders: list[Item | Prompt] = [
+        *_rows(db, Item, "items WHERE has_attachments"),
+        *_rows(db, Prompt, "drafts"),
+        *(
+            turn.prompt
+            for turn in _rows(db, Turn, "turns WHERE chat IN (SELECT id FROM chats) AND number IS NULL")
+        ),
+    ]
+    return {attachment.path for holder in holders for attachment in holder.attachments}
+
+
+def prompts(db: Connection, chat: str) -> list[Match]:
+    return _matches_in(db, chat, "kind = ?", "prompt")
+
+
+def find(db: Connection, chat: str, text: str) -> list[Match]:
+    return _matches_in(db, chat, "instr(casefold(text), ?)", text.casefold()) if text else []
+
+
+def earlier_prompt(db: Connection, chat_ids: list[str], back: int) -> str | None:
+    row = db.execute(
+        f"""SELECT text FROM {_ITEMS_IN_TURNS} WHERE kind = 'prompt' AND text != ''
+            AND chat IN (SELECT value FROM json_each(?)) ORDER BY items.id DESC LIMIT 1 OFFSET ?""",
+        [msgspec.json.encode(chat_ids).decode(), back - 1],
+    ).fetchone()
+    return row[0] if row else None
+
+
+def search(db: Connection, words: str) -> list[Match]:
+    # Quoted, so that nothing typed is taken as the query language.
+    terms = [f'"{term}"' for term in re.findall(r'[^\s"\0]*\w[^\s"\0]*', words)]
+    if not terms:
+        return []
+    rows = db.execute(
+        """SELECT chat, number, position, snippet(words, 0, '', '', '…', 18)
+           FROM words JOIN items ON items.id = words.rowid JOIN turns ON turns.id = items.turn
+           WHERE words MATCH ? ORDER BY words.rowid DESC LIMIT ?""",
+        [" ".join(terms) + "*", limits.SEARCH_RESULTS],
+    )
+    return [
+        Match(chat, number, index, " ".join(text.split())[:_EXCERPT]) for chat, number, index, text in rows
+    ]
+
+
+def _matches_in(db: Connection, chat: str, condition: str, value: str) -> list[Match]:
+    rows = db.execute(
+        f"""SELECT number, position, substr(text, 1, 1000) FROM {_ITEMS_IN_TURNS}
+            WHERE chat = ? AND {condition} ORDER BY number, position""",
+        [chat, value],
+    )
+    return [Match(chat, number, index, first_line(text, _EXCERPT)) for number, index, text in rows]
+
+
+def _exchanges(db: Connection, condition: str, *values: object) -> list[Exchange]:
+    return [
+        Exchange(turn, _items(db, turn.id)) for turn in _rows(db, Turn, f"turns WHERE {condition}", *values)
+    ]
+
+
+def _items(db: Connection, turn: str) -> tuple[Item, ...]:
+    rows = db.execute("SELECT body, text FROM items WHERE turn = ? ORDER BY position", [turn])
+    return tuple(replace(msgspec.json.decode(body, type=Item), text=text) for body, text in rows)
+
+
+def _rows(db: Connection, row_type: type[Row], source: str, *values: object) -> list[Row]:
+    return [
+        msgspec.json.decode(body, type=row_type)
+        for (body,) in db.execute(f"SELECT body FROM {source}", values)
+    ]
