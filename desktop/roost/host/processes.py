@@ -1,10 +1,13 @@
 """Finding and ending process trees. Everything here blocks, so it runs off the loop."""
 
 import os
+import subprocess
+import threading
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 import psutil
 
@@ -12,6 +15,21 @@ from roost.model import limits
 
 RUNTIME_VARIABLE = "ROOST_RUNTIME"
 CHAT_VARIABLE = "ROOST_CHAT"
+
+
+def start_detached(
+    command: list[str], environment: Mapping[str, str], errors: IO[bytes] | int = subprocess.DEVNULL
+) -> subprocess.Popen[bytes]:
+    """Start a program that is meant to outlive this one, so no marker may find it."""
+    unmarked = {
+        name: value for name, value in environment.items() if name not in (RUNTIME_VARIABLE, CHAT_VARIABLE)
+    }
+    nothing = subprocess.DEVNULL
+    process = subprocess.Popen(
+        command, env=unmarked, cwd="/", stdin=nothing, stdout=nothing, stderr=errors, start_new_session=True
+    )
+    threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
+    return process
 
 
 def marked(marker: Mapping[str, str]) -> set[psutil.Process]:

@@ -1,0 +1,76 @@
+"""The user's own editor and terminal. They outlive Roost, so they carry no marker. All of it blocks."""
+
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from roost.host.processes import start_detached
+from roost.model.errors import RoostError
+
+_EDITORS = (
+    *(f"{name} --goto {{path}}:{{line}}" for name in ("code", "cursor", "codium")),
+    *(f"{name} {{path}}:{{line}}" for name in ("zed", "subl")),
+    *(f"{name} --line {{line}} {{path}}" for name in ("idea", "pycharm", "kate")),
+    *(f"{name} +{{line}} {{path}}" for name in ("gnome-text-editor", "gedit")),
+    # Never a plain `open` or `xdg-open`: those would run a script that an agent wrote.
+    *(["open -t {path}"] if sys.platform == "darwin" else []),
+)
+_TERMINALS = (
+    *(["open -a Terminal {script}"] if sys.platform == "darwin" else []),
+    "xdg-terminal-exec {script}",
+    *(f"{name} -- {{script}}" for name in ("gnome-terminal", "ptyxis")),
+    *(
+        f"{name} -e {{script}}"
+        for name in ("x-terminal-emulator", "konsole", "alacritty", "ghostty", "xterm")
+    ),
+    *(f"{name} {{script}}" for name in ("kitty", "foot")),
+)
+_FAILS_WITHIN_SECONDS = 0.5
+
+
+def open_in_editor(setting: str, path: Path, line: int, environment: Mapping[str, str]) -> None:
+    words = _command("editor", setting, _EDITORS, "{path}", environment)
+    _launch([word.replace("{line}", str(line)).replace("{path}", str(path)) for word in words], environment)
+
+
+def open_in_terminal(
+    setting: str, commands: Sequence[Sequence[str]], scripts: Path, environment: Mapping[str, str]
+) -> None:
+    """Run commands one after another, through a script: that is the one thing every terminal can start."""
+    words = _command("terminal", setting, _TERMINALS, "{script}", environment)
+    steps = " && ".join(shlex.join(command) for command in commands)
+    with NamedTemporaryFile("w", dir=scripts, suffix=".command", delete=False, encoding="utf-8") as script:
+        script.write(f'#!/bin/sh\nrm -- "$0"\nexport PATH={shlex.quote(environment["PATH"])}\n')
+        script.write(f"{steps} || {{ printf 'Press Enter to close. '; read -r _; }}\n")
+    Path(script.name).chmod(0o700)
+    _launch([word.replace("{script}", script.name) for word in words], environment)
+
+
+def _command(
+    kind: str, setting: str, usual: Sequence[str], subject: str, environment: Mapping[str, str]
+) -> list[str]:
+    for template in [setting] if setting.strip() else usual:
+        try:
+            program, *arguments = shlex.split(template)
+        except ValueError as error:
+            raise RoostError(f"The {kind} command in Settings has a mistake: {error}.") from error
+        if found := shutil.which(Path(program).expanduser(), path=environment["PATH"]):
+            return [found, *arguments, *([] if subject in template else [subject])]
+    if setting.strip():
+        raise RoostError(f"The {kind} in Settings was not found: {setting}")
+    raise RoostError(f"No {kind} was found. Name yours in Settings.")
+
+
+def _launch(command: list[str], environment: Mapping[str, str]) -> None:
+    try:
+        status = start_detached(command, environment).wait(_FAILS_WITHIN_SECONDS)
+    except subprocess.TimeoutExpired:
+        return
+    except OSError as error:
+        raise RoostError(f"{command[0]} cannot be started.", str(error)) from error
+    if status:
+        raise RoostError(f"{Path(command[0]).name} failed with exit status {status}.", shlex.join(command))

@@ -1,0 +1,85 @@
+"""settings.toml, which people also edit by hand."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from roost.model.errors import RoostError
+from roost.model.settings import Settings
+
+
+def read_settings(file: Path) -> Settings:
+    return _parse(_read(file), file)
+
+
+def change_setting(file: Path, name: str, value: object) -> Settings:
+    """Comments and the order of the other settings stay. A bad value leaves the file as it was."""
+    import tomlkit
+
+    text = _read(file)
+    _parse(text, file)
+    table: Any = (document := tomlkit.parse(text))
+    *sections, last = name.split(".")
+    try:
+        for section in sections:
+            table = table.setdefault(_as_written(table, section), tomlkit.table(is_super_table=None))
+        table[_as_written(table, last)] = value
+    except (AttributeError, TypeError, ValueError) as error:
+        raise RoostError(f"{name} cannot be set to {value!r}.", str(error)) from error
+    text = tomlkit.dumps(document)
+    settings = _parse(text, file)
+    target = file.resolve()  # it may be a link into somebody's dotfiles
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        written = target.with_name(f".{target.name}.new")
+        written.write_text(text, encoding="utf-8")
+        written.replace(target)
+    except OSError as error:
+        raise RoostError(f"{file} cannot be saved: {error.strerror}.") from error
+    return settings
+
+
+def _read(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeError as error:
+        raise RoostError(f"{file} must be saved as UTF-8.", str(error)) from error
+    except OSError as error:
+        raise RoostError(f"{file} cannot be read: {error.strerror}.") from error
+
+
+def _parse(text: str, file: Path) -> Settings:
+    try:
+        written = _normalised(tomllib.loads(text))
+        if isinstance(written.get("appearance"), str):
+            written["appearance"] = written["appearance"].strip().lower().replace(" ", "-")
+        settings = msgspec.convert(written, Settings, strict=False)
+        _refuse_unknown(written, msgspec.to_builtins(settings))
+    except (ValueError, msgspec.ValidationError) as error:
+        raise RoostError(f"{file} has a mistake: {error}.") from error
+    return settings
+
+
+def _normalised(table: dict[str, Any]) -> dict[str, Any]:
+    result = {}
+    for key, value in table.items():
+        if key.lower() in result:
+            raise ValueError(f"{key} is set twice")
+        result[key.lower()] = _normalised(value) if isinstance(value, dict) else value
+    return result
+
+
+def _refuse_unknown(written: dict[str, Any], understood: dict[str, Any], section: str = "") -> None:
+    for key, value in written.items():
+        if key not in understood:
+            raise ValueError(f"there is no setting named {section}{key}")
+        if isinstance(value, dict):
+            _refuse_unknown(value, understood[key], f"{section}{key}.")
+
+
+def _as_written(table: dict[str, Any], key: str) -> str:
+    return next((written for written in table if written.lower() == key), key)

@@ -1,0 +1,86 @@
+"""The chats' current rows, held in memory so that a change to one is never a race."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from roost.model.chats import Access, Chat, first_line
+from roost.model.errors import RoostError
+from roost.model.events import ChatRemoved
+from roost.model.operations.chatting import UpdateChat
+from roost.model.operations.reading import ListChats
+from roost.runtime.handlers import handles
+from roost.runtime.journal import Journal
+from roost.store.changes import Change
+
+TITLE_LENGTH = 80
+
+
+class Chats:
+    def __init__(self, journal: Journal, stored: list[Chat]) -> None:
+        self._journal = journal
+        self._by_id = {chat.id: chat for chat in stored}
+
+    def __iter__(self) -> Iterator[Chat]:
+        return iter(self._by_id.values())
+
+    def __contains__(self, chat_id: str) -> bool:
+        return chat_id in self._by_id
+
+    def __getitem__(self, chat_id: str) -> Chat:
+        if chat_id not in self._by_id:
+            raise RoostError(f"There is no chat {chat_id}.")
+        return self._by_id[chat_id]
+
+    def stopped(self, chat_id: str) -> Chat:
+        chat = self[chat_id]
+        if chat.status.is_open:
+            raise RoostError(f"“{chat.title}” is still working. Stop it first.")
+        return chat
+
+    async def add(self, chat: Chat, *contents: Change) -> None:
+        self._by_id[chat.id] = chat  # first, since whoever hears of it may ask for it at once
+        try:
+            await self._journal.commit(chat, *contents)
+        except RoostError:
+            del self._by_id[chat.id]
+            raise
+
+    def update(self, chat_id: str, **changes: Any) -> Chat:
+        chat = replace(self[chat_id], **changes)
+        if chat != self._by_id[chat_id]:
+            self._by_id[chat_id] = chat
+            self._journal.save(chat)
+        return chat
+
+    async def remove(self, chat_id: str) -> None:
+        chat = self._by_id.pop(self.stopped(chat_id).id)
+        try:
+            await self._journal.commit(ChatRemoved(chat_id))
+        except RoostError:
+            self._by_id[chat_id] = chat
+            raise
+
+    @handles
+    async def _list(self, _: ListChats) -> list[Chat]:
+        return sorted(self, key=lambda chat: -chat.updated_at)
+
+    @handles
+    async def _update(self, update: UpdateChat) -> Chat:
+        changes: dict[str, Any] = {
+            "pinned": update.pinned,
+            "archived": update.archived,
+            "unread": update.unread,
+        }
+        if update.title is not None:
+            changes["title"] = first_line(update.title, TITLE_LENGTH)
+            if not changes["title"]:
+                raise RoostError("A chat's name cannot be empty.")
+        if update.read_only is not None:
+            self.stopped(update.chat)  # an agent learns its access when its session opens
+            changes["access"] = Access.READ_ONLY if update.read_only else Access.WRITE
+        chat = self.update(
+            update.chat, **{name: value for name, value in changes.items() if value is not None}
+        )
+        await self._journal.commit()
+        return chat

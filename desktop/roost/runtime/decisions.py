@@ -1,0 +1,120 @@
+"""Approvals and questions: which ones a person must answer, and that each is answered once."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from roost.model import limits
+from roost.model.chats import Access, Approve, Chat, Turn, first_line, new_id
+from roost.model.decisions import Answer, Decision, DecisionStatus, Request, RequestKind
+from roost.model.errors import RoostError
+from roost.model.operations.chatting import AlwaysAllow, AnswerDecision, ListDecisions
+from roost.runtime.chats import Chats
+from roost.runtime.handlers import handles
+from roost.runtime.journal import Journal
+
+_VERBS = {
+    RequestKind.COMMAND: "Run",
+    RequestKind.EDIT: "Change",
+    RequestKind.READ: "Read",
+    RequestKind.WEB: "Fetch",
+    RequestKind.TOOL: "Use",
+    RequestKind.PLAN: "Follow the plan:",
+}
+
+
+@dataclass(frozen=True)
+class _Pending:
+    decision: Decision
+    on_answer: Callable[[Answer], None]
+
+
+class Decisions:
+    def __init__(self, chats: Chats, journal: Journal) -> None:
+        self._chats = chats
+        self._journal = journal
+        self._pending: dict[str, _Pending] = {}
+
+    def waiting_in(self, chat: str) -> list[Decision]:
+        return [each.decision for each in self._pending.values() if each.decision.chat == chat]
+
+    def open(self, turn: Turn, request: Request, on_answer: Callable[[Answer], None]) -> Decision:
+        """Answer by a standing rule if one applies; otherwise the decision waits for a person."""
+        chat = self._chats[turn.chat]
+        decision = Decision(new_id(), chat.id, turn.id, _title(request, chat), request, time.time())
+        answer = standing_answer(request, turn, chat, len(self.waiting_in(chat.id)))
+        if answer:
+            decision = _answered(decision, answer)
+            self._journal.save(decision)
+            on_answer(answer)
+        else:
+            self._pending[decision.id] = _Pending(decision, on_answer)
+            self._journal.save(decision)
+        return decision
+
+    def expire(self, decision_id: str) -> None:
+        if pending := self._pending.pop(decision_id, None):
+            self._journal.save(replace(pending.decision, status=DecisionStatus.EXPIRED))
+
+    @handles
+    async def _list(self, _: ListDecisions) -> list[Decision]:
+        return [each.decision for each in self._pending.values()]
+
+    @handles
+    async def _answer(self, given: AnswerDecision) -> None:
+        if given.decision not in self._pending:
+            raise RoostError(f"No decision {given.decision} is waiting. It may have been answered already.")
+        _check_replies(self._pending[given.decision].decision.request, given.answer)
+        self._settle(given.decision, given.answer)
+        await self._journal.settled()
+
+    @handles
+    async def _always_allow(self, always: AlwaysAllow) -> None:
+        self._chats.update(always.chat, always_allow=always.on)
+        for decision in self.waiting_in(always.chat):
+            if always.on and not decision.request.kind.needs_a_person:
+                self._settle(decision.id, Answer(allow=True))
+        await self._journal.settled()
+
+    def _settle(self, decision_id: str, answer: Answer) -> None:
+        pending = self._pending.pop(decision_id)
+        self._journal.save(_answered(pending.decision, answer))
+        pending.on_answer(answer)
+
+
+def standing_answer(request: Request, turn: Turn, chat: Chat, waiting: int) -> Answer | None:
+    """The answer that needs no person, if there is one. Refusals come first."""
+    if request.kind.may_write and turn.access is Access.READ_ONLY:
+        return Answer(False, "This turn is read-only, so nothing may be written or escalated.")
+    if turn.approve is Approve.NONE:
+        return Answer(False, "Nobody is here to answer, so every request in this turn is declined.")
+    if (chat.always_allow or turn.approve is Approve.ALL) and not request.kind.needs_a_person:
+        return Answer(True)
+    if waiting >= limits.PENDING_DECISIONS:
+        return Answer(
+            False, f"{limits.PENDING_DECISIONS} requests already wait for the user. Ask again later."
+        )
+    return None
+
+
+def _answered(decision: Decision, answer: Answer) -> Decision:
+    return replace(decision, status=DecisionStatus.ALLOWED if answer.allow else DecisionStatus.DENIED)
+
+
+def _check_replies(request: Request, answer: Answer) -> None:
+    for question in request.questions if answer.allow else ():
+        replies = [reply for reply in answer.replies.get(question.id, ()) if reply.strip()]
+        if not replies:
+            raise RoostError(f"This question needs a reply: {question.text}")
+
+
+def _title(request: Request, chat: Chat) -> str:
+    if request.questions:
+        return first_line(request.questions[0].text, 200)
+    paths = [PurePath(change.path) for change in request.changes]
+    names = [
+        str(path.relative_to(chat.folder) if path.is_relative_to(chat.folder) else path) for path in paths
+    ]
+    subject = ", ".join(names) or " ⏎ ".join(request.subject[:1000].strip().splitlines())
+    return first_line(f"{_VERBS.get(request.kind, 'Answer')} {subject}", 200)

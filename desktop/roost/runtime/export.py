@@ -1,0 +1,70 @@
+"""A chat as Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from roost.model.chats import Chat, Exchange, TurnStatus
+from roost.model.items import Detail, Item, ItemKind, StepStatus
+from roost.model.operations.reading import ItemDetail
+
+
+def to_markdown(chat: Chat, exchanges: Sequence[Exchange], details: Sequence[ItemDetail]) -> str:
+    by_item = {(each.turn, each.index): each.detail for each in details}
+    blocks = [
+        f"# {chat.title}",
+        f"In {_code(chat.folder)}" + (f", on {_code(chat.branch)}" if chat.branch else ""),
+    ]
+    for exchange in exchanges:
+        blocks += _exchange(exchange, by_item)
+    return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def _exchange(exchange: Exchange, details: dict[tuple[str, int], Detail]) -> Iterator[str]:
+    turn = exchange.turn
+    if turn.number is None:
+        yield from ("## You (not sent)", turn.prompt.text)
+        return
+    speaker = ""
+    for item in exchange.items:
+        agent = f"{turn.agent_name} ({item.model or turn.model or 'model not reported'})"
+        if (now_speaking := "You" if item.kind is ItemKind.PROMPT else agent) != speaker:
+            speaker = now_speaking
+            yield f"## {speaker}"
+        yield from _item(item, details.get((item.turn, item.index), Detail()))
+    if turn.status is not TurnStatus.COMPLETED:
+        yield f"**{turn.status.capitalize()}.** {turn.problem.message if turn.problem else ''}".strip()
+    if turn.problem:
+        yield _fence(turn.problem.diagnostic)
+
+
+def _item(item: Item, detail: Detail) -> Iterator[str]:
+    match item.kind:
+        case ItemKind.PROMPT | ItemKind.MESSAGE:
+            yield item.text
+            yield "\n".join(f"- Attached: {_code(attachment.name)}" for attachment in item.attachments)
+        case ItemKind.REASONING | ItemKind.NOTICE:
+            yield "\n".join(f"> {line}".rstrip() for line in item.text.splitlines())
+        case ItemKind.PLAN:
+            yield item.text
+            yield "\n".join(
+                f"- [{'x' if step.status is StepStatus.DONE else ' '}] {step.text}" for step in item.steps
+            )
+        case ItemKind.ACTION:
+            yield f"**{(item.action or 'action').capitalize()}** {_code(item.text)}: {item.status}"
+            yield _fence(detail.input if detail.input != item.text and not detail.changes else "")
+    yield from (_fence(f"+++ {change.path}\n{change.diff}", "diff") for change in detail.changes)
+    yield _fence(detail.output)
+
+
+def _fence(text: str, language: str = "") -> str:
+    ticks = _ticks(text, 3)
+    return f"{ticks}{language}\n{text.rstrip()}\n{ticks}" if text.strip() else ""
+
+
+def _code(text: str) -> str:
+    ticks = _ticks(text, 1)
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def _ticks(text: str, fewest: int) -> str:
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])

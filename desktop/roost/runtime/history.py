@@ -1,0 +1,143 @@
+"""Changes to a chat's past: deleting, rewinding, forking, and adopting an agent's own conversations."""
+
+import asyncio
+import time
+from dataclasses import replace
+from itertools import accumulate, groupby
+
+from roost.model.agents import Agent, Capability, PastConversation, PastEntry, Readiness
+from roost.model.chats import Bookmark, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
+from roost.model.errors import RoostError
+from roost.model.items import Item, ItemKind, ItemStatus
+from roost.model.operations.chatting import DeleteChat, ForkChat, ListPast, ResumePast, RewindChat
+from roost.runtime.chats import TITLE_LENGTH
+from roost.runtime.drafting import Drafting
+from roost.runtime.handlers import handles
+from roost.runtime.parts import Parts
+from roost.runtime.scheduler import Scheduler
+from roost.store import queries
+from roost.store.changes import Change, TurnsCopied, TurnsDropped
+
+
+class History:
+    def __init__(self, parts: Parts, scheduler: Scheduler, drafting: Drafting) -> None:
+        self._parts = parts
+        self._scheduler = scheduler
+        self._drafting = drafting
+
+    @handles
+    async def _delete(self, delete: DeleteChat) -> None:
+        await self._parts.chats.remove(delete.chat)
+        await self._scheduler.forget(delete.chat)
+        await self._drafting.remove_unused_attachments()
+
+    @handles
+    async def _rewind(self, rewind: RewindChat) -> Prompt:
+        chat = self._parts.chats.stopped(rewind.chat)
+        dropped = await self._parts.store.run(queries.exchanges, chat.id, rewind.number, rewind.number + 1)
+        if not dropped:
+            raise RoostError(f"This chat has no turn {rewind.number}.")
+        bookmark = await self._bookmark_before(chat, rewind.number)
+        await self._scheduler.release(chat.id)
+        if self._parts.chats.stopped(chat.id).turn_count != chat.turn_count:
+            raise RoostError("The chat went on meanwhile, so it was not rewound.")
+        self._parts.journal.save(TurnsDropped(chat.id, rewind.number))
+        self._parts.chats.update(
+            chat.id, turn_count=rewind.number, bookmark=bookmark, context=None, status=TurnStatus.COMPLETED
+        )
+        await self._parts.journal.commit()
+        return dropped[0].turn.prompt
+
+    @handles
+    async def _fork(self, fork: ForkChat) -> Chat:
+        source, now = self._parts.chats.stopped(fork.chat), time.time()
+        chat = replace(
+            source,
+            id=new_id(),
+            title=f"{first_line(source.title, TITLE_LENGTH - 7)} (fork)",
+            bookmark=await self._bookmark_before(source, source.turn_count),
+            created_at=now,
+            updated_at=now,
+            always_allow=False,
+            pinned=False,
+            archived=False,
+        )
+        await self._parts.chats.add(chat, TurnsCopied(source.id, chat.id, source.turn_count))
+        return chat
+
+    @handles
+    async def _list_past(self, listing: ListPast) -> list[PastConversation]:
+        _, folder = await self._parts.projects.require(listing.folder)
+        roster = self._parts.roster
+        agents = [
+            agent
+            for agent in roster
+            if Capability.HISTORY in agent.info.capabilities
+            and roster.status(agent.info.id).readiness is Readiness.READY
+        ]
+        found = await asyncio.gather(*(agent.past_conversations(folder) for agent in agents))
+        own = await self._parts.store.run(queries.sessions, folder)
+        return sorted(
+            (past for each in found for past in each if past.session not in own),
+            key=lambda past: -past.updated_at,
+        )
+
+    @handles
+    async def _resume_past(self, resume: ResumePast) -> Chat:
+        project, folder = await self._parts.projects.require(resume.folder)
+        past, now = resume.conversation, time.time()
+        agent = self._parts.roster[past.agent]
+        turns = _split_at_prompts(await agent.past_entries(folder, past.session))
+        bookmark = Bookmark(past.session)
+        if already := next((chat for chat in self._parts.chats if chat.bookmark == bookmark), None):
+            return already
+        title = first_line(past.title, TITLE_LENGTH) or "Untitled"
+        chat = Chat(new_id(), title, project.folder, folder, now, now, choice=Choice(past.agent))
+        chat = replace(chat, bookmark=bookmark, turn_count=len(turns))
+        rows = [
+            row for number, entries in enumerate(turns) for row in _rows(chat, number, entries, agent, past)
+        ]
+        await self._parts.chats.add(chat, *rows)
+        return chat
+
+    async def _bookmark_before(self, chat: Chat, number: int) -> Bookmark | None:
+        """Where the agent's own record stands just before a turn. None is an empty conversation."""
+        if number == 0 or not chat.bookmark or not chat.choice.agent:
+            return None
+        info = self._parts.roster[chat.choice.agent].info
+        if Capability.FORK not in info.capabilities:
+            raise RoostError(f"{info.name} cannot continue from an earlier point of a conversation.")
+        if bookmark := await self._parts.store.run(queries.last_bookmark, chat.id, number):
+            return bookmark
+        raise RoostError(f"{info.name} kept no point before that turn to continue from.")
+
+
+def _split_at_prompts(entries: list[PastEntry]) -> list[list[PastEntry]]:
+    prompts_so_far = accumulate(int(entry.kind is ItemKind.PROMPT) for entry in entries)
+    groups = groupby(zip(prompts_so_far, entries, strict=True), key=lambda pair: pair[0])
+    return [[entry for _, entry in group] for _, group in groups]
+
+
+def _rows(
+    chat: Chat, number: int, entries: list[PastEntry], agent: Agent, past: PastConversation
+) -> list[Change]:
+    prompt = Prompt(entries[0].text if entries[0].kind is ItemKind.PROMPT else "")
+    point = next((entry.point for entry in reversed(entries) if entry.point), None)
+    turn = Turn(
+        new_id(),
+        chat.id,
+        prompt,
+        chat.choice,
+        past.updated_at,
+        status=TurnStatus.COMPLETED,
+        number=number,
+        agent_name=agent.info.name,
+        reason="in its own program",
+        model=next((entry.model for entry in reversed(entries) if entry.model), None),
+        bookmark=Bookmark(past.session, point) if point else None,
+    )
+    items = [
+        Item(chat.id, turn.id, index, entry.kind, ItemStatus.DONE, entry.text, model=entry.model)
+        for index, entry in enumerate(entries)
+    ]
+    return [turn, *items]

@@ -1,0 +1,153 @@
+"""The state of one running turn. It changes only in plain calls, so nothing interleaves."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from roost.model.chats import Activity, Turn, TurnStatus
+from roost.model.decisions import Answer, DecisionStatus, RequestKind
+from roost.model.errors import Problem
+from roost.model.items import ItemStatus
+from roost.model.reports import (
+    Asked,
+    Heard,
+    ItemReported,
+    ModelReported,
+    Reconnecting,
+    Report,
+    SessionLost,
+    Streamed,
+    TurnEnded,
+    UsageReported,
+    Withdrawn,
+)
+from roost.runtime.parts import Parts
+from roost.runtime.recorder import Recorder
+from roost.runtime.silence import SilenceTimer
+
+
+class LiveTurn:
+    def __init__(self, turn: Turn, parts: Parts, send_answer: Callable[[str, Answer], object]) -> None:
+        self.turn = turn
+        self.recorder = Recorder(turn.chat, turn.id, parts.journal)
+        loop = asyncio.get_running_loop()
+        self.ended: asyncio.Future[TurnEnded] = loop.create_future()  # by the agent's doing
+        self.halted: asyncio.Future[TurnEnded] = loop.create_future()  # by Roost's or the user's
+        self._parts = parts
+        self._send_answer = send_answer
+        self._decisions: dict[str, tuple[str, Asked]] = {}  # by the agent's key
+        self._is_reconnecting = False
+        self._silence = SilenceTimer(lambda: parts.preferences.current.silence_minutes * 60, self._time_out)
+
+    def begin(self) -> None:
+        chat, now = self._parts.chats[self.turn.chat], time.time()
+        self.update(status=TurnStatus.RUNNING, number=chat.turn_count, started_at=now, waiting_for=None)
+        if self.turn.prompt.text or self.turn.prompt.attachments:
+            self.recorder.add_prompt(self.turn.prompt)
+        self._parts.chats.update(
+            chat.id,
+            status=TurnStatus.RUNNING,
+            activity=Activity.STARTING,
+            turn_count=chat.turn_count + 1,
+            updated_at=now,
+            archived=False,
+        )
+
+    def update(self, **changes: Any) -> None:
+        turn = replace(self.turn, **changes)
+        if turn != self.turn:
+            self.turn = turn
+            self._parts.journal.save(turn)
+
+    def halt(self, status: TurnStatus, problem: Problem | None = None) -> None:
+        if not self.halted.done():
+            self.halted.set_result(TurnEnded(status, problem))
+            self._expire_decisions()
+            self._refresh()
+
+    def take(self, report: Report) -> None:
+        if not isinstance(report, Heard):
+            self._is_reconnecting = isinstance(report, Reconnecting)
+        match report:
+            case Streamed():
+                self.recorder.stream(report)
+            case ItemReported():
+                self.recorder.record(report)
+            case Asked():
+                self._ask(report)
+            case Withdrawn(key) if key in self._decisions:
+                decision_id, asked = self._decisions.pop(key)
+                self._parts.decisions.expire(decision_id)
+                self.recorder.set_status(asked.item, ItemStatus.RUNNING)
+            case ModelReported(model):
+                self.recorder.model = model
+                self.update(model=model)
+            case UsageReported(tokens, context):
+                self.update(tokens=tokens or self.turn.tokens)
+                if context:
+                    self._parts.chats.update(self.turn.chat, context=context)
+            case TurnEnded() if not self.ended.done():
+                self.ended.set_result(report)
+            case SessionLost(problem) if not self.ended.done():
+                self.ended.set_result(TurnEnded(TurnStatus.FAILED, problem))
+        self._refresh()
+
+    def finish(self) -> Turn:
+        """End the turn, once `ended` or `halted` says how."""
+        said = self.ended.result() if self.ended.done() else None
+        outcome = self.halted.result() if self.halted.done() else self.ended.result()
+        self._silence.pause()
+        self._expire_decisions()
+        self.recorder.close(outcome.status, was_stopped=self.halted.done())
+        bookmark = said.bookmark if said else None
+        self.update(status=outcome.status, problem=outcome.problem, bookmark=bookmark, ended_at=time.time())
+        return self.turn
+
+    def _ask(self, asked: Asked) -> None:
+        if self.halted.done() or asked.key in self._decisions:
+            return
+
+        def on_answer(answer: Answer) -> None:
+            by_a_person = self._decisions.pop(asked.key, None)
+            if not by_a_person and not answer.allow:
+                self.recorder.add_notice(f"Roost declined a request. {answer.reason}")
+            self.recorder.set_status(asked.item, ItemStatus.RUNNING if answer.allow else ItemStatus.DENIED)
+            self._refresh()
+            self._send_answer(asked.key, answer)
+
+        decision = self._parts.decisions.open(self.turn, asked.request, on_answer)
+        if decision.status is DecisionStatus.PENDING:
+            self._decisions[asked.key] = (decision.id, asked)
+            self.recorder.set_status(asked.item, ItemStatus.WAITING)
+
+    def _expire_decisions(self) -> None:
+        for decision_id, _ in self._decisions.values():
+            self._parts.decisions.expire(decision_id)
+        self._decisions.clear()
+
+    def _refresh(self) -> None:
+        if self._decisions or self.halted.done():
+            self._silence.pause()
+        else:
+            self._silence.restart()
+        if (activity := self._activity()) != self._parts.chats[self.turn.chat].activity:
+            self._parts.chats.update(self.turn.chat, activity=activity)
+
+    def _activity(self) -> Activity:
+        if self.halted.done():
+            return Activity.STOPPING
+        if kinds := {asked.request.kind for _, asked in self._decisions.values()}:
+            return Activity.NEEDS_ANSWER if kinds == {RequestKind.QUESTION} else Activity.NEEDS_APPROVAL
+        if self._is_reconnecting:
+            return Activity.RECONNECTING
+        return Activity.RUNNING if self.recorder.is_acting else Activity.THINKING
+
+    def _time_out(self) -> None:
+        minutes = self._parts.preferences.current.silence_minutes
+        message = (
+            f"{self.turn.agent_name} said nothing for {minutes:g} min, so Roost stopped it. "
+            "The limit can be changed in Settings."
+        )
+        self.halt(TurnStatus.FAILED, Problem(message))

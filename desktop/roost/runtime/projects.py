@@ -1,0 +1,55 @@
+"""Which folders the user has trusted."""
+
+import asyncio
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from roost.model.chats import Project
+from roost.model.errors import RoostError
+from roost.model.operations.system import FindProject, ListProjects, TrustProject
+from roost.runtime.handlers import handles
+from roost.runtime.journal import Journal
+from roost.workspace.checkouts import checkout_of, existing_folder
+
+
+class Projects:
+    def __init__(self, journal: Journal, stored: list[Project]) -> None:
+        self._journal = journal
+        self._by_folder = {project.folder: project for project in stored}
+
+    async def require(self, folder: str) -> tuple[Project, str]:
+        """The trusted project that a folder belongs to, and the folder's real path."""
+        path = await asyncio.to_thread(existing_folder, folder)
+        if project := await self._holding(path):
+            return project, str(path)
+        raise RoostError(f"{path} is not a trusted project. Open it in the window, or run: roost trust DIR")
+
+    def update(self, folder: str, **changes: Any) -> None:
+        if folder not in self._by_folder:
+            raise RoostError(f"{folder} is not a trusted project.")
+        self._by_folder[folder] = replace(self._by_folder[folder], opened_at=time.time(), **changes)
+        self._journal.save(self._by_folder[folder])
+
+    @handles
+    async def _list(self, _: ListProjects) -> list[Project]:
+        return sorted(self._by_folder.values(), key=lambda project: -project.opened_at)
+
+    @handles
+    async def _find(self, find: FindProject) -> Project | None:
+        return await self._holding(await asyncio.to_thread(existing_folder, find.folder))
+
+    @handles
+    async def _trust(self, trust: TrustProject) -> Project:
+        folder = str(await asyncio.to_thread(existing_folder, trust.folder))
+        project = replace(self._by_folder.get(folder) or Project(folder, 0), opened_at=time.time())
+        await self._journal.commit(project)
+        self._by_folder[folder] = project
+        return project
+
+    async def _holding(self, path: Path) -> Project | None:
+        # Trust reaches down only within one checkout: a clone under a trusted folder is somebody else's.
+        top = await asyncio.to_thread(checkout_of, path)
+        within = (str(each) for each in (path, *path.parents) if each.is_relative_to(top))
+        return next((self._by_folder[folder] for folder in within if folder in self._by_folder), None)

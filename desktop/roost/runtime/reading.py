@@ -1,0 +1,101 @@
+"""Queries on chats. A running turn is read from memory, where it is up to a second newer."""
+
+import asyncio
+
+from roost.model.chats import Exchange, Tokens, Turn
+from roost.model.errors import RoostError
+from roost.model.items import Detail
+from roost.model.operations.reading import (
+    CountTokens,
+    ExportChat,
+    FindInChat,
+    ListPrompts,
+    ListUnsent,
+    Match,
+    ReadDetail,
+    ReadTurn,
+    ReadTurns,
+    RecallPrompt,
+    SearchChats,
+    Transcript,
+)
+from roost.runtime.export import to_markdown
+from roost.runtime.handlers import handles
+from roost.runtime.parts import Parts
+from roost.runtime.scheduler import Scheduler
+from roost.store import queries
+
+
+class Reading:
+    def __init__(self, parts: Parts, scheduler: Scheduler) -> None:
+        self._chats = parts.chats
+        self._store = parts.store
+        self._journal = parts.journal
+        self._scheduler = scheduler
+
+    @handles
+    async def _turns(self, read: ReadTurns) -> list[Exchange]:
+        chat = self._chats[read.chat]
+        await self._journal.settled()
+        stored = await self._store.run(
+            queries.exchanges, chat.id, max(read.start, 0), min(read.stop, chat.turn_count)
+        )
+        return [self._freshest(exchange) for exchange in stored]
+
+    @handles
+    async def _turn(self, read: ReadTurn) -> Exchange:
+        if exchange := await self._store.run(queries.exchange, read.turn):
+            return self._freshest(exchange)
+        raise RoostError(f"There is no turn {read.turn}.")
+
+    @handles
+    async def _unsent(self, unsent: ListUnsent) -> list[Turn]:
+        return await self._store.run(queries.unsent, self._chats[unsent.chat].id)
+
+    @handles
+    async def _detail(self, read: ReadDetail) -> Detail:
+        await self._journal.settled()
+        return await self._store.run(queries.detail, read.turn, read.index)
+
+    @handles
+    async def _export(self, export: ExportChat) -> Transcript:
+        chat = self._chats[export.chat]
+        exchanges = await self._turns(ReadTurns(chat.id, 0, chat.turn_count))
+        exchanges += [Exchange(turn, ()) for turn in await self._unsent(ListUnsent(chat.id))]
+        details = await self._store.run(queries.details, chat.id)
+        markdown = await asyncio.to_thread(to_markdown, chat, exchanges, details)
+        return Transcript(chat, tuple(exchanges), tuple(details), markdown)
+
+    @handles
+    async def _tokens(self, count: CountTokens) -> Tokens | None:
+        return await self._store.run(queries.tokens, self._chats[count.chat].id)
+
+    @handles
+    async def _prompts(self, prompts: ListPrompts) -> list[Match]:
+        return await self._store.run(queries.prompts, self._chats[prompts.chat].id)
+
+    @handles
+    async def _recall(self, recall: RecallPrompt) -> str | None:
+        chats = (
+            [recall.chat]
+            if recall.chat
+            else [each.id for each in self._chats if each.project == recall.project]
+        )
+        return await self._store.run(queries.earlier_prompt, chats, recall.back)
+
+    @handles
+    async def _find(self, find: FindInChat) -> list[Match]:
+        for live in self._scheduler.live_turns():
+            live.recorder.save_streamed()
+        await self._journal.settled()
+        return await self._store.run(queries.find, self._chats[find.chat].id, find.text)
+
+    @handles
+    async def _search(self, search: SearchChats) -> list[Match]:
+        return await self._store.run(queries.search, search.words)
+
+    def _freshest(self, stored: Exchange) -> Exchange:
+        for live in self._scheduler.live_turns():
+            if live.turn.id == stored.turn.id:
+                return Exchange(live.turn, live.recorder.items())
+        return stored

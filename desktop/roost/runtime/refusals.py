@@ -1,0 +1,37 @@
+"""Why a prompt cannot be sent."""
+
+from pathlib import Path
+
+from roost.model import limits
+from roost.model.agents import AgentStatus, Capability
+from roost.model.chats import Prompt
+from roost.model.errors import RoostError
+
+
+def check_prompt(prompt: Prompt) -> None:
+    if not prompt.text.strip() and not prompt.attachments:
+        raise RoostError("The prompt is empty.")
+    try:
+        size = len(prompt.text.encode())
+    except UnicodeError as error:
+        raise RoostError("The prompt is not valid Unicode text.", str(error)) from error
+    if size > limits.PROMPT_BYTES:
+        raise RoostError(f"The prompt is over {limits.PROMPT_BYTES // limits.MIB} MiB. Attach it as a file.")
+    if len(prompt.attachments) > limits.ATTACHMENTS:
+        raise RoostError(f"A message can have at most {limits.ATTACHMENTS} attachments.")
+    if prompt.is_command and prompt.attachments:
+        raise RoostError("A command cannot take attachments. Remove them, or send them in a message.")
+    for attachment in prompt.attachments:
+        if not Path(attachment.path).is_file():
+            raise RoostError(f"The snapshot of {attachment.name} is gone. Attach it again.")
+
+
+def check_attachments(prompt: Prompt, agent: AgentStatus, model: str | None) -> None:
+    image = next((attachment for attachment in prompt.attachments if attachment.is_image), None)
+    if image is None:
+        return
+    if Capability.IMAGES not in agent.info.capabilities:
+        raise RoostError(f"{agent.info.name} cannot take images, such as {image.name}.")
+    for offer in agent.probe.models if agent.probe else ():
+        if (offer.id == model if model else offer.is_default) and not offer.takes_images:
+            raise RoostError(f"{offer.name} cannot take images, such as {image.name}. Pick another model.")

@@ -1,0 +1,101 @@
+"""The runtime as a whole: builds its concerns, and hands each operation to the one that carries it out."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from typing import Any
+
+from roost.host.folders import Folders
+from roost.host.launcher import Launcher
+from roost.model.agents import Agent
+from roost.model.errors import RoostError
+from roost.model.events import Event
+from roost.model.operations import Operation, Result
+from roost.runtime.chats import Chats
+from roost.runtime.decisions import Decisions
+from roost.runtime.drafting import Drafting
+from roost.runtime.handlers import Handler, handlers_of
+from roost.runtime.handoff import Handoff
+from roost.runtime.history import History
+from roost.runtime.intake import Intake
+from roost.runtime.journal import Journal
+from roost.runtime.parts import Parts
+from roost.runtime.preferences import Preferences
+from roost.runtime.projects import Projects
+from roost.runtime.reading import Reading
+from roost.runtime.recovery import recover
+from roost.runtime.roster import Roster
+from roost.runtime.scheduler import Scheduler
+from roost.store import Store, queries
+
+log = logging.getLogger(__name__)
+
+
+class Service:
+    """Whoever starts one must hold the data folder's lock."""
+
+    def __init__(self, folders: Folders, launcher: Launcher, agents: Sequence[Agent]) -> None:
+        self._folders = folders
+        self._launcher = launcher
+        self._agents = agents
+        self._store = Store(folders.database)
+        self._journal = Journal(self._store)
+        self._handlers: dict[type[Operation[Any]], Handler] = {}
+        self._refusal = RoostError("Roost is not running.")
+        self._closers = AsyncExitStack()
+
+    async def start(self) -> None:
+        """If this raises, so does every operation, with the same cause."""
+        self._closers.push_async_callback(self._store.close)
+        self._closers.push_async_callback(self._launcher.close)
+        await self._launcher.end_all()
+        try:
+            await self._build()
+        except RoostError as error:
+            self._refusal = error
+            raise
+
+    async def run(self, operation: Operation[Result]) -> Result:
+        if not (handler := self._handlers.get(type(operation))):
+            raise self._refusal
+        try:
+            result: Result = await handler(operation)
+        except RoostError:
+            raise
+        except Exception as error:
+            log.exception("%s crashed", operation.method)
+            raise RoostError(f"Roost failed unexpectedly in {operation.method}.", repr(error)) from error
+        return result
+
+    def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+        return self._journal.subscribe(listener)
+
+    async def close(self) -> None:
+        """Stop every turn and process, and save what is left."""
+        self._handlers = {}
+        await self._closers.aclose()
+
+    async def _build(self) -> None:
+        journal, store, launcher = self._journal, self._store, self._launcher
+        chats = Chats(journal, await store.run(recover))
+        self._closers.push_async_callback(journal.close)
+        projects = Projects(journal, await store.run(queries.projects))
+        preferences = Preferences(self._folders.settings, journal, launcher)
+        with suppress(RoostError):  # reported again when a prompt or a view needs the settings
+            await preferences.reload()
+        roster = Roster(self._agents, launcher, journal, preferences)
+        self._closers.push_async_callback(roster.close)
+        decisions = Decisions(chats, journal)
+        parts = Parts(
+            self._folders, launcher, store, journal, preferences, projects, chats, decisions, roster
+        )
+        scheduler = Scheduler(parts)
+        self._closers.push_async_callback(scheduler.close)
+        drafting = Drafting(parts)
+        await drafting.remove_unused_attachments()
+        for concern in (
+            *(chats, projects, preferences, roster, decisions, scheduler, drafting),
+            *(Intake(parts, scheduler), Reading(parts, scheduler), Handoff(parts, scheduler)),
+            History(parts, scheduler, drafting),
+        ):
+            self._handlers |= handlers_of(concern)

@@ -1,0 +1,62 @@
+"""What Roost needs to know of a folder that agents work in."""
+
+import asyncio
+import os
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from roost.host.launcher import Launcher
+from roost.model import limits
+from roost.model.errors import RoostError
+
+
+def existing_folder(folder: str) -> Path:
+    """The folder under its one real name, so that a link to it is not another project."""
+    path = Path(folder)
+    if not path.is_absolute():
+        raise RoostError(f"{folder!r} is not a folder's full path.")
+    try:
+        path = path.resolve(strict=True)
+        os.scandir(path).close()
+        str(path).encode()
+    except FileNotFoundError as error:
+        message = f"The folder {folder} does not exist. It may have been moved or deleted."
+        raise RoostError(message, str(error)) from error
+    except (OSError, ValueError, RuntimeError) as error:
+        raise RoostError(f"{folder!r} is not a folder that Roost can open.", str(error)) from error
+    return path
+
+
+def checkout_of(folder: Path) -> Path:
+    """The top of the Git checkout that holds the folder, or the folder itself outside Git."""
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+
+
+async def branch_of(folder: str, launcher: Launcher) -> str | None:
+    return (await _git(launcher, folder, "symbolic-ref", "--quiet", "--short", "HEAD")).strip() or None
+
+
+async def files_of(folder: str, launcher: Launcher) -> list[str]:
+    """Relative paths, without those that Git ignores."""
+    listing = await _git(launcher, folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return listing.split("\0")[:-1] or await asyncio.to_thread(_walk, Path(folder))
+
+
+async def _git(launcher: Launcher, folder: str, *arguments: str) -> str:
+    """Empty without Git or a repository: a chat works there all the same."""
+    with suppress(RoostError):
+        finished = await launcher.run("git", "--no-optional-locks", *arguments, folder=folder)
+        if finished.exit_code == 0:
+            return finished.output
+    return ""
+
+
+def _walk(top: Path) -> list[str]:
+    found: list[str] = []
+    for folder, inner, names in islice(os.walk(top), limits.WALKED_FILES):
+        inner[:] = [name for name in inner if not name.startswith(".") and name != "node_modules"]
+        found += (str(Path(folder, name).relative_to(top)) for name in names)
+        if len(found) >= limits.WALKED_FILES:
+            break
+    return found
