@@ -1,0 +1,3 @@
+from roost.app import main
+
+main()

@@ -1,0 +1,34 @@
+"""The command line."""
+
+from pathlib import Path
+
+import click
+
+import roost
+from roost.api.cli import asking, doctor, lifecycle, managing
+from roost.api.reaching import Starter
+
+
+class _Verbs(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and not args[0].startswith("-"):
+            if not Path(args[0]).is_dir():
+                ctx.fail(f"{args[0]} is neither a verb nor a folder.")
+            args = ["window", "--", *args]
+        return super().resolve_command(ctx, args)
+
+
+COMMAND_LINE = _Verbs(
+    "roost",
+    [*lifecycle.VERBS, *asking.VERBS, *managing.VERBS, *doctor.VERBS],
+    help="Run several coding agents at once. Without a verb, open the window, on DIR if it is given.",
+    subcommand_metavar="[DIR | VERB [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+click.version_option(roost.__version__, message="roost %(version)s")(COMMAND_LINE)
+
+
+def run_command_line(arguments: list[str], starter: Starter) -> None:
+    COMMAND_LINE.main(arguments, "roost", obj=starter)

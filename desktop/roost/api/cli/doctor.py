@@ -1,0 +1,74 @@
+"""`roost doctor`: what Roost found on this computer, and what is wrong."""
+
+import platform
+from importlib.metadata import version
+from typing import Any
+
+import roost
+from roost.api.cli.verbs import Call, Outcome, table, verb
+from roost.host.settings_file import read_settings
+from roost.model.agents import AgentStatus
+from roost.model.errors import Problem, RoostError
+from roost.model.operations.reading import ListChats
+from roost.model.operations.system import CheckAgents, Greet
+
+
+@verb("doctor")
+async def doctor(call: Call) -> Outcome:
+    """Show versions, folders and the state of each agent. No model is called."""
+    folders = call.starter.folders
+    facts = {
+        "roost": roost.__version__,
+        "python": platform.python_version(),
+        "qt": version("pyside6-essentials"),
+        "system": platform.platform(),
+        "data": str(folders.data),
+        "settings": str(folders.settings),
+        "log": str(folders.log),
+        "socket": str(folders.socket),
+    }
+    problems: list[Problem] = []
+    agents: list[AgentStatus] = []
+    try:
+        read_settings(folders.settings)
+    except RoostError as error:
+        problems.append(error.problem)
+    try:
+        runtime = await call.runtime()
+        greeting = await runtime.run(Greet())
+        facts["runtime"] = f"{greeting.version}, process {greeting.pid}"
+        facts["chats"] = str(len(await runtime.run(ListChats())))
+        agents = await runtime.run(CheckAgents())
+    except RoostError as error:
+        problems.append(error.problem)
+    text = "\n\n".join([table(facts.items(), ""), *map(_described, agents)])
+    value = {**facts, "agents": list(map(_summary, agents)), "problems": problems}
+    failure = Problem(
+        "\n".join(each.message for each in problems), "\n".join(each.diagnostic for each in problems)
+    )
+    return Outcome(value, text, failure if problems else None)
+
+
+def _summary(agent: AgentStatus) -> dict[str, Any]:
+    return {
+        "id": agent.info.id,
+        "state": agent.readiness,
+        "path": agent.path,
+        "version": agent.probe and agent.probe.version,
+        "billing": agent.probe and agent.probe.billing,
+        "problem": agent.problem,
+    }
+
+
+def _described(agent: AgentStatus) -> str:
+    lines = [f"{agent.info.name}: {agent.readiness}", *([agent.path] if agent.path else [])]
+    if agent.probe:
+        lines.append(f"version {agent.probe.version}, billing: {agent.probe.billing}")
+    if agent.problem:
+        lines += [agent.problem.message, *agent.problem.diagnostic.splitlines()]
+    if not agent.path:
+        lines.append(f"Install it with: {agent.info.install_command}")
+    return "\n  ".join(lines)
+
+
+VERBS = (doctor,)

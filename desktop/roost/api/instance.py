@@ -1,0 +1,74 @@
+"""This process as the owner of a data folder: it serves the socket and knows when to end."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import cast
+
+import roost
+from roost.api.server import SocketServer
+from roost.model.chats import Chat
+from roost.model.errors import RoostError
+from roost.model.events import ChatRemoved, Event
+from roost.model.operations import Operation, Result, Runtime
+from roost.model.operations.system import Greet, Greeting, Quit, Show
+
+_LINGER_SECONDS = 3  # so that a script's next verb finds it still running
+
+
+class Instance:
+    def __init__(
+        self,
+        socket: Path,
+        runtime: Runtime,
+        quitting: asyncio.Event,
+        show: Callable[[Show], Awaitable[None]] | None = None,
+    ) -> None:
+        self.subscribe = runtime.subscribe
+        self._runtime = runtime
+        self._quitting = quitting
+        self._show = show
+        self._working: dict[str, str] = {}  # titles by chat
+        self._ends_when_idle = False
+        self._idle_timer: asyncio.TimerHandle | None = None
+        self.server = SocketServer(socket, self, self._watch_idleness)
+        runtime.subscribe(self._on_event)
+
+    def end_when_idle(self, on: bool) -> None:
+        self._ends_when_idle = on
+        self._watch_idleness()
+
+    async def run(self, operation: Operation[Result]) -> Result:
+        result: object = None
+        match operation:
+            case Greet():
+                result = Greeting(
+                    roost.__version__, os.getpid(), bool(self._show), tuple(self._working.values())
+                )
+            case Show() if self._show:
+                self.end_when_idle(False)
+                await self._show(operation)
+            case Show():
+                raise RoostError("This Roost has no window.")
+            case Quit():
+                self._quitting.set()
+            case _:
+                result = await self._runtime.run(operation)
+        return cast(Result, result)
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, Chat) and event.status.is_open:
+            self._working[event.id] = event.title
+        elif isinstance(event, Chat | ChatRemoved):
+            self._working.pop(event.id if isinstance(event, Chat) else event.chat, None)
+        else:
+            return
+        self._watch_idleness()
+
+    def _watch_idleness(self) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+            self._idle_timer = None
+        if self._ends_when_idle and not (self._working or self.server.has_clients or self._quitting.is_set()):
+            self._idle_timer = asyncio.get_running_loop().call_later(_LINGER_SECONDS, self._quitting.set)

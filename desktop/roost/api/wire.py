@@ -1,0 +1,34 @@
+"""The local socket's messages: operations and events as JSON lines."""
+
+import re
+from typing import Any, get_args
+
+import msgspec
+
+from roost.model.errors import RoostError
+from roost.model.events import Event
+from roost.model.operations import METHODS, Operation, chatting, reading, system, writing
+
+DECLARING_MODULES = (system, chatting, reading, writing)  # importing them is what fills METHODS
+SUBSCRIBE = "events.subscribe"
+
+EVENT_NAMES: dict[type, str] = {
+    kind: re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__).lower() for kind in get_args(Event)
+}
+EVENT_TYPES = {name: kind for kind, name in EVENT_NAMES.items()}
+
+
+def to_operation(method: object, params: object) -> Operation[Any]:
+    if not isinstance(method, str) or method not in METHODS:
+        raise RoostError(f"There is no method {str(method)[:80]!r}.")
+    declared = METHODS[method]
+    # A misspelt `read_only` must not quietly give write access.
+    if isinstance(params, dict) and (
+        unknown := params.keys() - vars(declared)["__dataclass_fields__"].keys()
+    ):
+        raise RoostError(f"{method} has no parameter {min(unknown)[:80]!r}.")
+    try:
+        operation: Operation[Any] = msgspec.convert({} if params is None else params, declared)
+    except msgspec.ValidationError as error:
+        raise RoostError(f"The parameters of {method} are wrong: {error}.") from error
+    return operation

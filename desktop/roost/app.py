@@ -1,0 +1,172 @@
+"""Builds the parts and hands them to each other.
+
+Imports are inside the functions on purpose: a verb never loads Qt, and the window paints before it loads
+the runtime.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from roost.host.folders import Folders
+from roost.host.lock import FolderLock
+from roost.model.errors import RoostError
+
+if TYPE_CHECKING:
+    from roost.api.instance import Instance
+    from roost.model.operations.system import Show
+    from roost.runtime.service import Service
+    from roost.ui.window import MainWindow
+
+_RUNTIME_MODULES = (
+    "runtime.service",
+    "agents.codex",
+    "agents.claude",
+    "api.instance",
+    "api.reaching",
+    "host.logs",
+)
+
+
+def main() -> None:
+    try:
+        folders = Folders.of_user()
+        if arguments := sys.argv[1:]:
+            _run_verb(folders, arguments)
+        else:
+            open_window(folders)
+    except RoostError as error:
+        sys.exit(f"roost: {error.problem.message}\n{error.problem.diagnostic}".strip())
+
+
+def build_service(folders: Folders, environment: Mapping[str, str]) -> Service:
+    from roost.agents.claude import ClaudeAgent
+    from roost.agents.codex import CodexAgent
+    from roost.host.launcher import Launcher
+    from roost.runtime.service import Service
+
+    launcher = Launcher(folders.data, environment)
+    return Service(folders, launcher, [CodexAgent(launcher), ClaudeAgent(launcher)])
+
+
+def serve(folders: Folders, until_idle: bool) -> None:
+    async def run() -> None:
+        quitting = asyncio.Event()
+        _quit_on_signals(quitting)
+        async with _owning(folders, os.environ, lock, quitting) as instance:
+            instance.end_when_idle(until_idle)
+            if not until_idle:
+                print(f"Roost is listening at {folders.socket}", file=sys.stderr)
+            await quitting.wait()
+
+    lock = FolderLock(folders.data)
+    if lock.take():
+        asyncio.run(run())
+    elif not until_idle:
+        raise RoostError(f"Roost is already running on {folders.data}. Stop it with: roost stop")
+
+
+def open_window(folders: Folders, target: Show | None = None, *, on_standby: bool = False) -> None:
+    lock = FolderLock(folders.data)
+    if not lock.take():
+        from roost.api.reaching import raise_window
+        from roost.model.operations.system import Show
+
+        if on_standby or asyncio.run(raise_window(folders, lock, target or Show())):
+            return
+    from roost.ui.application import run_application
+    from roost.ui.window import MainWindow
+
+    async def run() -> None:
+        window = MainWindow(folders)
+        _quit_on_signals(window.quitting)
+        await run_window(window, os.environ, lock, target, on_standby=on_standby)
+
+    run_application(folders, run)
+
+
+async def run_window(
+    window: MainWindow,
+    environment: Mapping[str, str],
+    lock: FolderLock,
+    target: Show | None = None,
+    *,
+    on_standby: bool = False,
+) -> None:
+    """A window's whole life, from before its first paint until everything has ended."""
+    if not on_standby:
+        await window.appear()
+    await asyncio.to_thread(lambda: [import_module(f"roost.{name}") for name in _RUNTIME_MODULES])
+    from roost.api.reaching import take_over
+
+    try:
+        if await take_over(window.folders, lock, window.confirm_takeover):
+            async with _owning(
+                window.folders, environment, lock, window.quitting, window.present
+            ) as instance:
+                instance.end_when_idle(on_standby)
+                async with window.attached(instance, target):
+                    await window.quitting.wait()
+    except RoostError as error:
+        if on_standby:
+            raise
+        lock.release()
+        window.show_failure(error.problem)
+        await window.quitting.wait()
+    finally:
+        window.dismiss()
+
+
+@asynccontextmanager
+async def _owning(
+    folders: Folders,
+    environment: Mapping[str, str],
+    lock: FolderLock,
+    quitting: asyncio.Event,
+    show: Callable[[Show], Awaitable[None]] | None = None,
+) -> AsyncIterator[Instance]:
+    from roost.api.instance import Instance
+    from roost.host.logs import logging_to
+
+    service = build_service(folders, environment)
+    instance = Instance(folders.socket, service, quitting, show)
+    with logging_to(folders.log):
+        try:
+            await service.start()
+            await instance.server.start()
+            yield instance
+        finally:
+            instance.server.stop_listening()
+            await service.close()
+            lock.release()
+            await instance.server.close()  # last, so that `roost stop` returns to a free folder
+
+
+def _run_verb(folders: Folders, arguments: list[str]) -> None:
+    from roost.api.cli import run_command_line
+    from roost.api.reaching import Starter
+
+    def window(target: Show | None) -> None:
+        open_window(folders, target, on_standby=target is None)
+
+    # What is started runs in another folder, where a relative ROOST_HOME would mean another place.
+    environment = {
+        **os.environ,
+        **({"ROOST_HOME": str(folders.data)} if os.environ.get("ROOST_HOME") else {}),
+    }
+    program = [sys.executable, "-P", "-m", "roost"]
+    run_command_line(arguments, Starter(folders, environment, program, partial(serve, folders), window))
+
+
+def _quit_on_signals(quitting: asyncio.Event) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN or number is not signal.SIGHUP:  # as under nohup
+            asyncio.get_running_loop().add_signal_handler(number, quitting.set)
