@@ -1,0 +1,53 @@
+"""Reads the details of opened items, and reads them again while they change."""
+
+import asyncio
+from collections.abc import Callable
+
+from roost.host.tasks import Tasks
+from roost.model.errors import RoostError
+from roost.model.items import ItemKind
+from roost.model.operations import Runtime
+from roost.model.operations.reading import ReadDetail
+from roost.ui.transcript.payload import Payload
+from roost.ui.transcript.turn import LoadedTurn
+
+
+class Details:
+    def __init__(self, runtime: Runtime, tasks: Tasks, folder: str, on_change: Callable[[], None]) -> None:
+        self._runtime = runtime
+        self._tasks = tasks
+        self._folder = folder
+        self._on_change = on_change
+        self._reading: set[tuple[LoadedTurn, int]] = set()
+        self._outdated: set[tuple[LoadedTurn, int]] = set()
+
+    def refresh(self, loaded: LoadedTurn, index: int) -> None:
+        """Reads the detail if it is wanted, and lets go of it if it is not."""
+        if not _is_wanted(loaded, index):
+            loaded.payloads.pop(index, None)
+            return
+        self._outdated.add((loaded, index))
+        if (loaded, index) not in self._reading:
+            self._reading.add((loaded, index))
+            self._tasks.start(self._read(loaded, index))
+
+    async def _read(self, loaded: LoadedTurn, index: int) -> None:
+        while (loaded, index) in self._outdated:
+            self._outdated.remove((loaded, index))
+            try:
+                detail = await self._runtime.run(ReadDetail(loaded.turn.id, index))
+                payload = await asyncio.to_thread(Payload, loaded.items[index], detail, self._folder)
+            except RoostError as error:
+                loaded.payloads[index] = error.problem
+            else:
+                if _is_wanted(loaded, index):
+                    loaded.payloads[index] = payload
+            loaded.is_outdated = True
+            self._on_change()
+        self._reading.remove((loaded, index))
+
+
+def _is_wanted(loaded: LoadedTurn, index: int) -> bool:
+    """Only its detail tells whether a notice has one to offer, so that is read unasked."""
+    item = loaded.items.get(index)
+    return item is not None and (item.kind is ItemKind.NOTICE or ("item", index) in loaded.opened)
