@@ -24,13 +24,16 @@ class SceneArea(QAbstractScrollArea):
 
     def readable_rows(self) -> list[tuple[Placed, str]]:
         placed = self.scene.scroller.placed if self.scene else []
-        return [(each, text) for each in placed if (text := each.row.plain())]
+        for each in placed:
+            if each.sheet.plain is None:
+                each.sheet.plain = each.row.plain()
+        return [(each, each.sheet.plain) for each in placed if each.sheet.plain]
 
     def current_row(self) -> int | None:
         """The place among the readable rows of the one that the keyboard is in."""
-        scene = self.scene
-        if not scene or not (key := scene.focused[0] if scene.focused else None):
-            key = scene.selection.caret.key if scene and scene.selection else None
+        if not (scene := self.scene):
+            return None
+        key = scene.focused[0] if scene.focused else scene.selection and scene.selection.caret.key
         return next((n for n, (placed, _) in enumerate(self.readable_rows()) if placed.row.key == key), None)
 
     def announce_row(self) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import re
 import time
 from collections.abc import AsyncIterator, Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 from roost.ui.transcript.rows.base import Row
@@ -85,9 +84,9 @@ def _as_markdown(parts: list[_Part]) -> Iterator[str]:
             yield f"\n\n{_fenced(group)}"
             previous = None
         elif isinstance(row, BlockRow) and group[0].offset is None:
-            source = "".join(part.row.markdown() for part in group)
-            text = source.rstrip("\r\n")
-            yield (row.separator()[:1] + text) if previous == row.key[:-1] else f"\n\n{text.lstrip(chr(10))}"
+            text = "".join(part.row.markdown() for part in group).removesuffix("\n")
+            is_next_block = previous == row.key[:-1]  # its source begins with its own blank lines
+            yield row.separator()[:1] + text if is_next_block else "\n\n" + text.lstrip("\n")
             previous = row.key[:-1]
         else:
             text, offset = group[0].text, group[0].offset
@@ -97,19 +96,19 @@ def _as_markdown(parts: list[_Part]) -> Iterator[str]:
             previous = row.key[:-1]
 
 
-def _panels(parts: list[_Part]) -> Iterator[list[_Part]]:
+def _panels(parts: list[_Part]) -> list[list[_Part]]:
     """The pieces of one fence or section together, and every other row alone."""
-    panel = 0
-
-    def panel_of(part: _Part) -> int:
-        nonlocal panel
+    groups: list[list[_Part]] = []
+    for part in parts:
         row = part.row
-        panel += not (isinstance(row, Fence) and not row.block.is_first) and not (
-            isinstance(row, Listing) and row.key[-1]
+        continues = (
+            not row.block.is_first if isinstance(row, Fence) else isinstance(row, Listing) and row.key[-1]
         )
-        return panel
-
-    return (list(group) for _, group in groupby(parts, panel_of))
+        if groups and continues:
+            groups[-1].append(part)
+        else:
+            groups.append([part])
+    return groups
 
 
 def _is_whole_fence(group: list[_Part]) -> bool:

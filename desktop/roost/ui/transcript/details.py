@@ -13,7 +13,15 @@ from roost.ui.transcript.turn import LoadedTurn
 
 
 class Details:
-    def __init__(self, runtime: Runtime, tasks: Tasks, folder: str, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        tasks: Tasks,
+        folder: str,
+        on_change: Callable[[], None],
+        on_opened: Callable[[], None],
+    ) -> None:
+        self._on_opened = on_opened
         self._runtime = runtime
         self._tasks = tasks
         self._folder = folder
@@ -40,6 +48,8 @@ class Details:
             except RoostError as error:
                 loaded.payloads[index] = error.problem
             else:
+                if ("item", index) in loaded.opened and index not in loaded.payloads:
+                    self._on_opened()
                 if _is_wanted(loaded, index):
                     loaded.payloads[index] = payload
             loaded.is_outdated = True

@@ -7,6 +7,7 @@ from roost.ui.transcript.rows.table import Table
 from roost.ui.transcript.targets import Key
 from roost.ui.transcript.text.blocks import Block, Splitter
 from roost.ui.transcript.text.inline import References
+from roost.ui.transcript.text.nesting import NEW_QUOTE, SAME_QUOTE
 
 
 class Flow:
@@ -16,7 +17,7 @@ class Flow:
         self.rows: list[BlockRow] = []
         self._depth = depth
         self._folder = folder
-        self._is_quiet = item.kind is ItemKind.REASONING
+        self._is_quoted = item.kind is ItemKind.REASONING
         self._splitter = Splitter()
         self._settled = 0  # rows that no later text can change
         self._references: References = ()
@@ -32,7 +33,7 @@ class Flow:
         self._is_final = is_final
         del self.rows[self._settled :]
         for block in self._splitter.feed(new):
-            self.rows.append(self._row(block, len(self.rows), False))
+            self._add(block, False)
         self._settled = len(self.rows)
         ending, references = self._splitter.ending(is_final)
         if is_final and references != self._references:
@@ -41,8 +42,13 @@ class Flow:
                 if "]" in row.block.text:
                     self.rows[place] = self._row(row.block, place, False)
         for block in ending:
-            self.rows.append(self._row(block, len(self.rows), not is_final))
+            self._add(block, not is_final)
         return len(new)
+
+    def _add(self, block: Block, is_growing: bool) -> None:
+        if self._is_quoted:
+            block = block._replace(markers=(SAME_QUOTE if self.rows else NEW_QUOTE, *block.markers))
+        self.rows.append(self._row(block, len(self.rows), is_growing))
 
     def _row(self, block: Block, place: int, is_growing: bool) -> BlockRow:
         key = (*self.key, place)
@@ -50,4 +56,4 @@ class Flow:
             return Fence(key, self._depth, block, is_growing)
         if block.kind == "table":
             return Table(key, self._depth, block, self._folder, self._references)
-        return Prose(key, self._depth, block, self._folder, self._references, self._is_quiet)
+        return Prose(key, self._depth, block, self._folder, self._references)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 
 from roost.ui.transcript.scene import Scene
 from roost.ui.transcript.scroller import Placed
-from roost.ui.transcript.selection import Place, Selection
+from roost.ui.transcript.selection import EVERYTHING, Place, Selection
 from roost.ui.transcript.sheet import Spot
 from roost.ui.transcript.targets import Target
 
@@ -29,14 +29,19 @@ _CARET_KEYS = (
 def press_key(scene: Scene, event: QKeyEvent, activate: Callable[[Target], None]) -> bool:
     """False if the key means nothing here."""
     key, page = event.key(), scene.scroller.height * 7 // 8
+    is_for_caret = scene.shows_caret or bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
     if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and (focus := focused_spot(scene)):
         activate(focus[1].target)
     elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
         scene.scroll_by(-page if key == Qt.Key.Key_PageUp else page)
-    elif event.matches(_Key.MoveToStartOfDocument) or (key == Qt.Key.Key_Home and not scene.selection):
+    elif event.matches(_Key.MoveToStartOfDocument) or (key == Qt.Key.Key_Home and not is_for_caret):
         scene.move(lambda: scene.scroller.go_to((0,)))
-    elif event.matches(_Key.MoveToEndOfDocument) or (key == Qt.Key.Key_End and not scene.selection):
+    elif event.matches(_Key.MoveToEndOfDocument) or (key == Qt.Key.Key_End and not is_for_caret):
         scene.follow()
+    elif event.matches(_Key.SelectStartOfDocument) and scene.selection:
+        scene.selection = Selection(scene.selection.anchor, EVERYTHING.start)
+    elif event.matches(_Key.SelectEndOfDocument) and scene.selection:
+        scene.selection = Selection(scene.selection.anchor, EVERYTHING.stop)
     elif key == Qt.Key.Key_Escape and scene.selection and not scene.selection.is_empty:
         scene.selection = None
     else:

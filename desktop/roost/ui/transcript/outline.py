@@ -61,7 +61,7 @@ class _Outline:
                 self._add_activity(key)
             elif item.kind is not ItemKind.ACTION:
                 self._add_item(item, key, 0, thoughts)
-        if not replies:
+        if not replies and self._turn.agent_name:
             self._add_byline((number, _END, 0), model, True)
         self._add_ending((number, _END, 1))
 

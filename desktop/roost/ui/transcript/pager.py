@@ -25,14 +25,22 @@ TurnEvent = Turn | Item | TextAppended | DetailChanged | TurnRemoved
 
 
 class Pager:
-    def __init__(self, runtime: Runtime, chat: Chat, tasks: Tasks, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        chat: Chat,
+        tasks: Tasks,
+        on_change: Callable[[], None],
+        on_opened: Callable[[], None],
+    ) -> None:
+        """`on_opened` tells that the detail of something that the reader opened has arrived."""
         self.chat = chat
         self.turns: list[LoadedTurn] = []  # consecutive
         self.problem: Problem | None = None
         self._runtime = runtime
         self._tasks = tasks
         self._on_change = on_change
-        self._details = Details(runtime, tasks, chat.folder, on_change)
+        self._details = Details(runtime, tasks, chat.folder, on_change, on_opened)
         self._wanted = (chat.turn_count - 1, chat.turn_count - 1)
         self._reader: asyncio.Task[None] | None = None
         self._held: list[TurnEvent] = []

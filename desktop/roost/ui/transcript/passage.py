@@ -28,7 +28,7 @@ class Passage:
         self.links: list[LinkSpan] = []
         self._size = size
         self._is_table = False
-        self._matches: tuple[str, list[tuple[int, int]]] = ("", [])
+        self._matches: tuple[str, list[QRectF]] = ("", [])
         self._document = SafeDocument()
         self._document.setDocumentMargin(0)
         self._document.setDefaultFont(text_font(size))
@@ -96,7 +96,7 @@ class Passage:
             return self._table_text(start, stop)
         cursor = self.cursor(start)
         cursor.setPosition(min(stop, self.length), QTextCursor.MoveMode.KeepAnchor)
-        return cursor.selectedText().replace("\u2029", "\n")
+        return cursor.selectedText().replace("\u2029", "\n").replace("\u2028", "\n")
 
     def _table_text(self, start: int, stop: int) -> str:
         text = ""
@@ -120,11 +120,16 @@ class Passage:
         return max(0, found)
 
     def matches(self, query: str) -> list[tuple[int, int]]:
+        """Ignores case. Matches that touch are joined."""
+        spans: list[tuple[int, int]] = []
+        while not (found := self._document.find(query, spans[-1][1] if spans else 0)).isNull():
+            touches = spans and spans[-1][1] == found.selectionStart()
+            spans.append((spans.pop()[0] if touches else found.selectionStart(), found.selectionEnd()))
+        return spans
+
+    def match_boxes(self, query: str) -> list[QRectF]:
         if self._matches[0] != query:
-            spans: list[tuple[int, int]] = []
-            while not (found := self._document.find(query, spans[-1][1] if spans else 0)).isNull():
-                spans.append((found.selectionStart(), found.selectionEnd()))
-            self._matches = (query, spans)
+            self._matches = (query, [box for span in self.matches(query) for box in self.boxes(*span)])
         return self._matches[1]
 
     def boxes(self, start: int, stop: int) -> list[QRectF]:

@@ -24,6 +24,7 @@ COLUMN = 740
 MARGIN = 20
 _FRAME_SECONDS = 1 / 60
 _MARK_SECONDS = 1.5
+_PATIENCE_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ class Scene:
         self, runtime: Runtime, chat: Chat, tasks: Tasks, sheets: Sheets, on_arranged: Callable[[], None]
     ) -> None:
         self.sheets = sheets
-        self.pager = Pager(runtime, chat, tasks, self.refresh_soon)
         self.scroller = Scroller(sheets)
+        self.pager = Pager(runtime, chat, tasks, self.refresh_soon, self.scroller.hold)
         self.left = 0  # of the column
         self.width = 0
         self.query = ""
@@ -54,12 +55,14 @@ class Scene:
         self._frame: asyncio.TimerHandle | None = None
         self._unmark: asyncio.TimerHandle | None = None
         self._is_closed = False
+        self.is_slow = False  # to open; saying so at once would flash at every switch of chat
+        self._patience = asyncio.get_event_loop().call_later(_PATIENCE_SECONDS, self._lose_patience)
         self._take_rows()
 
     def close(self) -> None:
         self._is_closed = True
         self.pager.stop()
-        for timer in filter(None, (self._frame, self._unmark)):
+        for timer in filter(None, (self._frame, self._unmark, self._patience)):
             timer.cancel()
         self.sheets.clear()
         self.scroller.placed = []
@@ -77,6 +80,10 @@ class Scene:
             wait = max(0, self._refreshed_at + _FRAME_SECONDS - time.monotonic())
             self._frame = asyncio.get_event_loop().call_later(wait, self._on_frame)
 
+    def _lose_patience(self) -> None:
+        self.is_slow = True
+        self._on_arranged()
+
     def _on_frame(self) -> None:
         self._frame, self._refreshed_at = None, time.monotonic()
         self._refresh()
@@ -92,6 +99,9 @@ class Scene:
 
     def arrange(self) -> None:
         self.scroller.place()
+        if self.scroller.placed or self.pager.problem or not self.pager.chat.turn_count:
+            self.is_slow = False
+            self._patience.cancel()
         if self._jump:
             self.pager.want(self._jump.number, self._jump.number)
         else:
@@ -128,6 +138,7 @@ class Scene:
 
     def jump_to(self, number: int, index: int, opens_item: bool = False) -> None:
         self._jump = _Jump(number, index, opens_item)
+        self.pager.want(number, number)
         self._refresh()
 
     def _go_on_jumping(self, jump: _Jump) -> None:
@@ -156,8 +167,8 @@ class Scene:
         for row in rows if query else ():
             # The cheap test first: parsing every block of a huge reply would take seconds.
             passage = self.sheets.of(row).passage if query in row.markdown().casefold() else None
-            if passage and (matches := passage.matches(self.query)):
-                return row, round(passage.boxes(*matches[0])[0].top())
+            if passage and (boxes := passage.match_boxes(self.query)):
+                return row, round(boxes[0].top())
         return None
 
     def mark(self, marked: Key | Target | None) -> None:

@@ -46,6 +46,7 @@ class Sheet:
         self.right: float = width - self.left
         self.height = 0
         self.passage: Passage | None = None
+        self.plain: str | None = None  # the row's text, kept once a screen reader has asked for it
         self.spots: list[Spot] = []
         self._strokes: list[Callable[[QPainter], None]] = []
 

@@ -24,7 +24,7 @@ from roost.ui.transcript import keyboard
 from roost.ui.transcript.accessibility import SceneArea
 from roost.ui.transcript.commands import Commands
 from roost.ui.transcript.overlays import LatestButton, ProblemCard
-from roost.ui.transcript.painting import paint_scene
+from roost.ui.transcript.painting import Damage, paint_scene
 from roost.ui.transcript.pointer import Pointer
 from roost.ui.transcript.rows.base import LINE
 from roost.ui.transcript.scene import Scene
@@ -46,6 +46,7 @@ class TranscriptView(SceneArea):
         self._runtime = runtime
         self._tasks = Tasks()
         self._query = ""
+        self._damage = Damage()
         self._sheets = Sheets(Syntax(self._tasks, self._redraw))
         self._commands = Commands(self, self._tasks, self.link_clicked.emit, self.file_clicked.emit)
         self._pointer = Pointer(self.viewport(), self._commands.activate)
@@ -58,6 +59,7 @@ class TranscriptView(SceneArea):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalScrollBar().setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.verticalScrollBar().actionTriggered.connect(self._follow_bar)
         self.verticalScrollBar().sliderReleased.connect(self._show_arrangement)
@@ -136,7 +138,7 @@ class TranscriptView(SceneArea):
             self._latest.adjustSize()
             self._latest.move((self.width() - self._latest.width()) // 2, self.viewport().height() - 40)
         self._latest.setVisible(is_behind)
-        self.viewport().update()
+        self.viewport().update(self._damage.since_last(scene, self.viewport().rect()))
 
     def _follow_bar(self) -> None:
         bar = self.verticalScrollBar()
@@ -152,7 +154,7 @@ class TranscriptView(SceneArea):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), look.color("page"))
             if self.scene:
-                paint_scene(painter, self.scene, self.hasFocus())
+                paint_scene(painter, self.scene, event.rect(), self.hasFocus())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         lines = event.angleDelta().y() / _WHEEL_NOTCH * QApplication.wheelScrollLines()

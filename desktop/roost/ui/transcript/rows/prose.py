@@ -40,6 +40,8 @@ class BlockRow(Row):
         top, x = self._gap(), sheet.left
         sheet.left += round(sum(indents) * squeeze)
         sheet.height = top + self.draw_content(sheet, top)
+        if markers and self.block.is_last and self.block.kind in ("code", "table"):
+            sheet.height += px(5)  # the next list item comes with hardly any gap
         for level, (marker, indent) in enumerate(zip(markers, indents, strict=True)):
             _draw_marker(sheet, marker, level, round(x), top)
             x += indent * squeeze
@@ -62,11 +64,10 @@ class BlockRow(Row):
 class Prose(BlockRow):
     folder: str
     references: References
-    is_quiet: bool
 
     def runs(self) -> list[Run]:
         block = self.block
-        is_dim = self.is_quiet or any(marker in _QUOTES for marker in block.markers)
+        is_dim = any(marker in _QUOTES for marker in block.markers)
         style = Style("dim" if is_dim else "text", bold=block.kind == "heading")
         return inline_runs(block.text.removesuffix("\n"), self.folder, self.references, style)
 
@@ -79,7 +80,7 @@ class Prose(BlockRow):
         if self.block.kind == "rule":
             sheet.fill(QRectF(sheet.left, top + 6, sheet.right - sheet.left, 1), "line")
             return 13
-        size = 13 if self.is_quiet or self.depth else _HEADING_SIZES.get(self.block.level, BODY)
+        size = 13 if self.depth else _HEADING_SIZES.get(self.block.level, BODY)
         return sheet.text(self.runs(), sheet.left, top, sheet.right, size).height
 
 

@@ -29,9 +29,10 @@ class Table(BlockRow):
         return self.block.text.count("\n") * (LINE + 2 * CELL_PADDING) + 1
 
     def plain(self) -> str:
-        return "\n".join(
+        text = "\n".join(
             "\t".join(map(text_of, row)) for row in self._rows(self.block.text, self.block.is_first)
         )
+        return text.replace("\u2028", " ")
 
     def draw_content(self, sheet: Sheet, top: int) -> int:
         block = self.block
@@ -71,7 +72,9 @@ class Table(BlockRow):
     def _cell(self, text: str, style: Style) -> list[Run]:
         runs = inline_runs(text, self.folder, self.references, style)
         # A table has no other way to break a line.
-        return [run if run.style.code else run._replace(text=run.text.replace("<br>", "\n")) for run in runs]
+        return [
+            run if run.style.code else run._replace(text=run.text.replace("<br>", "\u2028")) for run in runs
+        ]
 
 
 def _column_widths(sample: list[list[list[Run]]], room: float) -> list[float] | None:
@@ -103,8 +106,8 @@ def _write_records(
     for row in rows:
         for heading, cell in zip(header, row, strict=False):
             runs.append(Run(f"{text_of(heading)[:40]}: ", DIM))
-            runs += (run._replace(text=run.text.replace("\n", " ")) for run in cell)
-            runs.append(Run("   "))
+            runs += cell
+            runs.append(Run("\u2028" if len(header) <= _MOST_COLUMNS else "   "))
         runs[-1] = Run("\n\n")
     margin = px(10)
     passage = sheet.text(runs[:-1], sheet.left + PADDING, top + margin, sheet.right - PADDING, _SIZE)
