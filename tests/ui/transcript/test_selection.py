@@ -4,8 +4,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QVBoxLayout, QWidget
+from shiboken6 import isValid
 
 from roost.ui.theme import look
+from roost.ui.transcript.view import TranscriptView
 from tests.support.history import action, message, ordinary_turns, prompt, turn
 from tests.support.waiting import until
 
@@ -145,3 +147,15 @@ async def test_a_screen_reader_finds_the_rows_as_a_list(stage):
     assert [child.text(QAccessible.Text.Name) for child in children][2:4] == ["First paragraph.", "Second."]
     assert children[3].rect().contains(stage.view.viewport().mapToGlobal(stage.point_of("Second.")))
     assert rows.indexOfChild(children[3]) == 3
+
+
+async def test_rows_are_unregistered_with_their_view(stage):
+    """Qt would delete them a second time when the app quits."""
+    await stage.show_reply("Words")
+    view = TranscriptView(stage)
+    view.show_chat(stage.chat)
+    await until(view.visible_text)
+    row = QAccessible.queryAccessibleInterface(view).child(0)
+    await view.dispose()
+    view.deleteLater()
+    await until(lambda: not isValid(row))

@@ -1,6 +1,6 @@
 """Shows the rows on screen to screen readers, as a list."""
 
-from functools import cache
+from functools import cache, partial
 
 from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAccessibleEvent, QAccessibleInterface
@@ -53,6 +53,7 @@ class _List(QAccessibleWidget):
         super().__init__(area, QAccessible.Role.List)
         self._area = area
         self._items: list[_Item] = []  # one for each place on the screen, whatever row is there
+        area.destroyed.connect(partial(_unregister, self._items))
 
     def childCount(self) -> int:
         return len(self._area.readable_rows()) + len(self._overlays())
@@ -129,6 +130,12 @@ class _Item(QAccessibleInterface):
 
     def setText(self, kind: QAccessible.Text, text: str) -> None:
         """A row cannot be edited."""
+
+
+def _unregister(items: list[_Item], *_: object) -> None:
+    """Qt deletes what is registered with it, so Python must not be the first to let go."""
+    for item in filter(isValid, items):
+        QAccessible.deleteAccessibleInterface(QAccessible.uniqueId(item))
 
 
 def _interface_for(class_name: str, target: QObject) -> QAccessibleInterface | None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from roost.model.errors import Problem
 from roost.ui.theme import look
+from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.text import Icon, Label, Paragraph
@@ -20,7 +21,7 @@ class LatestButton(Button):
         super().__init__("Jump to latest", on_click, icon="arrow-down")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        _paint_card(self, 7)  # the rows must not show through
+        _paint_card(self, 7, "line")  # the rows must not show through
         super().paintEvent(event)
 
 
@@ -62,17 +63,17 @@ class ProblemCard(QWidget):
         self._diagnostic.setVisible(self._details.isChecked())
         area = self.parentWidget()
         assert area
-        width = min(460, area.width() - 40)
+        width = min(460, area.width() - 64)
         height = self.heightForWidth(width)
         self.setGeometry((area.width() - width) // 2, max(0, area.height() - height) // 2, width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        _paint_card(self, 10)
+        _paint_card(self, 10, "error")
 
 
-def _paint_card(widget: QWidget, radius: int) -> None:
+def _paint_card(widget: QWidget, radius: int, border: Token) -> None:
     with QPainter(widget) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(look.color("line"))
+        painter.setPen(look.color(border))
         painter.setBrush(look.color("card"))
         painter.drawRoundedRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)

@@ -1,5 +1,6 @@
 """The Markdown inside a block, as runs. HTML stays text, and an image is only a link to it."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,6 +14,7 @@ from roost.ui.transcript.text.runs import PLAIN, Run, Style
 References = tuple[tuple[str, str], ...]
 
 _PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 8}).enable("strikethrough")
+_MARKUP = re.compile(r"[\\`*_~\[<&\n\r\0]")
 _EMPHASIS: dict[str, dict[str, Any]] = {
     "strong_open": {"bold": True},
     "em_open": {"italic": True},
@@ -21,6 +23,8 @@ _EMPHASIS: dict[str, dict[str, Any]] = {
 
 
 def inline_runs(text: str, folder: str, references: References = (), style: Style = PLAIN) -> list[Run]:
+    if not _MARKUP.search(text):
+        return [run for run in find_links(text, style, folder) if run.text]
     known = {normalizeReference(label): {"href": url, "title": ""} for label, url in reversed(references)}
     (line,) = _PARSER.parseInline(text, {"references": known})
     runs: list[Run] = []
