@@ -12,6 +12,8 @@ from roost.host import environment, processes
 from tests.support.network import keep_to_loopback
 from tests.support.sandbox import Sandbox
 
+pytest_plugins = ["tests.support.agents.fixtures"]
+
 IS_ISOLATED = keep_to_loopback()  # before any thread starts: only this one moves to the new network
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"

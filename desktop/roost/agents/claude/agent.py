@@ -1,0 +1,49 @@
+"""The Claude Code adapter."""
+
+import asyncio
+from collections.abc import Callable
+
+from roost.agents.claude import catalog
+from roost.agents.claude.about import INFO
+from roost.agents.claude.launch import launch
+from roost.agents.claude.session import ClaudeSession
+from roost.agents.claude.transcripts import Transcripts
+from roost.host.launcher import Launcher
+from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
+from roost.model.reports import Report
+
+
+class ClaudeAgent:
+    info = INFO
+
+    def __init__(self, launcher: Launcher) -> None:
+        self._launcher = launcher
+
+    async def probe(self) -> Probe:
+        connection, greeting = await launch(self._launcher, None)
+        try:
+            return catalog.read_probe(greeting, await catalog.configured_model(connection))
+        finally:
+            await connection.close()
+
+    async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
+        transcripts = await self._transcripts()
+        connection, _ = await launch(self._launcher, spec)
+        return ClaudeSession(connection, spec, transcripts, report)
+
+    async def past_conversations(self, folder: str) -> list[PastConversation]:
+        return await asyncio.to_thread((await self._transcripts()).conversations, folder)
+
+    async def past_entries(self, folder: str, session: str) -> list[PastEntry]:
+        return await asyncio.to_thread((await self._transcripts()).entries, session)
+
+    def terminal_arguments(self, session: str | None, command: str | None) -> list[str]:
+        if (name := (command or "").strip().removeprefix("/")) in ("login", "logout"):
+            return ["auth", name]
+        return [*([f"--resume={session}"] if session else []), *([f"/{name}"] if name else [])]
+
+    async def close(self) -> None:
+        """Sessions share no process."""
+
+    async def _transcripts(self) -> Transcripts:
+        return Transcripts(await self._launcher.environment())

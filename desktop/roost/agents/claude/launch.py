@@ -1,0 +1,77 @@
+"""Starting Claude Code."""
+
+import json
+from contextlib import suppress
+
+from roost.agents.claude import read_only
+from roost.agents.claude.about import INFO
+from roost.agents.claude.connection import Connection
+from roost.agents.shapes import text_at
+from roost.agents.wording import forgotten
+from roost.host.json_lines import Message
+from roost.host.launcher import Launcher
+from roost.model.agents import SessionSpec
+from roost.model.chats import Access
+from roost.model.errors import RoostError
+
+_KEY_VARIABLE = "ANTHROPIC_API_KEY"
+_ARGUMENTS = (
+    "--input-format=stream-json",
+    "--output-format=stream-json",
+    "--verbose",
+    "--include-partial-messages",
+    "--replay-user-messages",
+    "--thinking-display=summarized",
+    "--permission-prompt-tool=stdio",
+    "--permission-mode=default",  # whatever default the settings name
+)
+# A probe needs the catalog, and none of the user's hooks or MCP servers.
+_PROBE_ARGUMENTS = ("--setting-sources=user", "--strict-mcp-config", '--settings={"disableAllHooks":true}')
+_VARIABLES = {
+    "CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS": "1",
+    # Plans, as one list that is sent whole.
+    "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1",
+    "CLAUDE_CODE_ENABLE_TASKS": "0",
+}
+
+
+async def launch(launcher: Launcher, spec: SessionSpec | None) -> tuple[Connection, Message]:
+    """A process for a session, or without one for a probe, and what it says of itself."""
+    child = await launcher.start(
+        INFO.id,
+        *_ARGUMENTS,
+        *(_place(spec) if spec else _PROBE_ARGUMENTS),
+        folder=spec.folder if spec else "/",
+        add={**_VARIABLES, **(spec.marker if spec else {})},
+        remove=[_KEY_VARIABLE] if await _key_would_displace_subscription(launcher) else [],
+    )
+    connection = Connection(child)
+    hooks = read_only.HOOKS if spec and spec.access is Access.READ_ONLY else {}
+    try:
+        return connection, await connection.call("initialize", forwardSubagentText=True, hooks=hooks)
+    except BaseException as error:
+        await connection.close()
+        if isinstance(error, RoostError) and any(
+            sign in connection.startup_errors for sign in ("No conversation found", "No message found")
+        ):
+            raise forgotten(INFO, connection.startup_errors) from None
+        raise
+
+
+def _place(spec: SessionSpec) -> list[str]:
+    if not (bookmark := spec.bookmark):
+        return []
+    fork = ["--fork-session", f"--resume-session-at={bookmark.point}"] if bookmark.point else []
+    return [f"--resume={bookmark.session}", *fork]
+
+
+async def _key_would_displace_subscription(launcher: Launcher) -> bool:
+    if _KEY_VARIABLE not in await launcher.environment():
+        return False
+    finished = await launcher.run(INFO.id, "auth", "status", remove=[_KEY_VARIABLE])
+    with suppress(ValueError):
+        status = json.loads(finished.output[finished.output.find("{") :])
+        return text_at(status, "authMethod") in ("claude.ai", "oauth_token")
+    raise RoostError(
+        "Claude Code could not say how it is signed in.", f"{finished.output}{finished.diagnostic}"
+    )

@@ -1,0 +1,27 @@
+"""A prompt, as the content of a user message. This reads the images, so it runs off the loop."""
+
+import base64
+from pathlib import Path
+
+from roost.agents.wording import with_files
+from roost.host.json_lines import Message
+from roost.model.chats import Prompt
+from roost.model.errors import RoostError
+from roost.model.items import Attachment
+
+
+def content_of(prompt: Prompt) -> str | list[Message]:
+    text = with_files(prompt.text, prompt.attachments)
+    if text.startswith("/") and not prompt.is_command:
+        text = f" {text}"  # only a slash in the very first place starts a command
+    if not (images := [_image(each) for each in prompt.attachments if each.is_image]):
+        return text
+    return [*images, {"type": "text", "text": text}] if text.strip() else images
+
+
+def _image(attachment: Attachment) -> Message:
+    try:
+        data = base64.b64encode(Path(attachment.path).read_bytes()).decode()
+    except OSError as error:
+        raise RoostError(f"The attachment {attachment.name} cannot be read.", str(error)) from error
+    return {"type": "image", "source": {"type": "base64", "media_type": attachment.media_type, "data": data}}

@@ -1,0 +1,200 @@
+"""One conversation, in a Claude Code process of its own."""
+
+import asyncio
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from roost.agents.channel import PROMPT_RECORD_SECONDS, Refused
+from roost.agents.claude import read_only, requests, wire
+from roost.agents.claude.catalog import configured_model
+from roost.agents.claude.connection import Connection
+from roost.agents.claude.prompts import content_of
+from roost.agents.claude.transcripts import Transcripts
+from roost.agents.claude.translator import OpenTurn, Translator
+from roost.agents.shapes import parse, text_at
+from roost.host.json_lines import Message
+from roost.model import limits
+from roost.model.agents import SessionSpec
+from roost.model.chats import Choice, Prompt
+from roost.model.decisions import Answer
+from roost.model.errors import Problem, RoostError
+from roost.model.items import Detail
+from roost.model.reports import Asked, Heard, Report, SessionLost, SessionSaved, TurnEnded, Withdrawn
+
+_LAST_RECORD_SECONDS = 0.6
+_FIRST_POLL_SECONDS = 0.02
+
+
+class ClaudeSession:
+    def __init__(
+        self,
+        connection: Connection,
+        spec: SessionSpec,
+        transcripts: Transcripts,
+        report: Callable[[Report], None],
+    ) -> None:
+        self._connection = connection
+        self._spec = spec
+        self._transcripts = transcripts
+        self._listener: Callable[[Report], None] | None = report
+        self._translator = Translator(spec.folder)
+        self._waiting: dict[str, wire.Permission] = {}
+        self._attached: set[str] = set()
+        self._model: str | None = None
+        self._effort: str | None = None
+        self._has_chosen = False
+        self._saved = ""
+        self._recording: asyncio.Task[None] | None = None
+        connection.receive, connection.lose = self._receive, self._lose
+
+    async def send(self, prompt: Prompt, choice: Choice) -> None:
+        content = await asyncio.to_thread(content_of, prompt)
+        await self._choose(choice)
+        if problem := self._connection.problem:
+            raise RoostError(problem.message, problem.diagnostic)
+        prompt_id = self._say(self._translator.begin(), prompt, content)
+        self._recording = self._connection.in_background(
+            self._await_record(prompt_id, limits.AGENT_REPLY_SECONDS)
+        )
+
+    async def steer(self, prompt: Prompt) -> bool:
+        turn = self._translator.turn
+        content = await asyncio.to_thread(content_of, prompt)
+        if not turn or turn is not self._translator.turn or self._connection.problem:
+            return False
+        if turn.is_stopping or turn.is_refused or prompt.is_command:
+            return False
+        self._say(turn, prompt, content)
+        return True
+
+    def answer(self, key: str, answer: Answer) -> None:
+        if asked := self._waiting.pop(key, None):
+            if not answer.allow:
+                self._mark_denied(asked.tool_use_id)
+            self._connection.reply(key, requests.response(asked, answer))
+
+    async def interrupt(self) -> None:
+        if not (turn := self._translator.turn):
+            return
+        turn.is_stopping = True
+        if self._recording:
+            await asyncio.wait([self._recording], timeout=PROMPT_RECORD_SECONDS)
+        await self._connection.call("interrupt", cancel_queued=True)
+
+    async def close(self) -> None:
+        self._listener = None
+        await self._connection.close()
+
+    def _report(self, report: Report) -> None:
+        if self._listener:
+            self._listener(report)
+
+    def _lose(self, problem: Problem) -> None:
+        self._report(SessionLost(problem))
+        self._listener = None
+
+    def _say(self, turn: OpenTurn, prompt: Prompt, content: str | list[Message]) -> str:
+        prompt_id = str(uuid.uuid4())
+        turn.unread.add(prompt_id)
+        self._attached.update(attachment.path for attachment in prompt.attachments)
+        self._connection.say(prompt_id, content)
+        return prompt_id
+
+    async def _choose(self, choice: Choice) -> None:
+        call = self._connection.call
+        # Only when it differs, because each change is written into the conversation.
+        if is_new_model := choice.model != self._model:
+            await call("set_model", model=choice.model or await configured_model(self._connection))
+            self._model = choice.model
+        if choice.effort != self._effort:
+            await call("apply_flag_settings", settings={"effortLevel": choice.effort})
+            self._effort = choice.effort
+        if choice.mode not in (None, "plan"):
+            raise RoostError(f"Claude Code has no mode {choice.mode} in Roost.")
+        await call("set_permission_mode", mode=choice.mode or "default")  # accepting a plan changes it too
+        if is_new_model or not self._has_chosen:
+            with suppress(Refused):
+                # Without `detail` this makes dozens of requests to the model service.
+                size = (await call("get_context_usage", detail="summary")).get("maxTokens")
+                self._translator.context_size = size if isinstance(size, int) else None
+        self._has_chosen = True
+
+    async def _await_record(self, message: str, seconds: float) -> bool:
+        """Claude Code names a session before it has written it, and writes each message a little late."""
+        deadline = asyncio.get_running_loop().time() + seconds
+        pause = _FIRST_POLL_SECONDS
+        while True:
+            session = self._translator.session
+            if await asyncio.to_thread(self._transcripts.holds, session, message):
+                break
+            if asyncio.get_running_loop().time() > deadline:
+                return False
+            await asyncio.sleep(pause)
+            pause *= 1.2
+        if session != self._saved:
+            self._saved = session
+            self._report(SessionSaved(session))
+        return True
+
+    async def _receive(self, message: Message) -> None:
+        key = text_at(message, "request_id")
+        match message:
+            case {"type": "control_request", "request": {"subtype": "can_use_tool"} as request}:
+                await self._on_permission(key, request)
+            case {"type": "control_request", "request": {"subtype": "hook_callback", "input": dict(call)}}:
+                self._guard(key, call)
+            case {"type": "control_request"}:
+                self._connection.refuse(key)
+                self._report(Heard())
+            case {"type": "control_cancel_request"}:
+                self._report(Withdrawn(key) if self._waiting.pop(key, None) else Heard())
+            case _:
+                await self._translate(message)
+
+    async def _translate(self, message: Message) -> None:
+        turn = self._translator.turn
+        was_refused = turn and turn.is_refused
+        for report in self._translator.feed(message):
+            self._report(await self._confirmed(report) if isinstance(report, TurnEnded) else report)
+        if turn and turn.is_refused and not was_refused:
+            self._connection.in_background(self._connection.call("interrupt", cancel_queued=True))
+
+    async def _confirmed(self, ended: TurnEnded) -> TurnEnded:
+        while self._waiting:
+            self._connection.refuse(self._waiting.popitem()[0])
+        recording, point = self._recording, ended.bookmark and ended.bookmark.point
+        is_recorded = point and await self._await_record(point, _LAST_RECORD_SECONDS)
+        if recording:
+            recording.cancel()
+        return ended if is_recorded else replace(ended, bookmark=None)
+
+    async def _on_permission(self, key: str, raw: Message) -> None:
+        if not (asked := parse(raw, wire.Permission)) or not (turn := self._translator.turn):
+            self._connection.refuse(key)
+            self._report(Heard())
+            return
+        if asked.tool_name == "Read" and text_at(asked.input, "file_path") in self._attached:
+            # Attaching it was the permission. `--add-dir` would open the rest of Roost's data too.
+            self._connection.reply(key, requests.response(asked, Answer(allow=True)))
+            self._report(Heard())
+            return
+        request = await asyncio.to_thread(requests.read_request, asked, raw, self._spec.folder)
+        action = turn.content.actions.get(asked.tool_use_id or "")
+        if action and request.changes:
+            self._report(replace(action, detail=Detail(changes=request.changes)))
+        self._waiting[key] = asked
+        self._report(Asked(key, request, action.key if action else None))
+
+    def _guard(self, key: str, call: Message) -> None:
+        if read_only.only_reads(call, self._transcripts.plans):
+            self._connection.reply(key, {})
+        else:
+            self._mark_denied(text_at(call, "tool_use_id"))
+            self._connection.reply(key, read_only.DENIAL)
+        self._report(Heard())
+
+    def _mark_denied(self, action: str | None) -> None:
+        if action and self._translator.turn:
+            self._translator.turn.content.denied.add(action)

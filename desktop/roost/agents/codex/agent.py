@@ -1,0 +1,58 @@
+"""The Codex adapter."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from roost.agents.codex import catalog, history
+from roost.agents.codex.about import INFO
+from roost.agents.codex.server import Server
+from roost.agents.codex.session import CodexSession
+from roost.agents.codex.threads import open_thread
+from roost.host.launcher import Launcher
+from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
+from roost.model.errors import RoostError
+from roost.model.reports import Report
+
+
+class CodexAgent:
+    info = INFO
+
+    def __init__(self, launcher: Launcher) -> None:
+        self._server = Server(launcher)
+
+    async def probe(self) -> Probe:
+        async with self._server.borrowed() as connection:
+            return await catalog.read_probe(connection)
+
+    async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
+        if not await asyncio.to_thread(Path(spec.folder).is_dir):  # Codex would go on without it
+            raise RoostError(f"The folder {spec.folder} cannot be opened.")
+        connection = await self._server.acquire()
+        release = partial(self._server.release, connection)
+        try:
+            defaults = await catalog.read_defaults(connection, spec.folder)
+            opened = await open_thread(connection, spec)
+            if problem := connection.problem:
+                raise RoostError(problem.message, problem.diagnostic)
+        except BaseException:
+            await release()
+            raise
+        return CodexSession(connection, opened, spec, defaults, report, release)
+
+    async def past_conversations(self, folder: str) -> list[PastConversation]:
+        async with self._server.borrowed() as connection:
+            return await history.conversations(connection, folder)
+
+    async def past_entries(self, folder: str, session: str) -> list[PastEntry]:
+        async with self._server.borrowed() as connection:
+            return await history.entries(connection, session)
+
+    def terminal_arguments(self, session: str | None, command: str | None) -> list[str]:
+        if (name := (command or "").strip().removeprefix("/")) in ("login", "logout"):
+            return [name]
+        return ["resume", "--", session] if session else []
+
+    async def close(self) -> None:
+        await self._server.close()

@@ -1,0 +1,44 @@
+"""What Codex is told about a thread and a turn: what it may do, and who answers."""
+
+from roost.agents.wording import with_files
+from roost.host.json_lines import Message
+from roost.model.agents import SessionSpec
+from roost.model.chats import Access, Choice, Prompt
+
+# A command that one of the user's rules allows runs outside even the read-only sandbox, unless the
+# profile denies reading something: Codex never drops a sandbox that hides a file.
+_READ_ONLY_PROFILE = {
+    "permissions.roost-read-only": {"filesystem": {":root": "read", "/nonexistent/roost": "deny"}},
+    "default_permissions": "roost-read-only",
+}
+
+
+def thread_settings(spec: SessionSpec) -> Message:
+    config: Message = {
+        "tools.update_plan.enabled": True,
+        "features.default_mode_request_user_input": True,
+        **{f"shell_environment_policy.set.{name}": value for name, value in spec.marker.items()},
+    }
+    settings = {"cwd": spec.folder, "approvalsReviewer": "user"}
+    if spec.access is Access.READ_ONLY:
+        return {**settings, "approvalPolicy": "never", "config": config | _READ_ONLY_PROFILE}
+    # Write access is given on the turn. Given here, it makes Codex record trust in the user's config.toml.
+    return {**settings, "approvalPolicy": "untrusted", "sandbox": "read-only", "config": config}
+
+
+def turn_settings(access: Access, choice: Choice, defaults: Choice) -> Message:
+    # The plain `model` and `effort` fields cannot be unset again, and this one can.
+    chosen = {"model": choice.model or defaults.model, "reasoning_effort": choice.effort or defaults.effort}
+    settings = {
+        "summary": "auto",
+        "collaborationMode": {"mode": choice.mode or defaults.mode, "settings": chosen},
+    }
+    return (
+        settings if access is Access.READ_ONLY else {**settings, "sandboxPolicy": {"type": "workspaceWrite"}}
+    )
+
+
+def user_input(prompt: Prompt) -> list[Message]:
+    text = with_files(prompt.text, prompt.attachments)
+    images = [{"type": "localImage", "path": each.path} for each in prompt.attachments if each.is_image]
+    return [{"type": "text", "text": text}, *images] if text else images

@@ -1,0 +1,131 @@
+"""A scripted model on loopback. It serves from threads, so it works under any event loop, or none."""
+
+import itertools
+import json
+import threading
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.agents.steps import Fail, Hold, Say
+
+UNSCRIPTED = "Nothing more was scripted."
+INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 1000, 400, 50  # of every reply; the input includes the cached
+
+
+@dataclass
+class ModelRequest:
+    body: dict
+    headers: dict  # with names in lower case
+    model: str
+    effort: str | None
+    conversation: list
+
+    @property
+    def text(self):
+        """Every string in the conversation: prompts, replies, tool calls and their results."""
+        return "\n".join(strings(self.conversation))
+
+    @property
+    def prompts(self):
+        """Only the text that came as the user's, or as one agent's message to another."""
+        messages = [
+            m for m in self.conversation if m.get("role") == "user" or m.get("type") == "agent_message"
+        ]
+        contents = [message["content"] for message in messages]
+        blocks = [b for each in contents for b in ([{"text": each}] if isinstance(each, str) else each)]
+        return "\n".join(block.get("text", "") for block in blocks)
+
+
+def strings(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from strings(each)
+
+
+class ModelServer:
+    """A subclass speaks one provider's API: it gives `path`, `read` and `events`."""
+
+    def __init__(self, project):
+        self.project = project
+        self.requests = []
+        self.pages = {}  # JSON that is served for any other path, by the path's end
+        self._replies = {"": deque()}
+        self._numbers = itertools.count(1)
+        self._closing = threading.Event()
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http.model = self
+        self.url = f"http://127.0.0.1:{self._http.server_port}"
+        threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
+
+    def script(self, *replies, when=""):
+        """Queue replies. Those with `when` go only to a conversation that was prompted with that text."""
+        self._replies.setdefault(when, deque()).extend(replies)
+
+    def close(self):
+        self._closing.set()
+        self._http.shutdown()
+        self._http.server_close()
+
+    def new_id(self, prefix):
+        return f"{prefix}_{next(self._numbers)}"
+
+    def take_reply(self, request):
+        self.requests.append(request)
+        for when, replies in reversed(list(self._replies.items())):
+            if replies and when in request.prompts:
+                return replies.popleft()
+        return [Say(UNSCRIPTED)]
+
+    def wait_at(self, hold):
+        hold.reached = True
+        while not hold.released.wait(0.05):
+            if self._closing.is_set():
+                raise ConnectionAbortedError
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def handle(self):
+        with suppress(ConnectionError):  # an agent that is stopped hangs up
+            super().handle()
+
+    def do_GET(self):
+        pages = [page for end, page in self.server.model.pages.items() if self._route().endswith(end)]
+        self._send_json(200 if pages else 404, pages[0] if pages else {})
+
+    def do_POST(self):
+        model = self.server.model
+        body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        if self._route() != model.path:
+            self.do_GET()
+            return
+        request = model.read(json.loads(body), {name.lower(): text for name, text in self.headers.items()})
+        reply = model.take_reply(request)
+        if failure := next((step for step in reply if isinstance(step, Fail)), None):
+            error = {"type": failure.type, "message": failure.message, **failure.extra}
+            self._send_json(failure.status, {"type": "error", "error": error})
+            return
+        self._begin(200, "text/event-stream")
+        for event in model.events(request, reply):
+            if isinstance(event, Hold):
+                model.wait_at(event)
+            else:
+                self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+
+    def _route(self):
+        return self.path.partition("?")[0]
+
+    def _begin(self, status, media_type):
+        self.send_response(status)
+        self.send_header("content-type", media_type)
+        self.end_headers()
+
+    def _send_json(self, status, value):
+        self._begin(status, "application/json")
+        self.wfile.write(json.dumps(value).encode())
+
+    def log_message(self, *_):
+        pass
