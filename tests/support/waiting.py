@@ -7,13 +7,14 @@ import pytest
 
 async def until(condition, seconds=30):
     """Wait for a function, plain or async, to give something true, and return that."""
+    __tracebackhide__ = True
     deadline = asyncio.get_running_loop().time() + seconds
     while True:
         value = condition()
         if value := await value if inspect.isawaitable(value) else value:
             return value
         if asyncio.get_running_loop().time() > deadline:
-            pytest.fail(f"Still not true after {seconds} s: {inspect.getsource(condition).strip()}")
+            pytest.fail(f"Still not true after {seconds} s.")
         await asyncio.sleep(0.01)
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 log = logging.getLogger(__name__)
@@ -32,3 +32,23 @@ class Tasks:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("A background task crashed", exc_info=error)
+
+
+class LatestTask:
+    """Work of which only the newest matters, such as a search while somebody types."""
+
+    def __init__(self, start: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]) -> None:
+        self._start = start
+        self._task: asyncio.Task[None] | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self._task and not self._task.done())
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        self.cancel()
+        self._task = self._start(work)
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from roost.model.chats import Exchange, Tokens, Turn
+from roost.model.chats import Exchange, Prompt, Tokens, Turn
 from roost.model.errors import RoostError
 from roost.model.items import Detail
 from roost.model.operations.reading import (
@@ -75,7 +75,7 @@ class Reading:
         return await self._store.run(queries.prompts, self._chats[prompts.chat].id)
 
     @handles
-    async def _recall(self, recall: RecallPrompt) -> str | None:
+    async def _recall(self, recall: RecallPrompt) -> Prompt | None:
         chats = (
             [recall.chat]
             if recall.chat

@@ -113,13 +113,14 @@ def find(db: Connection, chat: str, text: str) -> list[Match]:
     return _matches_in(db, chat, "instr(casefold(text), ?)", text.casefold()) if text else []
 
 
-def earlier_prompt(db: Connection, chat_ids: list[str], back: int) -> str | None:
+def earlier_prompt(db: Connection, chat_ids: list[str], back: int) -> Prompt | None:
     row = db.execute(
-        f"""SELECT text FROM {_ITEMS_IN_TURNS} WHERE kind = 'prompt' AND text != ''
+        f"""SELECT text, json_extract(turns.body, '$.prompt.is_command') AND position = 0
+            FROM {_ITEMS_IN_TURNS} WHERE kind = 'prompt' AND text != ''
             AND chat IN (SELECT value FROM json_each(?)) ORDER BY items.id DESC LIMIT 1 OFFSET ?""",
         [msgspec.json.encode(chat_ids).decode(), back - 1],
     ).fetchone()
-    return row[0] if row else None
+    return Prompt(row[0], is_command=bool(row[1])) if row else None
 
 
 def search(db: Connection, words: str) -> list[Match]:

@@ -1,5 +1,3 @@
-import gc
-
 import pytest
 from PySide6.QtGui import QGuiApplication
 
@@ -9,18 +7,7 @@ from tests.ui.transcript.stage import Stage
 
 @pytest.fixture
 def stage(sandbox):
-    gc.collect()  # an earlier test's loop still has Qt timers, and must not be collected on a worker thread
     return Stage(sandbox)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_pyfunc_call(pyfuncitem):
-    """Closes the stage before pytest-qt handles Qt's events, which would run its tasks with no loop."""
-    try:
-        return (yield)
-    finally:
-        if stage := pyfuncitem.funcargs.get("stage"):
-            pyfuncitem.funcargs["loop"].run_until_complete(stage.close())
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from dataclasses import field
 from typing import Annotated
 
 from roost.model.agents import PastConversation
-from roost.model.chats import AUTOMATIC, Approve, Chat, Choice, Prompt, Turn, new_id
+from roost.model.chats import AUTOMATIC, Access, Approve, Chat, Choice, Prompt, Turn, new_id
 from roost.model.decisions import Answer, Decision
 from roost.model.operations import Operation
 from roost.model.operations.reading import ChatId, TurnId
@@ -23,6 +23,12 @@ class Ask(Operation[Turn], method="turns.ask"):
     approve: Annotated[Approve, "How this turn's approvals are answered."] = Approve.ASK
     steer: Annotated[bool, "Join the chat's running turn, where the agent can take that."] = False
     request_id: Annotated[str, "The same id again gives the first result."] = field(default_factory=new_id)
+
+    @classmethod
+    def again(cls, turn: Turn) -> "Ask":
+        """A failed or held turn's prompt, sent once more however often this is repeated."""
+        is_read_only = turn.access is Access.READ_ONLY
+        return cls(turn.prompt, turn.chat, read_only=is_read_only, request_id=f"again-{turn.id}")
 
 
 class StopChat(Operation[None], method="chats.stop", verb="cancel"):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from roost.model.chats import Chat, Exchange, Tokens, Turn
+from roost.model.chats import Chat, Exchange, Prompt, Tokens, Turn
 from roost.model.items import Detail
 from roost.model.operations import Operation
 
@@ -83,7 +83,7 @@ class ListPrompts(Operation[list[Match]], method="chats.prompts"):
     chat: ChatId
 
 
-class RecallPrompt(Operation[str | None], method="chats.recall"):
+class RecallPrompt(Operation[Prompt | None], method="chats.recall"):
     """Give an earlier prompt in full, or null when there is none that far back."""
 
     project: Annotated[str, "A project's folder."]

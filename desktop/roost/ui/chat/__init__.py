@@ -1,0 +1,1 @@
+"""The chat page around the transcript."""

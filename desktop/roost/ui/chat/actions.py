@@ -1,0 +1,162 @@
+"""What can be done to a chat as a whole, from a menu, the palette or a slash command."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from roost.model.agents import PastConversation
+from roost.model.chats import Chat
+from roost.model.errors import RoostError
+from roost.model.operations.chatting import (
+    DeleteChat,
+    ForkChat,
+    ListPast,
+    ResumePast,
+    RewindChat,
+    StopChat,
+    UpdateChat,
+)
+from roost.model.operations.reading import ExportChat, ListPrompts, Match
+from roost.model.operations.system import OpenInTerminal
+from roost.ui.chat.facts import show_info, show_usage
+from roost.ui.navigator import Navigator
+from roost.ui.open_chat import OpenChat
+from roost.ui.transcript.wording import count
+from roost.ui.widgets.dialogs import ask_paths, ask_text, confirm
+from roost.ui.widgets.entries import Entry
+from roost.ui.widgets.menu import PopupMenu
+from roost.ui.widgets.picker import Picker, matching
+
+ChatAction = Callable[[Chat], Coroutine[Any, Any, object]]
+
+
+class ChatActions(QObject):
+    took_back = Signal(object)  # the prompt of a turn that was rewound
+
+    def __init__(self, window: QWidget, current: OpenChat, navigator: Navigator, picker: Picker) -> None:
+        super().__init__()
+        self.navigator, self.picker = navigator, picker
+        self._window, self._current, self._link = window, current, current.link
+        self.info = partial(show_info, window, self._link)
+        self.usage = partial(show_usage, window, self._link)
+
+    def for_any_chat(self, chat: Chat | None = None) -> list[tuple[str, ChatAction]]:
+        return [
+            ("Rename…", self.rename),
+            ("Pin or Unpin" if not chat else "Unpin" if chat.pinned else "Pin", self._toggle_pin),
+            (
+                "Archive or Restore" if not chat else "Restore" if chat.archived else "Archive",
+                self._toggle_archive,
+            ),
+            ("Export as Markdown…", self.export),
+            ("Fork", self.fork),
+            ("Rewind…", self.rewind),
+            ("Continue in Terminal", self.terminal),
+            ("Chat Info", self.info),
+            ("Token Use", self.usage),
+            ("Delete…", self.delete),
+        ]
+
+    def show_menu(self, chat: Chat, point: QPoint) -> None:
+        menu = PopupMenu(self._window)
+        for text, act in self.for_any_chat(chat):
+            menu.add(text, partial(self._do, act, chat))
+        menu.popup(point)
+
+    def stop(self) -> None:
+        self._link.do(StopChat(self._current.require().id))
+
+    async def rename(self, chat: Chat, title: str = "") -> None:
+        if chosen := title or await ask_text(self._window, "Rename this chat", chat.title, "Rename"):
+            await self._link.run(UpdateChat(chat.id, title=chosen))
+
+    async def export(self, chat: Chat) -> None:
+        name = re.sub(r"\W+", "-", chat.title).strip("-")[:60] or "chat"
+        start = str(Path.home() / f"{name}.md")
+        for path in await ask_paths(self._window, "Export as Markdown", QFileDialog.FileMode.AnyFile, start):
+            markdown = (await self._link.run(ExportChat(chat.id))).markdown
+            try:
+                await asyncio.to_thread(Path(path).write_text, markdown, "utf-8")
+            except OSError as error:
+                raise RoostError(f"{path} cannot be saved: {error.strerror}.") from error
+
+    async def fork(self, chat: Chat) -> None:
+        self.navigator.open_chat((await self._link.run(ForkChat(chat.id))).id)
+
+    async def rewind(self, chat: Chat) -> None:
+        self.navigator.open_chat(chat.id)
+        prompts = [match for match in await self._link.run(ListPrompts(chat.id)) if match.index == 0]
+        entries = [
+            Entry(each.excerpt, partial(self._do, partial(self._rewind_to, each), chat), str(each.number + 1))
+            for each in prompts
+        ]
+        self.picker.pick("Go back to just before…", entries[::-1])
+
+    async def clear(self, chat: Chat) -> None:
+        warning = "Its messages are removed for good, and the agent starts afresh. To keep them, use /new."
+        if chat.turn_count and await confirm(self._window, "Clear this chat?", warning, action="Clear"):
+            await self._link.run(RewindChat(chat.id, 0))
+
+    async def terminal(self, chat: Chat) -> None:
+        if not chat.choice.agent:
+            raise RoostError("No agent has answered in this chat yet.")
+        await self._link.run(OpenInTerminal(chat.choice.agent, chat.folder, chat.id))
+
+    async def delete(self, chat: Chat) -> None:
+        if chat.status.is_open:
+            raise RoostError(f"“{chat.title}” is still working. Stop it first.")
+        warning = (
+            f"“{chat.title}” and its attachments are removed for good. No file of the project is touched."
+        )
+        if await confirm(self._window, "Delete this chat?", warning, action="Delete"):
+            await self._link.run(DeleteChat(chat.id))
+
+    def resume(self, typed: str = "") -> None:
+        folder = self._current.folder
+        entries: list[Entry] = []
+
+        async def adopt(past: PastConversation) -> None:
+            self.navigator.open_chat((await self._link.run(ResumePast(folder, past))).id)
+
+        def entry(past: PastConversation) -> Entry:
+            when = datetime.fromtimestamp(past.updated_at)
+            detail = f"{self._link.agents[past.agent].info.name} · {when:%d %b, %H:%M}"
+            return Entry(past.title, lambda: self._link.do(adopt(past)), detail, "terminal")
+
+        async def source(text: str) -> AsyncIterator[Sequence[Entry]]:
+            entries[:] = entries or map(entry, await self._link.run(ListPast(folder)))
+            yield (
+                matching(entries, text)
+                if entries
+                else [Entry("No terminal conversation was found for this folder")]
+            )
+
+        self.picker.ask("Resume a conversation begun in a terminal", source, typed)
+
+    def _do(self, act: ChatAction, chat: Chat) -> None:
+        self._link.do(act(chat))
+
+    async def _toggle_pin(self, chat: Chat) -> None:
+        await self._link.run(UpdateChat(chat.id, pinned=not chat.pinned))
+
+    async def _toggle_archive(self, chat: Chat) -> None:
+        if chat.status.is_open and not chat.archived:
+            raise RoostError(f"“{chat.title}” is still working. Stop it first.")
+        await self._link.run(UpdateChat(chat.id, archived=not chat.archived))
+        if not chat.archived and chat.id == self._current.id:
+            self.navigator.new_chat()
+
+    async def _rewind_to(self, prompt: Match, chat: Chat) -> None:
+        dropped = count(chat.turn_count - prompt.number, "turn")
+        warning = (
+            f"This drops {dropped} from the chat and from what the agent remembers. Files stay as they are."
+        )
+        if await confirm(self._window, "Rewind the conversation?", warning, action="Rewind"):
+            self.took_back.emit(await self._link.run(RewindChat(chat.id, prompt.number)))

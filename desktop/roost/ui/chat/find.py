@@ -1,0 +1,85 @@
+"""Find in this chat. The store does the finding, since most of a long chat is never loaded."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from roost.model.operations.reading import FindInChat, Match
+from roost.ui.open_chat import OpenChat
+from roost.ui.theme.fonts import text_font
+from roost.ui.transcript.view import TranscriptView
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.field import Field, is_enter
+from roost.ui.widgets.layout import row
+from roost.ui.widgets.text import Label
+
+
+class FindBar(QFrame):
+    def __init__(self, current: OpenChat, transcript: TranscriptView, return_to: QWidget) -> None:
+        super().__init__()
+        self._current, self._transcript, self._return_to = current, transcript, return_to
+        self._work = current.link.latest()
+        self._shown: Match | None = None
+        self._field = Field("Find in this chat")
+        self._count = Label(font=text_font(12), tone="dim")
+        buttons = (
+            Button(on_click=lambda: self.step(-1), style="quiet", icon="chevron-up", tip="Earlier match"),
+            Button(on_click=lambda: self.step(1), style="quiet", icon="chevron-down", tip="Later match"),
+            Button(on_click=self._dismiss, style="quiet", icon="x", tip="Close find"),
+        )
+        self.setObjectName("header")
+        self.setLayout(row(self._field, 4, self._count, *buttons, spacing=4, margins=(20, 6, 16, 6)))
+        self.hide()
+        self._field.textEdited.connect(lambda: self._work.start(self._find(0)))
+        current.switched.connect(self._dismiss)
+
+    def open(self) -> None:
+        self.show()
+        self._field.setFocus()
+        self._field.selectAll()
+        self._transcript.highlight(self._field.text())
+
+    def open_at(self, match: Match, words: str) -> None:
+        """Show a result of the search across chats, whose words need not stand together."""
+        is_phrase = words.casefold() in match.excerpt.casefold()
+        self._field.setText(words if is_phrase else words.split()[0])
+        self._shown = match
+        self.open()
+        self._transcript.jump_to(match.number, match.index)
+        self._work.start(self._find(0))
+
+    def step(self, by: int) -> None:
+        if self.isHidden():
+            self.open()
+        self._work.start(self._find(by))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._dismiss()
+        elif is_enter(event):  # a chat is searched from its end, upwards
+            self.step(1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else -1)
+        else:
+            super().keyPressEvent(event)
+
+    async def _find(self, step: int) -> None:
+        text = self._field.text()
+        self._transcript.highlight(text)
+        matches = await self._current.link.run(FindInChat(self._current.require().id, text))
+        if not matches:
+            self._count.setText("No matches" if text else "")
+            return
+        places = [(match.number, match.index) for match in matches]
+        shown = self._shown and (self._shown.number, self._shown.index)
+        position = (places.index(shown) + step) % len(places) if shown in places else len(places) - 1
+        self._shown = matches[position]
+        self._count.setText(f"{position + 1:,} of {len(matches):,}")
+        self._transcript.jump_to(*places[position])
+
+    def _dismiss(self) -> None:
+        self._work.cancel()
+        self._shown = None
+        if not self.isHidden():
+            self._return_to.setFocus()
+            self.hide()
+            self._count.setText("")
+            self._transcript.highlight("")

@@ -1,0 +1,60 @@
+"""The bar above a chat: its title, where it works, and what it spends."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QResizeEvent
+
+from roost.model.chats import Billing, folder_name
+from roost.ui.chat.actions import ChatActions
+from roost.ui.open_chat import OpenChat
+from roost.ui.pages.frame import Header
+from roost.ui.pages.welcome import BILLING
+from roost.ui.theme.fonts import title_font
+from roost.ui.transcript.wording import count
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.chip import Chip
+from roost.ui.widgets.layout import STRETCH
+from roost.ui.widgets.text import Label
+
+_ROOMY = 700
+
+
+class ChatHeader(Header):
+    def __init__(
+        self,
+        current: OpenChat,
+        actions: ChatActions,
+        show_prompts: Callable[[], None],
+        find: Callable[[], None],
+    ) -> None:
+        title, place, billing = Label(font=title_font()), Chip(), Chip()
+        prompts = Button(on_click=show_prompts, icon="history", tone="dim", tip="Prompt history")
+        search = Button(on_click=find, style="quiet", icon="search", tip="Find in this chat")
+        more = Button(style="quiet", icon="ellipsis", tip="More")
+        super().__init__(title, place, STRETCH, billing, prompts, search, more)
+        self._current, self._title, self._place, self._billing = current, title, place, billing
+        self._prompts, self._search, self._more = prompts, search, more
+        more.clicked.connect(
+            lambda: actions.show_menu(current.require(), more.mapToGlobal(more.rect().bottomLeft()))
+        )
+        current.changed.connect(self._refresh)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        chat, agent, folder = self._current.chat, self._current.agent, self._current.folder
+        is_roomy = self.width() >= _ROOMY
+        self._title.setText(chat.title if chat else "New chat")
+        branch = chat and chat.branch
+        self._place.show_as(branch or folder_name(folder), "git-branch" if branch else "folder", folder)
+        self._place.setVisible(is_roomy or not chat)
+        self._billing.setVisible(bool(agent and agent.probe))
+        if agent and agent.probe:
+            spends = BILLING[agent.probe.billing]
+            icon = "key-round" if agent.probe.billing is Billing.KEY else "credit-card"
+            self._billing.show_as(spends, icon, f"What this chat spends with {agent.info.name}: {spends}")
+        self._prompts.setText(count(chat.turn_count, "prompt") if chat and is_roomy else "")
+        self._prompts.setVisible(bool(chat and chat.turn_count))
+        self._search.setVisible(bool(chat and chat.turn_count) and is_roomy)
+        self._more.setVisible(chat is not None)

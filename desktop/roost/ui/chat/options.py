@@ -1,0 +1,59 @@
+"""One option of a question."""
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+
+from roost.model.decisions import Option
+from roost.ui.theme import look
+from roost.ui.theme.fonts import text_font
+from roost.ui.theme.icons import paint_icon
+from roost.ui.widgets.field import is_enter
+from roost.ui.widgets.layout import column
+from roost.ui.widgets.text import Paragraph
+
+
+class OptionRow(QAbstractButton):
+    def __init__(self, option: Option, is_one_of_many: bool) -> None:
+        super().__init__()
+        self.label = option.label
+        self._icons = ("square", "square-check") if is_one_of_many else ("circle", "circle-dot")
+        lines = [
+            Paragraph(option.label),
+            *([Paragraph(option.description, text_font(12), "dim")] if option.description else []),
+        ]
+        for line in lines:
+            line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._lines = column(*lines, spacing=1, margins=(34, 7, 10, 7))
+        self.setLayout(self._lines)
+        self.setCheckable(True)
+        self.setAccessibleName(option.label)
+        self.setAccessibleDescription(option.description)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
+
+    def sizeHint(self) -> QSize:
+        return self._lines.totalSizeHint()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_enter(event):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(look.color("link" if self.hasFocus() else "line"))
+            painter.setBrush(
+                look.color("user") if self.isChecked() else look.color("text", 0.05 * self.underMouse())
+            )
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+            paint_icon(
+                painter,
+                self._icons[self.isChecked()],
+                QRect(10, 8, 15, 15),
+                "link" if self.isChecked() else "dim",
+            )

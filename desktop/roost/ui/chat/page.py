@@ -1,0 +1,90 @@
+"""The chat page: a header, the transcript, whatever waits for the user, and the composer."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from roost.model.operations.reading import ListPrompts, Match
+from roost.model.operations.system import OpenInEditor
+from roost.ui.chat.actions import ChatActions
+from roost.ui.chat.decisions import WaitingDecisions
+from roost.ui.chat.empty import EmptyChat
+from roost.ui.chat.find import FindBar
+from roost.ui.chat.header import ChatHeader
+from roost.ui.chat.standing import StandingNotices
+from roost.ui.chat.unsent import UnsentMessages
+from roost.ui.composer.composer import Composer
+from roost.ui.open_chat import OpenChat
+from roost.ui.transcript.view import TranscriptView
+from roost.ui.widgets.card import GLOW
+from roost.ui.widgets.entries import Entry
+from roost.ui.widgets.layout import centred, column, holding
+
+
+class ChatPage(QWidget):
+    def __init__(self, current: OpenChat, actions: ChatActions) -> None:
+        super().__init__()
+        self._current, self._link, self._picker = current, current.link, actions.picker
+        self.transcript = TranscriptView(self._link.runtime)
+        self.composer = Composer(current, actions, self)
+        self.find_bar = FindBar(current, self.transcript, self.composer)
+        self.decisions = WaitingDecisions(current, self.composer)
+        self._empty = EmptyChat(current, self.composer.take_back)
+        self._middle = QStackedWidget()
+        self._middle.addWidget(self.transcript)
+        self._middle.addWidget(self._empty)
+        header = ChatHeader(current, actions, self.show_prompts, self.find_bar.open)
+        waiting = (StandingNotices(current), UnsentMessages(current, self.composer.take_back), self.decisions)
+        above = column(*waiting, spacing=6, margins=(GLOW, 0, GLOW, 0))
+        bottom = centred(holding(column(above, self.composer, spacing=6, margins=(0, 4, 0, 15))), GLOW)
+        layout = column(header, self.find_bar, self._middle, bottom, spacing=0)
+        layout.setStretchFactor(self._middle, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.composer)
+        self.setAcceptDrops(True)
+        current.switched.connect(lambda: self.transcript.show_chat(current.chat))
+        current.changed.connect(self._show_middle)
+        actions.took_back.connect(self.composer.take_back)
+        self.transcript.link_clicked.connect(lambda address: QDesktopServices.openUrl(QUrl(address)))
+        self.transcript.file_clicked.connect(self._open_file)
+
+    def show_prompts(self) -> None:
+        async def show() -> None:
+            prompts = await self._link.run(ListPrompts(self._current.require().id))
+            entries = [
+                Entry(
+                    each.excerpt or "(attachments)",
+                    partial(self.transcript.jump_to, each.number, each.index),
+                    str(place),
+                )
+                for place, each in enumerate(prompts, 1)
+            ]
+            self._picker.pick("Jump to a prompt", entries[::-1])
+
+        self._link.do(show())
+
+    def show_match(self, match: Match, words: str) -> None:
+        self.find_bar.open_at(match, words)
+
+    async def dispose(self) -> None:
+        await self.composer.draft.save_now()
+        await self.transcript.dispose()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.composer.attachments.can_take(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would have its source delete the file
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.composer.attachments.take(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def _show_middle(self) -> None:
+        chat = self._current.chat
+        self._middle.setCurrentWidget(self.transcript if chat and chat.turn_count else self._empty)
+
+    def _open_file(self, path: str, line: int) -> None:
+        self._link.do(OpenInEditor(self._current.require().id, path, line))

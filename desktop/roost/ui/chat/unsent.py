@@ -1,0 +1,80 @@
+"""Messages that wait their turn, or that Stop has held."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from roost.model.chats import Prompt, Turn, TurnStatus, first_line
+from roost.model.events import TurnRemoved
+from roost.model.operations.chatting import Ask, DiscardUnsent
+from roost.model.operations.reading import ListUnsent
+from roost.ui.open_chat import OpenChat
+from roost.ui.theme.fonts import text_font
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.card import Card
+from roost.ui.widgets.layout import STRETCH, column, replace_contents, row
+from roost.ui.widgets.scroller import Scroller
+from roost.ui.widgets.text import Icon, Label, Paragraph
+
+
+class UnsentMessages(Scroller):
+    def __init__(self, current: OpenChat, take_back: Callable[[Prompt], None]) -> None:
+        cards = column(spacing=4)
+        super().__init__(cards, most_height=180)
+        self._current, self._link, self._take_back, self._cards = current, current.link, take_back, cards
+        self._work = self._link.latest()
+        self._shown: list[Turn] = []
+        self.hide()
+        current.switched.connect(self._on_switched)
+        self._link.turn_changed.connect(self._on_turn)
+
+    def _on_switched(self) -> None:
+        self._show([])
+        self._work.start(self._load())
+
+    def _on_turn(self, event: Turn | TurnRemoved) -> None:
+        has_started = isinstance(event, Turn) and event.number is not None
+        if event.chat == self._current.id and (not has_started or self._shown or self._work.is_running):
+            self._work.start(self._load())
+
+    async def _load(self) -> None:
+        if self._current.id:
+            unsent = await self._link.run(ListUnsent(self._current.id))
+            # A message in an idle chat is queued only for the instant before it starts.
+            is_blocked = self._current.require().status is TurnStatus.RUNNING
+            waits = is_blocked or any(turn.waiting_for for turn in unsent)
+            self._show([turn for turn in unsent if waits or not turn.status.is_open])
+
+    def _show(self, turns: list[Turn]) -> None:
+        if turns != self._shown:
+            self._shown = turns
+            replace_contents(self._cards, *map(self._card, turns))
+            self.setVisible(bool(turns))
+
+    def _card(self, turn: Turn) -> QWidget:
+        is_held = not turn.status.is_open
+        buttons = [
+            Button("Edit", lambda: self._link.do(self._edit(turn)), style="quiet"),
+            Button("Discard", lambda: self._link.do(DiscardUnsent(turn.id)), style="quiet"),
+            *([Button("Send", lambda: self._link.do(self._send(turn)))] if is_held else []),
+        ]
+        text = first_line(turn.prompt.text, 200) or ", ".join(each.name for each in turn.prompt.attachments)
+        state = Label("Held" if is_held else "Queued", text_font(12), "dim")
+        state.setFixedWidth(state.sizeHint().width())
+        line = row(
+            Icon("circle-pause" if is_held else "clock"), state, Label(text), STRETCH, *buttons, spacing=6
+        )
+        lines = column(line, spacing=2, margins=(14, 5, 6, 5))
+        if writer := self._link.chats.get(turn.waiting_for or ""):
+            why = f"“{writer.title}” is writing in this checkout. This starts when that turn ends."
+            lines.addWidget(Paragraph(why, text_font(12), "waiting"))
+            lines.addSpacing(4)
+        return Card(lines)
+
+    async def _edit(self, turn: Turn) -> None:
+        await self._link.run(DiscardUnsent(turn.id))
+        self._take_back(turn.prompt)
+
+    async def _send(self, turn: Turn) -> None:
+        await self._link.run(Ask.again(turn))
+        await self._link.run(DiscardUnsent(turn.id))

@@ -1,0 +1,89 @@
+"""The sidebar's chats, by project."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+
+from roost.model.chats import Activity, Chat, TurnStatus
+from roost.ui.link import Link
+from roost.ui.theme.colors import Token
+from roost.ui.widgets.entries import Entry, EntryList
+
+_STATES: dict[Activity | TurnStatus, tuple[str, Token, str]] = {
+    Activity.QUEUED: ("clock", "dim", "Waiting for the checkout"),
+    Activity.NEEDS_APPROVAL: ("hand", "waiting", "Waiting for approval"),
+    Activity.NEEDS_ANSWER: ("message-circle-question-mark", "waiting", "Waiting for an answer"),
+    Activity.RECONNECTING: ("wifi-off", "waiting", "Reconnecting"),
+    TurnStatus.RUNNING: ("loader-circle", "link", "Working"),
+    TurnStatus.COMPLETED: ("circle-check", "ok", "Finished"),
+    TurnStatus.FAILED: ("circle-x", "error", "Failed"),
+    TurnStatus.INTERRUPTED: ("circle-pause", "dim", "Interrupted"),
+}
+
+
+def chat_entry(chat: Chat, choose: Callable[[], object], detail: str = "") -> Entry:
+    icon, tone, state = _STATES.get(chat.activity) or _STATES[chat.status]
+    state += ", unread" * chat.unread + ", pinned" * chat.pinned + ", always allowing" * chat.always_allow
+    end_icon = "shield-check" if chat.always_allow else "archive" if chat.archived else "pin" * chat.pinned
+    return Entry(chat.title, choose, detail, icon, tone, chat.id, state, end_icon, is_unread=chat.unread)
+
+
+class ChatList(EntryList):
+    def __init__(
+        self,
+        link: Link,
+        open_chat: Callable[[str], None],
+        new_chat: Callable[[str], None],
+        show_menu: Callable[[Chat, QPoint], None],
+    ) -> None:
+        super().__init__("Chats", 14)
+        self._link = link
+        self._open_chat = open_chat
+        self._new_chat = new_chat
+        self._show_menu = show_menu
+        self._rebuild_soon = QTimer(self, singleShot=True, interval=16)
+        self._rebuild_soon.timeout.connect(self._rebuild)
+        self.lit_key = ""
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._on_menu)
+        link.chat_changed.connect(self._on_change)
+        link.projects_changed.connect(self._on_change)
+        self._rebuild()
+
+    def light(self, key: str) -> None:
+        self.lit_key = key
+        self._on_change()
+
+    def neighbour(self, step: int) -> str | None:
+        chats = [entry.key for entry in self.entries if not entry.is_heading]
+        start = chats.index(self.lit_key) if self.lit_key in chats else min(-step, 0)
+        return chats[(start + step) % len(chats)] if chats else None
+
+    def _on_change(self) -> None:
+        if not self._rebuild_soon.isActive():
+            self._rebuild_soon.start()
+
+    def _rebuild(self) -> None:
+        # By creation, not by last change: rows that jump about while agents work get clicked by mistake.
+        chats = sorted(self._link.chats.values(), key=lambda chat: (not chat.pinned, -chat.created_at))
+        entries = []
+        for project in sorted(
+            self._link.projects.values(), key=lambda each: (each.name.casefold(), each.folder)
+        ):
+            start = partial(self._new_chat, project.folder)
+            state = f"New chat in {project.folder}"
+            entries.append(
+                Entry(project.name, start, key=project.folder, state=state, end_icon="plus", is_heading=True)
+            )
+            entries += (
+                chat_entry(chat, partial(self._open_chat, chat.id))
+                for chat in chats
+                if chat.project == project.folder and (not chat.archived or chat.id == self.lit_key)
+            )
+        self.set_entries(entries, keep_place=True)
+
+    def _on_menu(self, point: QPoint) -> None:
+        index = self.indexAt(point)
+        if index.isValid() and (chat := self._link.chats.get(self.entries[index.row()].key)):
+            self._show_menu(chat, self.viewport().mapToGlobal(point))

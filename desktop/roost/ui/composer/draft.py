@@ -1,0 +1,80 @@
+"""Keeps what is typed and attached, for each chat, across restarts."""
+
+import asyncio
+
+from PySide6.QtCore import QObject, QTimer
+
+from roost.model.chats import Prompt
+from roost.model.operations.writing import ReadDraft, SaveDraft
+from roost.ui.composer.attachments import Attachments
+from roost.ui.composer.editor import Editor
+from roost.ui.open_chat import OpenChat
+
+_PAUSE_MILLISECONDS = 500
+
+
+class Draft(QObject):
+    def __init__(self, current: OpenChat, editor: Editor, attachments: Attachments) -> None:
+        super().__init__(editor)
+        self._current, self._link = current, current.link
+        self._editor, self._attachments = editor, attachments
+        self._key = ""
+        self._is_edited = False
+        self._loading = self._link.latest()
+        self._save_soon = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._save_soon.timeout.connect(self._save)
+        editor.textChanged.connect(self._on_edit)
+        attachments.edited.connect(self._on_edit)
+        current.switched.connect(self._on_switched)
+
+    @property
+    def prompt(self) -> Prompt:
+        return Prompt(self._editor.text(), self._attachments.files)
+
+    def put_first(self, prompt: Prompt) -> None:
+        """Add a prompt ahead of whatever is there, so that neither is lost."""
+        present = self.prompt
+        self._attachments.set_files(list(dict.fromkeys((*prompt.attachments, *present.attachments))))
+        self._editor.set_text("\n\n".join(filter(None, (prompt.text, present.text))))
+        self._on_edit()
+
+    def clear(self) -> None:
+        self._attachments.set_files(())
+        self._editor.clear()
+        self._is_edited = False
+
+    def set_aside(self) -> None:
+        """Empty the composer for sending. The stored draft stays until `forget_sent`."""
+        self._save()
+        self.clear()
+
+    async def forget_sent(self, key: str) -> None:
+        await self._link.run(SaveDraft(key, self.prompt if key == self._key else Prompt()))
+
+    async def save_now(self) -> None:
+        if saving := self._save():
+            await saving
+
+    def _on_edit(self) -> None:
+        self._is_edited = True
+        if not self._save_soon.isActive():
+            self._save_soon.start()
+
+    def _save(self) -> asyncio.Task[None] | None:
+        self._save_soon.stop()
+        was_edited, self._is_edited = self._is_edited, False
+        exists = self._key in self._link.chats or self._key.startswith("/")
+        return self._link.do(SaveDraft(self._key, self.prompt)) if was_edited and exists else None
+
+    def _on_switched(self) -> None:
+        self._save()
+        self._key = self._current.key
+        self.clear()
+        self._loading.start(self._load())
+
+    async def _load(self) -> None:
+        stored = await self._link.run(ReadDraft(self._key))
+        was_edited = self._is_edited
+        if stored.text or stored.attachments:
+            self.put_first(stored)
+        self._is_edited = was_edited

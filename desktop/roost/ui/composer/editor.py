@@ -1,0 +1,87 @@
+"""The box that prompts are typed in."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
+
+from roost.ui.composer.attachments import Attachments
+from roost.ui.theme import look
+from roost.ui.theme.fonts import text_font
+from roost.ui.widgets.field import InputMethodGuard, is_enter
+
+_MOST_LINES = 10
+
+
+class Editor(QPlainTextEdit):
+    submitted = Signal()
+    focus_changed = Signal(bool)
+
+    def __init__(self, attachments: Attachments) -> None:
+        super().__init__()
+        self.key_takers: list[Callable[[QKeyEvent], bool]] = []  # asked first, in order
+        self._attachments = attachments
+        self.setAccessibleName("Message")
+        self.setAcceptDrops(False)  # the whole page takes drops
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        self.document().setDocumentMargin(0)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        InputMethodGuard(self)
+        look.changed.connect(self._follow_look)
+        self._follow_look()
+
+    def set_text(self, text: str) -> None:
+        self.setPlainText(text)
+        self.moveCursor(QTextCursor.MoveOperation.End)
+
+    def text(self) -> str:
+        # Not toPlainText(), which turns a no-break space into an ordinary one.
+        return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+
+    def sizeHint(self) -> QSize:
+        lines = min(max(int(self.document().size().height()), 1), _MOST_LINES)
+        line_height = self.blockBoundingRect(self.document().begin()).height() / max(
+            self.document().begin().lineCount(), 1
+        )
+        return QSize(200, round(lines * max(line_height, self.fontMetrics().lineSpacing())) + 8)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, self.fontMetrics().lineSpacing() + 8)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return False  # Tab goes to keyPressEvent, where a completion may want it
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if any(take(event) for take in self.key_takers):
+            return
+        if event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            self.window().focusNextPrevChild(event.key() == Qt.Key.Key_Tab)
+        elif not is_enter(event):
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.insertPlainText("\n")
+            self.ensureCursorVisible()
+        elif not event.isAutoRepeat():
+            self.submitted.emit()
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return self._attachments.can_take(source) or super().canInsertFromMimeData(source)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if self._attachments.can_take(source):
+            self._attachments.take(source)
+        else:
+            super().insertFromMimeData(source)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focus_changed.emit(True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.focus_changed.emit(False)
+
+    def _follow_look(self) -> None:
+        self.setFont(text_font(look.text_size))
+        self.updateGeometry()

@@ -1,0 +1,140 @@
+"""Slash commands: Roost's own, prompt templates, and the agent's."""
+
+import re
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, replace
+from functools import partial
+from inspect import isawaitable
+from typing import Any
+
+from roost.model.agents import AgentStatus, Offer
+from roost.model.chats import Prompt
+from roost.model.errors import RoostError
+from roost.model.operations.system import OpenInTerminal
+from roost.model.operations.writing import ListTemplates, PromptTemplate, Templates
+from roost.ui.chat.actions import ChatActions
+from roost.ui.composer.choices import Choices
+from roost.ui.open_chat import OpenChat
+from roost.ui.widgets.entries import Entry
+
+# A second slash makes it a path, such as /etc/hosts, which is sent as it is.
+_COMMAND = re.compile(r"/([^\s/]+)(?:\s+(.*))?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Command:
+    """It either does something or stands for a prompt. Both take the rest of the line."""
+
+    name: str
+    description: str
+    act: Callable[[str], object] | None = None
+    prompt: Callable[[str], Prompt] | None = None
+
+
+def as_typed(prompt: Prompt) -> str:
+    """The text that, typed and sent, gives this prompt again."""
+    needs_escape = prompt.text.startswith("//") or (not prompt.is_command and _COMMAND.fullmatch(prompt.text))
+    return f"/{prompt.text}" if needs_escape else prompt.text
+
+
+class Slash:
+    def __init__(
+        self, current: OpenChat, actions: ChatActions, choices: Choices, write: Callable[[Prompt], None]
+    ) -> None:
+        self._current, self._link, self._actions, self._choices = current, current.link, actions, choices
+        self._write = write
+
+    async def resolve(self, typed: Prompt) -> Prompt | Callable[[], Coroutine[Any, Any, None]]:
+        """The prompt to send, or what to do in its place."""
+        if typed.text.startswith("//"):
+            return replace(typed, text=typed.text[1:])
+        if not (found := _COMMAND.fullmatch(typed.text)):
+            return typed
+        name, arguments = found[1].casefold(), (found[2] or "").strip()
+        templates = await self._link.run(ListTemplates())
+        if name in templates.problems:
+            raise RoostError(templates.problems[name])
+        command = next((each for each in self._commands(templates) if each.name.casefold() == name), None)
+        if not command:
+            raise RoostError(f"There is no command /{found[1]}. To send it as text, begin with //.")
+        return _bound(command, arguments, typed)
+
+    async def commands(self) -> list[Command]:
+        return self._commands(await self._link.run(ListTemplates()))
+
+    def show_help(self) -> None:
+        async def show() -> None:
+            entries = [
+                Entry(
+                    f"/{each.name}",
+                    partial(self._write, Prompt(f"/{each.name} ", is_command=True)),
+                    each.description,
+                )
+                for each in await self.commands()
+            ]
+            self._actions.picker.pick("Commands. To send a leading slash as text, type //", entries)
+
+        self._link.do(show())
+
+    def _commands(self, templates: Templates) -> list[Command]:
+        commands = {command.name: command for command in self._own()}
+        for template in templates.usable:
+            name = f"my-{template.name}" if template.name in commands else template.name
+            commands[name] = Command(name, template.description, prompt=partial(_filled, template))
+        if (agent := self._current.agent) and agent.probe:
+            for offer in agent.probe.commands:
+                name = f"agent-{offer.id}" if offer.id.casefold() in commands else offer.id
+                commands[name] = self._of_agent(name, offer, agent)
+        return list(commands.values())
+
+    def _of_agent(self, name: str, offer: Offer, agent: AgentStatus) -> Command:
+        if not offer.terminal_only:
+            return Command(name, offer.description, prompt=partial(_for_agent, offer.id))
+        terminal = OpenInTerminal(agent.info.id, self._current.folder, command=offer.id)
+        return Command(name, f"In the terminal: {offer.description}", lambda _: self._link.run(terminal))
+
+    def _own(self) -> list[Command]:
+        actions, chat = self._actions, self._current.require
+        return [
+            Command("help", "List the commands", lambda _: self.show_help()),
+            Command("new", "Start a new chat in this project", lambda _: actions.navigator.new_chat()),
+            Command("clear", "Empty this chat and the agent's memory of it", lambda _: actions.clear(chat())),
+            Command("model", "Choose the agent and the model", self._choices.pick_model),
+            Command("effort", "Choose how hard the model thinks", self._choices.pick_effort),
+            Command("compact", "Have the agent shorten its context", prompt=self._compact),
+            Command("rewind", "Go back to before an earlier prompt", lambda _: actions.rewind(chat())),
+            Command("fork", "Continue in a copy of this chat", lambda _: actions.fork(chat())),
+            Command("rename", "Rename this chat", lambda title: actions.rename(chat(), title)),
+            Command("info", "Show this chat's folder, agent and session", lambda _: actions.info(chat())),
+            Command("usage", "Show this chat's tokens and context", lambda _: actions.usage(chat())),
+            Command("resume", "Open a conversation begun in a terminal", actions.resume),
+            Command("export", "Save this chat as Markdown", lambda _: actions.export(chat())),
+            Command("cancel", "Stop the running turn", lambda _: actions.stop()),
+            Command("terminal", "Continue in the agent's own program", lambda _: actions.terminal(chat())),
+        ]
+
+    def _compact(self, arguments: str) -> Prompt:
+        agent = self._current.agent
+        if not (self._current.require().bookmark and agent):
+            raise RoostError("There is nothing to compact yet.")
+        if agent.probe and all(offer.id != "compact" for offer in agent.probe.commands):
+            raise RoostError(f"{agent.info.name} cannot compact a conversation.")
+        return _for_agent("compact", arguments)
+
+
+def _bound(
+    command: Command, arguments: str, typed: Prompt
+) -> Prompt | Callable[[], Coroutine[Any, Any, None]]:
+    async def act() -> None:
+        if command.act and isawaitable(outcome := command.act(arguments)):
+            await outcome
+
+    return replace(command.prompt(arguments), attachments=typed.attachments) if command.prompt else act
+
+
+def _filled(template: PromptTemplate, arguments: str) -> Prompt:
+    return Prompt(template.filled(arguments))
+
+
+def _for_agent(name: str, arguments: str) -> Prompt:
+    return Prompt(f"/{name} {arguments}".strip(), is_command=True)

@@ -1,0 +1,93 @@
+"""The window's line to the runtime: the rows that are always in view, kept current by events."""
+
+import asyncio
+from collections.abc import Awaitable, Coroutine
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from roost.host.tasks import LatestTask, Tasks
+from roost.model.agents import AgentStatus
+from roost.model.chats import Chat, Project, Turn
+from roost.model.decisions import Decision, DecisionStatus
+from roost.model.errors import Problem, RoostError
+from roost.model.events import ChatRemoved, Event, TurnRemoved
+from roost.model.operations import Operation, Runtime
+from roost.model.operations.chatting import ListDecisions
+from roost.model.operations.reading import ListChats
+from roost.model.operations.system import ListAgents, ListProjects
+from roost.model.settings import Settings
+
+
+class Link(QObject):
+    chat_changed = Signal(str)  # also when it is removed
+    turn_changed = Signal(object)  # a Turn or a TurnRemoved
+    decisions_changed = Signal(str)  # of this chat
+    projects_changed = Signal()
+    agents_changed = Signal()
+    settings_changed = Signal(object)
+    trouble = Signal(object)
+
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__()
+        self.runtime = runtime
+        self.run = runtime.run
+        self.chats: dict[str, Chat] = {}
+        self.projects: dict[str, Project] = {}
+        self.agents: dict[str, AgentStatus] = {}
+        self.decisions: dict[str, Decision] = {}
+        self._tasks = Tasks()
+        self._unsubscribe = runtime.subscribe(self._on_event)
+
+    async def load(self) -> None:
+        self.projects = {project.folder: project for project in await self.run(ListProjects())}
+        self.chats = {chat.id: chat for chat in await self.run(ListChats())}
+        self.agents = {agent.info.id: agent for agent in await self.run(ListAgents())}
+        self.decisions = {decision.id: decision for decision in await self.run(ListDecisions())}
+
+    def do(self, work: Operation[Any] | Coroutine[Any, Any, object]) -> asyncio.Task[None]:
+        """Start something from a click or a key. If it is refused, the window says why."""
+        started = self.run(work) if isinstance(work, Operation) else work
+        task = self._tasks.start(self._reporting(started))
+        task.add_done_callback(lambda _: started.close())  # cancelled early, it would never have been awaited
+        return task
+
+    def latest(self) -> LatestTask:
+        return LatestTask(self.do)
+
+    async def close(self) -> None:
+        self._unsubscribe()
+        await self._tasks.close()
+
+    async def _reporting(self, work: Awaitable[object]) -> None:
+        try:
+            await work
+        except RoostError as error:
+            self.trouble.emit(error.problem)
+
+    def _on_event(self, event: Event) -> None:
+        match event:
+            case Chat():
+                self.chats[event.id] = event
+                self.chat_changed.emit(event.id)
+            case ChatRemoved(chat):
+                self.chats.pop(chat, None)
+                self.chat_changed.emit(chat)
+            case Turn() | TurnRemoved():
+                self.turn_changed.emit(event)
+            case Decision():
+                if event.status is DecisionStatus.PENDING:
+                    self.decisions[event.id] = event
+                else:
+                    self.decisions.pop(event.id, None)
+                self.decisions_changed.emit(event.chat)
+            case Project():
+                self.projects[event.folder] = event
+                self.projects_changed.emit()
+            case AgentStatus():
+                self.agents[event.info.id] = event
+                self.agents_changed.emit()
+            case Settings():
+                self.settings_changed.emit(event)
+            case Problem():
+                self.trouble.emit(event)

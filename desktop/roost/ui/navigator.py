@@ -1,0 +1,102 @@
+"""Which page is in view."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
+
+from roost.model.agents import Readiness
+from roost.model.chats import folder_name
+from roost.model.errors import RoostError
+from roost.model.operations.system import FindProject, Show, TrustProject
+from roost.ui.open_chat import OpenChat
+from roost.ui.theme.fonts import code_font
+from roost.ui.widgets.dialogs import ask_paths, confirm
+from roost.ui.widgets.text import Paragraph
+
+CHAT, WELCOME, SETTINGS = "chat", "welcome", "settings"
+
+
+class Navigator(QObject):
+    moved = Signal()
+
+    def __init__(self, stack: QStackedWidget, current: OpenChat) -> None:
+        super().__init__()
+        self.page = ""
+        self.builders: dict[str, Callable[[], QWidget]] = {}  # a page is built when it is first shown
+        self._stack = stack
+        self._current = current
+        self._link = current.link
+        self._pages: dict[str, QWidget] = {}
+        self._link.agents_changed.connect(self._welcome_if_nobody_can_answer)
+        current.switched.connect(self.moved)
+
+    def show(self, page: str) -> None:
+        if page not in self._pages:
+            self._pages[page] = self.builders[page]()
+            self._stack.addWidget(self._pages[page])
+        self.page = page
+        self._stack.setCurrentWidget(self._pages[page])
+        self._pages[page].setFocus()
+        self.moved.emit()
+
+    def start(self) -> None:
+        """Where the user left off."""
+        if chats := [chat for chat in self._link.chats.values() if not chat.archived]:
+            self.open_chat(max(chats, key=lambda chat: chat.updated_at).id)
+        elif self._link.projects:
+            self.new_chat()
+        else:
+            self.show(WELCOME)
+
+    def go_to(self, target: Show) -> None:
+        if target.chat:
+            self.open_chat(target.chat)
+        elif target.folder:
+            self._link.do(self._open_project(target.folder))
+
+    def open_chat(self, chat: str) -> None:
+        if chat not in self._link.chats:
+            raise RoostError(f"There is no chat {chat}.")
+        self._current.show(self._link.chats[chat])
+        self.show(CHAT)
+
+    def new_chat(self, project: str | None = None, folder: str | None = None) -> None:
+        latest = max(self._link.projects.values(), key=lambda each: each.opened_at, default=None)
+        if not latest:
+            self.choose_project()
+            return
+        self._current.show_new(project or self._current.project or latest.folder, folder)
+        self.show(CHAT)
+        self._welcome_if_nobody_can_answer()
+
+    def choose_project(self) -> None:
+        async def choose() -> None:
+            for folder in await ask_paths(self._stack, "Open a project", QFileDialog.FileMode.Directory):
+                await self._open_project(folder)
+
+        self._link.do(choose())
+
+    async def _open_project(self, folder: str) -> None:
+        project = await self._link.run(FindProject(folder))
+        if not project and await self._confirm_trust(folder):
+            project = await self._link.run(TrustProject(folder))
+        if project:
+            self.new_chat(project.folder, folder if folder.startswith(f"{project.folder}/") else None)
+
+    async def _confirm_trust(self, folder: str) -> bool:
+        return await confirm(
+            self._stack,
+            f"Trust “{folder_name(folder)}”?",
+            Paragraph(folder, code_font(12)),
+            "Agents will read this folder and, as you allow it, change files and run commands in it. "
+            "Hooks and servers that the project sets up for them will run as you. "
+            "Trust it only if you know where it came from.",
+            action="Trust and open",
+        )
+
+    def _welcome_if_nobody_can_answer(self) -> None:
+        hopeful = (Readiness.READY, Readiness.CHECKING)
+        is_hopeless = not any(agent.readiness in hopeful for agent in self._link.agents.values())
+        if is_hopeless and self.page == CHAT and not self._current.id:
+            self.show(WELCOME)

@@ -1,0 +1,101 @@
+"""Which chat the chat page shows: a stored one, or a project's new chat that has no prompt yet."""
+
+from PySide6.QtCore import QObject, Signal
+
+from roost.model.agents import AgentStatus, Offer, Readiness
+from roost.model.chats import AUTOMATIC, Access, Chat, Choice, TurnStatus
+from roost.model.errors import RoostError
+from roost.model.operations.chatting import Choose, UpdateChat
+from roost.ui.link import Link
+
+
+class OpenChat(QObject):
+    switched = Signal()
+    changed = Signal()  # after `switched`, and whenever the chat, its project or an agent changes
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self.link = link
+        self.id: str | None = None
+        self.project = ""
+        self.folder = ""
+        self._new_is_read_only = False
+        link.chat_changed.connect(self._on_chat_changed)
+        link.projects_changed.connect(self.changed)
+        link.agents_changed.connect(self.changed)
+
+    @property
+    def chat(self) -> Chat | None:
+        return self.link.chats.get(self.id or "")
+
+    @property
+    def key(self) -> str:
+        return self.id or self.folder
+
+    @property
+    def is_working(self) -> bool:
+        return bool(self.chat and self.chat.status.is_open)
+
+    @property
+    def is_read_only(self) -> bool:
+        return self.chat.access is Access.READ_ONLY if self.chat else self._new_is_read_only
+
+    @property
+    def is_bound(self) -> bool:
+        """A conversation stays with the agent that holds its history."""
+        return bool(self.chat and (self.chat.bookmark or self.chat.status is TurnStatus.RUNNING))
+
+    @property
+    def choice(self) -> Choice:
+        owner = self.chat or self.link.projects.get(self.project)
+        return owner.choice if owner else AUTOMATIC
+
+    @property
+    def ready_agents(self) -> list[AgentStatus]:
+        return [agent for agent in self.link.agents.values() if agent.readiness is Readiness.READY]
+
+    @property
+    def agent(self) -> AgentStatus | None:
+        """The one that will answer, if that is certain."""
+        if self.choice.agent:
+            return self.link.agents.get(self.choice.agent)
+        return self.ready_agents[0] if len(self.ready_agents) == 1 else None
+
+    @property
+    def model(self) -> Offer | None:
+        offers = self.agent.probe.models if self.agent and self.agent.probe else ()
+        wanted = self.choice.model
+        return next((offer for offer in offers if (offer.id == wanted if wanted else offer.is_default)), None)
+
+    def require(self) -> Chat:
+        if not self.chat:
+            raise RoostError("This chat has no messages yet.")
+        return self.chat
+
+    def show(self, chat: Chat) -> None:
+        self._switch(chat.id, chat.project, chat.folder)
+
+    def show_new(self, project: str, folder: str | None = None) -> None:
+        self._switch(None, project, folder or project)
+
+    def choose(self, choice: Choice) -> None:
+        self.link.do(Choose(self.project, choice, self.id))
+
+    def set_read_only(self, is_read_only: bool) -> None:
+        if self.id:
+            self.link.do(UpdateChat(self.id, read_only=is_read_only))
+        else:
+            self._new_is_read_only = is_read_only
+            self.changed.emit()
+
+    def _switch(self, chat: str | None, project: str, folder: str) -> None:
+        if (chat, project, folder) != (self.id, self.project, self.folder):
+            self.id, self.project, self.folder, self._new_is_read_only = chat, project, folder, False
+            self.switched.emit()
+            self.changed.emit()
+
+    def _on_chat_changed(self, chat: str) -> None:
+        if chat == self.id and self.chat:
+            self.changed.emit()
+        elif chat == self.id:
+            self.show_new(self.project)

@@ -1,0 +1,172 @@
+"""The settings page. Each change is saved as it is made."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from roost.host.folders import Folders
+from roost.model.operations.system import ChangeSetting, ReadSettings
+from roost.model.settings import TEXT_SIZES, AgentSettings, Appearance, Settings
+from roost.ui.link import Link
+from roost.ui.pages.about import show_log
+from roost.ui.pages.frame import Header, ScrollingColumn
+from roost.ui.pages.welcome import READINESS
+from roost.ui.theme.fonts import code_font, text_font, title_font
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.card import Card
+from roost.ui.widgets.dialogs import ask_paths
+from roost.ui.widgets.field import Field
+from roost.ui.widgets.layout import STRETCH, Part, column, row
+from roost.ui.widgets.text import Label, Paragraph
+
+
+class SettingsPage(QWidget):
+    def __init__(self, link: Link, folders: Folders) -> None:
+        super().__init__()
+        self._link = link
+        self._settings = Settings()
+        self._followers: list[Callable[[Settings], object]] = []
+        silence = self._field(
+            "silence_minutes", "Time limit", "", lambda settings: f"{settings.silence_minutes:g}"
+        )
+        silence.setFixedWidth(70)
+        editor = self._field(
+            "editor", "Editor", "code --goto {path}:{line}", lambda settings: settings.editor
+        )
+        terminal = self._field("terminal", "Terminal", "kitty {script}", lambda settings: settings.terminal)
+        log = Button("Show log", lambda: link.do(show_log(self, folders)), icon="file-text")
+        content = ScrollingColumn(
+            _section(
+                "Appearance", _setting("Theme", "", self._themes()), _setting("Text size", "", self._sizes())
+            ),
+            _section("Programs", *map(self._program, link.agents)),
+            _section(
+                "Turns",
+                _setting(
+                    "Time limit",
+                    "Stop a turn when its agent has said nothing for this long. Waiting for you, and the "
+                    "computer's sleep, do not count. 0 means no limit.",
+                    row(silence, Label("minutes", tone="dim"), STRETCH),
+                ),
+            ),
+            _section(
+                "Opening things",
+                _setting("Editor", "Opens a file that a reply names. Empty: Roost looks for one.", editor),
+                _setting("Terminal", "Runs an agent's own program. Empty: Roost looks for one.", terminal),
+            ),
+            row(Label(str(folders.settings), code_font(12), "dim"), STRETCH, log),
+            STRETCH,
+            spacing=22,
+        )
+        self.setLayout(column(Header(Label("Settings", title_font()), STRETCH), content, spacing=0))
+        link.settings_changed.connect(self._follow)
+        link.agents_changed.connect(self._refresh)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        async def read() -> None:
+            self._follow(await self._link.run(ReadSettings()))
+
+        self._link.do(read())
+
+    def _follow(self, settings: Settings) -> None:
+        self._settings = settings
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for follow in self._followers:
+            follow(self._settings)
+
+    def _change(self, name: str, value: object) -> None:
+        async def change() -> None:
+            try:
+                await self._link.run(ChangeSetting(name, value))
+            finally:
+                self._refresh()
+
+        self._link.do(change())
+
+    def _themes(self) -> Part:
+        buttons = {
+            each: Button(each.replace("-", " ").capitalize(), partial(self._change, "appearance", each.value))
+            for each in Appearance
+        }
+
+        def follow(settings: Settings) -> None:
+            for appearance, button in buttons.items():
+                button.setCheckable(True)
+                button.setChecked(appearance is settings.appearance)
+
+        self._followers.append(follow)
+        return row(*buttons.values(), STRETCH, spacing=6)
+
+    def _sizes(self) -> Part:
+        def step(by: int) -> None:
+            self._change("text_size", self._settings.text_size + by)
+
+        def follow(settings: Settings) -> None:
+            size.setText(f"{settings.text_size} px")
+            smaller.setEnabled(settings.text_size - 1 in TEXT_SIZES)
+            larger.setEnabled(settings.text_size + 1 in TEXT_SIZES)
+
+        smaller = Button(on_click=partial(step, -1), icon="minus", tip="Smaller text")
+        larger = Button(on_click=partial(step, 1), icon="plus", tip="Larger text")
+        size = Label()
+        self._followers.append(follow)
+        return row(smaller, size, larger, STRETCH, spacing=10)
+
+    def _program(self, agent_id: str) -> Part:
+        name, setting = self._link.agents[agent_id].info.name, f"agents.{agent_id}.program"
+
+        async def browse() -> None:
+            for path in await ask_paths(self, f"The {name} program", QFileDialog.FileMode.ExistingFile):
+                self._change(setting, path)
+
+        def follow(_: Settings) -> None:
+            agent = self._link.agents[agent_id]
+            found = agent.problem.message if agent.problem else agent.path
+            state.setText(" · ".join(filter(None, (READINESS[agent.readiness][0], found))))
+
+        def read(settings: Settings) -> str:
+            return settings.agents.get(agent_id, AgentSettings()).program
+
+        path = self._field(setting, f"{name} program", "Found automatically", read)
+        state = Paragraph(font=text_font(12), tone="dim")
+        self._followers.append(follow)
+        return _setting(
+            name, "", column(row(path, Button("Browse…", lambda: self._link.do(browse()))), state, spacing=5)
+        )
+
+    def _field(self, setting: str, name: str, placeholder: str, read: Callable[[Settings], str]) -> Field:
+        def save() -> None:
+            if field.isModified():
+                field.setModified(False)
+                self._change(setting, _typed_value(field.text().strip(), setting))
+
+        def follow(settings: Settings) -> None:
+            if not field.isModified():
+                field.setText(read(settings))
+
+        field = Field(placeholder, name)
+        field.editingFinished.connect(save)
+        self._followers.append(follow)
+        return field
+
+
+def _typed_value(text: str, setting: str) -> object:
+    is_number = setting == "silence_minutes" and text.replace(".", "", 1).isdecimal()
+    return float(text) if is_number else text
+
+
+def _section(title: str, *settings: Part) -> Part:
+    return column(
+        Label(title.upper(), text_font(11), "dim"),
+        Card(column(*settings, spacing=16, margins=(16, 14, 16, 14))),
+    )
+
+
+def _setting(name: str, explanation: str, control: Part) -> Part:
+    notes = [Paragraph(explanation, text_font(12), "dim")] if explanation else []
+    return column(Label(name), control, *notes, spacing=6)

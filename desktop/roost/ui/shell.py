@@ -1,0 +1,112 @@
+"""Fills the window once the runtime is there, and ties its parts together."""
+
+from __future__ import annotations
+
+import asyncio
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from roost.model.operations import Runtime
+from roost.model.operations.chatting import UpdateChat
+from roost.model.operations.system import CheckAgents, ReadSettings, Show
+from roost.ui.banners import Banners
+from roost.ui.chat.actions import ChatActions
+from roost.ui.chat.page import ChatPage
+from roost.ui.chat_list import ChatList
+from roost.ui.link import Link
+from roost.ui.menus import fill_menus
+from roost.ui.navigator import CHAT, SETTINGS, WELCOME, Navigator
+from roost.ui.open_chat import OpenChat
+from roost.ui.pages.settings import SettingsPage
+from roost.ui.pages.welcome import WelcomePage
+from roost.ui.palette import Palette
+from roost.ui.theme import look
+from roost.ui.widgets.layout import replace_contents
+from roost.ui.widgets.picker import Picker
+
+if TYPE_CHECKING:
+    from roost.ui.window import MainWindow
+
+
+class Shell:
+    @classmethod
+    async def start(cls, window: MainWindow, runtime: Runtime, target: Show | None) -> Shell:
+        link = Link(runtime)
+        await link.load()
+        shell = cls(window, link)
+        link.do(ReadSettings())  # so that a mistake in the file is reported
+        link.do(CheckAgents())
+        shell.navigator.start()
+        if target and (target.folder or target.chat in link.chats):
+            shell.navigator.go_to(target)
+        return shell
+
+    def __init__(self, window: MainWindow, link: Link) -> None:
+        self.window, self.link = window, link
+        self.current = OpenChat(link)
+        self.banners = Banners(link, window.banners)
+        self.picker = Picker(window.body, link.latest())
+        self.navigator = navigator = Navigator(window.pages, self.current)
+        self.actions = ChatActions(window, self.current, navigator, self.picker)
+        self.chat_page = ChatPage(self.current, self.actions)
+        self.chat_list = ChatList(link, navigator.open_chat, navigator.new_chat, self.actions.show_menu)
+        self.palette = Palette(self)
+        self._asking_to_quit: asyncio.Task[None] | None = None
+        navigator.builders = {
+            CHAT: lambda: self.chat_page,
+            WELCOME: partial(WelcomePage, link, navigator),
+            SETTINGS: partial(SettingsPage, link, window.folders),
+        }
+        window.pages.addWidget(self.chat_page)
+        self._connect_sidebar()
+        fill_menus(self)
+        self._cover_window()
+        window.resized.connect(self._cover_window)
+        window.activated.connect(self._show_place)
+        navigator.moved.connect(self._show_place)
+        self.current.changed.connect(self._show_place)
+        self.current.switched.connect(partial(self.banners.show, None))
+        self.chat_page.composer.accepted.connect(partial(self.banners.show, None))
+        link.settings_changed.connect(look.apply)
+
+    def quit(self) -> None:
+        async def ask_first() -> None:
+            working = [chat.title for chat in self.link.chats.values() if chat.status.is_open]
+            if not working or await self.window.confirm_interrupting(
+                "Quit while agents work?", working, "Quit"
+            ):
+                self.window.quitting.set()
+
+        if not self._asking_to_quit or self._asking_to_quit.done():
+            self._asking_to_quit = self.link.do(ask_first())
+
+    async def close(self) -> None:
+        await self.chat_page.dispose()
+        await self.link.close()
+
+    def _connect_sidebar(self) -> None:
+        sidebar, navigator = self.window.sidebar, self.navigator
+        replace_contents(sidebar.middle, self.chat_list)
+        QWidget.setTabOrder(sidebar.agents, self.chat_list)
+        sidebar.new_chat.clicked.connect(lambda: navigator.new_chat())
+        sidebar.search.clicked.connect(lambda: self.palette.search())
+        sidebar.open_project.clicked.connect(lambda: navigator.choose_project())
+        sidebar.agents.clicked.connect(lambda: navigator.show(WELCOME))
+        sidebar.settings.clicked.connect(lambda: navigator.show(SETTINGS))
+
+    def _cover_window(self) -> None:
+        self.picker.setGeometry(self.window.body.rect())
+
+    def _show_place(self) -> None:
+        page, sidebar = self.navigator.page, self.window.sidebar
+        chat = self.current.chat if page == CHAT else None
+        sidebar.new_chat.light(page == CHAT and not chat)
+        sidebar.agents.light(page == WELCOME)
+        sidebar.settings.light(page == SETTINGS)
+        self.chat_list.light(chat.id if chat else "")
+        # Qt takes [*] in a title as a placeholder, and a doubled one as the text itself.
+        self.window.setWindowTitle(f"{chat.title.replace('[*]', '[*][*]')} - Roost" if chat else "Roost")
+        if chat and chat.unread and self.window.isActiveWindow():
+            self.link.do(UpdateChat(chat.id, unread=False))

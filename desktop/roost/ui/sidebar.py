@@ -1,0 +1,58 @@
+"""The sidebar's frame. The shell connects its rows and puts the chat list in it."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame
+
+from roost.ui.theme.fonts import title_font
+from roost.ui.widgets.entries import ROW_HEIGHT, Entry, paint_entry
+from roost.ui.widgets.field import is_enter
+from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.widgets.text import Icon, Label
+
+
+class SidebarRow(QAbstractButton):
+    def __init__(self, text: str, icon: str) -> None:
+        super().__init__()
+        self._entry = Entry(text, self.click, icon=icon, tone="text")
+        self._is_lit = False
+        self.setText(text)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def light(self, is_lit: bool) -> None:
+        self._is_lit = is_lit
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, ROW_HEIGHT)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_enter(event):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            state = {"lit": self._is_lit, "hover": self.underMouse(), "focus": self.hasFocus()}
+            paint_entry(painter, self.rect(), self._entry, 14, **state)
+
+
+class Sidebar(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.new_chat = SidebarRow("New chat", "square-pen")
+        self.search = SidebarRow("Search", "search")
+        self.open_project = SidebarRow("Open project", "folder-open")
+        self.agents = SidebarRow("Agents", "bot")
+        self.settings = SidebarRow("Settings", "settings")
+        self.middle = column(STRETCH)
+        name = row(Icon("bird", "link", 22), Label("Roost", title_font(24)), STRETCH, margins=(8, 0, 0, 8))
+        rows = (self.new_chat, self.search, self.open_project, self.agents)
+        layout = column(name, *rows, 6, self.middle, 6, self.settings, spacing=0, margins=(10, 14, 10, 12))
+        layout.setStretchFactor(self.middle, 1)
+        self.setLayout(layout)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()  # or the first row would open with a focus ring

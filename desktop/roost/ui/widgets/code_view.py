@@ -1,0 +1,85 @@
+"""Exact text to read: a command, a diff, a diagnostic, a log."""
+
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QResizeEvent, QSyntaxHighlighter, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
+
+from roost.model.text import printable
+from roost.ui.theme import look
+from roost.ui.theme.colors import Token
+from roost.ui.theme.fonts import code_font
+
+_PAGE = 100_000  # characters laid out at a time; scrolling to the end brings the next ones
+_VERY_LONG_LINE = re.compile("[^\n]{5000}(?=[^\n])")
+
+LineTone = Callable[[str], Token]
+
+
+class _LineColors(QSyntaxHighlighter):
+    def __init__(self, document: QTextDocument) -> None:
+        super().__init__(document)
+        self.tone_of: LineTone | None = None
+
+    def highlightBlock(self, text: str) -> None:
+        if self.tone_of:
+            self.setFormat(0, self.currentBlock().length(), look.color(self.tone_of(text)))
+
+
+class CodeView(QPlainTextEdit):
+    """As tall as its text, up to a limit, past which it scrolls."""
+
+    def __init__(self, name: str, most_lines: int = 10, font: QFont | None = None) -> None:
+        super().__init__()
+        self._most_lines = most_lines
+        self._unshown = ""
+        self._colors = _LineColors(self.document())
+        self.setAccessibleName(name)
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTabChangesFocus(True)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.setFont(font or code_font())
+        self.document().setDocumentMargin(0)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        self.verticalScrollBar().valueChanged.connect(self._show_more)
+        look.changed.connect(self._colors.rehighlight)
+
+    def show_text(self, text: str, tone_of: LineTone | None = None) -> None:
+        self._colors.tone_of = tone_of
+        self._unshown = ""
+        self.setPlainText(_displayable(text[:_PAGE]))
+        self._unshown = text[_PAGE:]
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        height, most = 0.0, self._most_lines * self.fontMetrics().lineSpacing()
+        block = self.document().begin()
+        while block.isValid() and height < most:
+            height += self.blockBoundingRect(block).height()
+            block = block.next()
+        return QSize(200, round(min(height, most)) + 3)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(60, 2 * self.fontMetrics().lineSpacing() + 3))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.updateGeometry()
+
+    def _show_more(self, position: int) -> None:
+        if self._unshown and position == self.verticalScrollBar().maximum():
+            page, self._unshown = self._unshown[:_PAGE], self._unshown[_PAGE:]
+            cursor = QTextCursor(self.document())
+            cursor.movePosition(QTextCursor.MoveOperation.End)
+            cursor.insertText(_displayable(page))
+
+
+def _displayable(text: str) -> str:
+    # Qt lays out a whole line at once, however long.
+    return _VERY_LONG_LINE.sub("\\g<0>\n", printable(text))

@@ -1,0 +1,72 @@
+"""Dialogs that are awaited. `exec()` and Qt's static dialogs would nest an event loop, which kills tasks."""
+
+import asyncio
+from pathlib import Path
+
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+
+from roost.ui.theme.fonts import text_font
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.field import Field
+from roost.ui.widgets.layout import STRETCH, Part, column, row
+from roost.ui.widgets.text import Paragraph
+
+
+class Dialog(QDialog):
+    def __init__(
+        self, parent: QWidget, title: str, *body: Part, action: str, can_cancel: bool, width: int = 440
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        buttons = [Button("Cancel", self.reject)] if can_cancel else []
+        buttons.append(Button(action, self.accept, style="primary"))
+        heading = Paragraph(title, text_font(16, QFont.Weight.DemiBold))
+        layout = column(heading, *body, 4, row(STRETCH, *buttons), spacing=12, margins=(22, 20, 22, 18))
+        self.setLayout(layout)
+        self.setMinimumWidth(min(width, 440))
+        self.resize(width, layout.totalHeightForWidth(width))
+        buttons[0].setFocus()  # a stray Enter cancels
+
+
+async def is_accepted(dialog: QDialog) -> bool:
+    finished = asyncio.Event()
+    dialog.finished.connect(lambda: finished.set())
+    dialog.open()
+    try:
+        await finished.wait()
+        return dialog.result() == QDialog.DialogCode.Accepted
+    finally:
+        dialog.hide()
+        dialog.deleteLater()
+        if parent := dialog.parentWidget():
+            parent.activateWindow()
+
+
+async def confirm(parent: QWidget, title: str, *paragraphs: str | QWidget, action: str) -> bool:
+    body = (Paragraph(each, tone="dim") if isinstance(each, str) else each for each in paragraphs)
+    return await is_accepted(Dialog(parent, title, *body, action=action, can_cancel=True))
+
+
+async def inform(parent: QWidget, title: str, *body: Part, width: int = 440) -> None:
+    await is_accepted(Dialog(parent, title, *body, action="Close", can_cancel=False, width=width))
+
+
+async def ask_text(parent: QWidget, title: str, text: str, action: str) -> str | None:
+    field = Field(name=title)
+    field.setText(text)
+    field.selectAll()
+    dialog = Dialog(parent, title, field, action=action, can_cancel=True)
+    field.returnPressed.connect(dialog.accept)
+    field.setFocus()
+    return field.text() if await is_accepted(dialog) else None
+
+
+async def ask_paths(parent: QWidget, title: str, mode: QFileDialog.FileMode, start: str = "") -> list[str]:
+    """AnyFile asks where to save."""
+    dialog = QFileDialog(parent.window(), title, start or str(Path.home()))
+    dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
+    if mode == QFileDialog.FileMode.AnyFile:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    return dialog.selectedFiles() if await is_accepted(dialog) else []

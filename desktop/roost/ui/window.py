@@ -1,0 +1,128 @@
+"""The main window's frame. It paints before the runtime is loaded, so it imports as little as it can."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QEvent, Signal
+from PySide6.QtGui import QCloseEvent, QIcon, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from roost.host.folders import Folders
+from roost.model.errors import Problem
+from roost.ui.sidebar import Sidebar
+from roost.ui.theme import look
+from roost.ui.theme.icons import icon_pixmap
+from roost.ui.widgets.layout import column, holding, row
+
+if TYPE_CHECKING:
+    from roost.model.operations import Runtime
+    from roost.model.operations.system import Greeting, Show
+    from roost.ui.shell import Shell
+
+_FIRST_PAINT_SECONDS = 1  # a window that opens minimised, or on a locked screen, is never painted
+
+
+class MainWindow(QMainWindow):
+    resized = Signal()
+    activated = Signal()
+
+    def __init__(self, folders: Folders) -> None:
+        super().__init__()
+        self.folders = folders
+        self.quitting = asyncio.Event()
+        self.shell: Shell | None = None
+        self.sidebar = Sidebar()
+        self.pages = QStackedWidget()
+        self.banners = column()
+        self.menus = {name: self.menuBar().addMenu(name) for name in ("File", "Edit", "View", "Chat", "Help")}
+        self._painted = asyncio.Event()
+        self._has_shell = asyncio.Event()
+        self._place_file = folders.data / "window"
+        self.body = holding(row(self.sidebar, column(self.banners, self.pages, spacing=0), spacing=0))
+        self.setCentralWidget(self.body)
+        self.setWindowTitle("Roost")
+        self.setWindowIcon(QIcon(icon_pixmap("bird", look.colors["link"], 64, 1)))
+        self.setMinimumSize(720, 480)
+        self.resize(1280, 800)
+        with suppress(OSError):
+            self.restoreGeometry(QByteArray(self._place_file.read_bytes()))
+
+    async def appear(self) -> None:
+        self.show()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._painted.wait(), _FIRST_PAINT_SECONDS)
+
+    async def present(self, target: Show) -> None:
+        await self._has_shell.wait()
+        assert self.shell
+        self.shell.navigator.go_to(target)
+        if self.isMinimized():
+            self.showNormal()
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    @asynccontextmanager
+    async def attached(self, runtime: Runtime, target: Show | None) -> AsyncIterator[None]:
+        from roost.ui.shell import Shell
+
+        self.shell = await Shell.start(self, runtime, target)
+        self._has_shell.set()
+        try:
+            yield
+        finally:
+            self._remember_place()
+            self.hide()
+            await self.shell.close()
+
+    async def confirm_takeover(self, owner: Greeting) -> bool:
+        kind = f"An older Roost ({owner.version})" if owner.has_window else "A Roost without a window"
+        return await self.confirm_interrupting(f"{kind} is at work", owner.working, "Take over")
+
+    async def confirm_interrupting(self, title: str, chats: Sequence[str], action: str) -> bool:
+        from roost.ui.widgets.dialogs import confirm
+
+        listed = [f"•  {chat}" for chat in chats[:8]] + [f"and {len(chats) - 8} more"] * (len(chats) > 8)
+        opening = "This interrupts the chats below. What they have done so far is kept."
+        return await confirm(self, title, opening, "\n".join(listed), action=action)
+
+    def show_failure(self, problem: Problem) -> None:
+        from roost.ui.pages.failure import FailurePage
+
+        self.sidebar.hide()
+        self.menuBar().hide()
+        self.pages.setCurrentIndex(
+            self.pages.addWidget(FailurePage(problem, self.folders, self.quitting.set))
+        )
+
+    def dismiss(self) -> None:
+        self.hide()
+        self.deleteLater()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()  # the runtime must stop its agents before the loop ends
+        if self.shell:
+            self.shell.quit()
+        else:
+            self.quitting.set()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.activated.emit()
+        super().changeEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._painted.set()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.sidebar.setFixedWidth(244 if self.width() >= 900 else 200)
+        self.resized.emit()
+
+    def _remember_place(self) -> None:
+        with suppress(OSError):
+            if self.isVisible():
+                self._place_file.write_bytes(self.saveGeometry().data())

@@ -1,0 +1,186 @@
+"""The real window on the real runtime, worked as a person would: by what is written on things."""
+
+import asyncio
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from roost.app import run_window
+from roost.host.lock import FolderLock
+from roost.model.agents import Readiness
+from roost.model.operations.system import Show
+from roost.ui.widgets.entries import EntryList
+from roost.ui.window import MainWindow
+from tests.support.running import Running
+from tests.support.waiting import until
+
+
+class Desk:
+    def __init__(self, sandbox):
+        self.sandbox = sandbox
+        self.window = self._life = None
+
+    async def launch(self, target=None):
+        self.window = MainWindow(self.sandbox.folders)
+        self._lock = FolderLock(self.sandbox.folders.data)
+        self._life = asyncio.create_task(
+            run_window(self.window, self.sandbox.environment, self._lock, target)
+        )
+
+    async def open(self, target=None):
+        """With the sandbox's project trusted, and the agents looked for."""
+        if not self.sandbox.folders.database.exists():
+            await (await Running(self.sandbox).start()).close()
+        await self.launch(target)
+        await self.has_started()
+        await until(
+            lambda: all(each.readiness is not Readiness.CHECKING for each in self.link.agents.values())
+        )
+
+    async def has_started(self):
+        self.shell = await until(lambda: self.window.shell)
+        self.link, self.page = self.shell.link, self.shell.chat_page
+        self.window.activateWindow()
+
+    async def open_chat(self, chat):
+        await self.open(Show(chat.id))
+
+    async def close(self):
+        if self._life:
+            self.window.quitting.set()
+            await self.has_quit()
+
+    async def has_quit(self):
+        life, self._life = self._life, None
+        await life
+        self._lock.release()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    async def restart(self):
+        await self.close()
+        await self.open()
+
+    @property
+    def chat(self):
+        return self.shell.current.chat
+
+    @property
+    def draft(self):
+        return self.page.composer.editor.toPlainText()
+
+    def visible(self, kind=QWidget):
+        top = QApplication.activeModalWidget() or self.window
+        return [widget for widget in top.findChildren(kind) if widget.isVisible()]
+
+    def text(self):
+        texts = [widget.text() for widget in self.visible() if isinstance(widget, QLabel | QAbstractButton)]
+        texts += (view.toPlainText() for view in self.visible(QPlainTextEdit) if view.isReadOnly())
+        texts += (
+            f"{entry.text} {entry.detail}" for each in self.visible(EntryList) for entry in each.entries
+        )
+        return "\n".join([*texts, self.transcript()])
+
+    def transcript(self):
+        view = self.window.shell and self.window.shell.chat_page.transcript
+        return view.visible_text() if view and view.isVisible() else ""
+
+    async def sees(self, text, read=None):
+        read = read or self.text
+        try:
+            await until(lambda: text in read())
+        except BaseException as error:
+            error.add_note(f"Looked for {text!r} in:\n{read()}")
+            raise
+
+    async def reads(self, text):
+        await self.sees(text, self.transcript)
+
+    async def loses(self, text):
+        await until(lambda: text not in self.text())
+
+    async def settles(self, status="completed", turns=None):
+        await until(
+            lambda: self.chat and self.chat.status == status and turns in (None, self.chat.turn_count)
+        )
+
+    def button(self, name):
+        named = (
+            each for each in self.visible(QAbstractButton) if name in (each.text(), each.accessibleName())
+        )
+        return next((each for each in named if each.isEnabled()), None)
+
+    async def click(self, name):
+        QTest.mouseClick(await until(lambda: self.button(name)), Qt.MouseButton.LeftButton)
+
+    async def choose(self, text):
+        """Click the row that begins with this text: of the picker if it is open, or else of any list."""
+
+        def find():
+            lists = [self.shell.picker.list] if self.shell.picker.isVisible() else self.visible(EntryList)
+            rows = ((each, at, entry) for each in lists for at, entry in enumerate(each.entries))
+            return next(
+                ((each, at) for each, at, entry in rows if entry.choose and entry.text.startswith(text)), None
+            )
+
+        view, row = await until(find)
+        view.scrollTo(index := view.model().index(row))
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center())
+
+    async def choose_in_menu(self, text):
+        menu = await until(QApplication.activePopupWidget)
+        action = next(each for each in menu.actions() if each.text() == text and each.isEnabled())
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+
+    async def choose_file(self, path):
+        await until(lambda: isinstance(QApplication.activeModalWidget(), QFileDialog))
+        name = QApplication.activeModalWidget().findChild(QLineEdit, "fileNameEdit")
+        name.setText(str(path))
+        QTest.keyClick(name, Qt.Key.Key_Return)
+
+    async def focus(self, name):
+        field = await until(
+            lambda: next((each for each in self.visible() if each.accessibleName() == name), None)
+        )
+        QTest.mouseClick(
+            field.viewport() if isinstance(field, QPlainTextEdit) else field, Qt.MouseButton.LeftButton
+        )
+        field.activateWindow()  # with no window manager, nothing else gives the focus back after a menu
+        await until(field.hasFocus)
+        return field
+
+    def type(self, text):
+        for letter in text:  # QTest's own typing knows only ASCII
+            event = QKeyEvent(
+                QEvent.Type.KeyPress, Qt.Key.Key_unknown, Qt.KeyboardModifier.NoModifier, letter
+            )
+            QApplication.sendEvent(QApplication.focusWidget(), event)
+
+    def press(self, *keys):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(
+                QApplication.focusWidget() or self.window, combination.key(), combination.keyboardModifiers()
+            )
+
+    async def send(self, text):
+        await until(lambda: not self.page.composer.is_sending)
+        await self.focus("Message")
+        self.type(text)
+        self.press("Return")
+
+    def photograph(self, name):
+        """Set ROOST_PICTURES to a folder to look at what the tests saw."""
+        if folder := os.environ.get("ROOST_PICTURES"):
+            (QApplication.activeModalWidget() or self.window).grab().save(str(Path(folder, f"{name}.png")))
