@@ -1,0 +1,28 @@
+# Every target installs what it needs first. See packaging/setup.sh.
+
+PYTHON ?= python3
+BIN := .venv/bin
+SETUP := PYTHON="$(PYTHON)" sh packaging/setup.sh
+
+.PHONY: run test bench docs
+
+run:
+	@$(SETUP) run
+	@$(BIN)/roost
+
+test:
+	@$(SETUP) test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
+
+bench:
+	@$(SETUP) test
+	$(BIN)/python -m tests.benchmarks
+
+docs:
+	@$(SETUP) test
+	$(BIN)/python -m tests.support.reference
+	$(BIN)/pytest -q tests/end_to_end/screenshots.py
