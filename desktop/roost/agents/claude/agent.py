@@ -22,14 +22,15 @@ class ClaudeAgent:
     async def probe(self) -> Probe:
         connection, greeting = await launch(self._launcher, None)
         try:
-            return catalog.read_probe(greeting, await catalog.configured_model(connection))
+            model = await catalog.configured_model(connection, await self._launcher.environment())
+            return catalog.read_probe(greeting, model)
         finally:
             await connection.close()
 
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
-        transcripts = await self._transcripts()
+        environment = await self._launcher.environment()
         connection, _ = await launch(self._launcher, spec)
-        return ClaudeSession(connection, spec, transcripts, report)
+        return ClaudeSession(connection, spec, environment, report)
 
     async def past_conversations(self, folder: str) -> list[PastConversation]:
         return await asyncio.to_thread((await self._transcripts()).conversations, folder)

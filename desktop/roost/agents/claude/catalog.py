@@ -1,5 +1,6 @@
 """What Claude Code says of its account, models and commands."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from roost.agents.channel import Refused
@@ -14,8 +15,10 @@ from roost.model.chats import Billing
 _SUBSCRIPTION_SOURCES = ("claude.ai", "CLAUDE_CODE_OAUTH_TOKEN")
 
 
-async def configured_model(connection: Connection) -> str:
+async def configured_model(connection: Connection, environment: Mapping[str, str]) -> str:
     """The model that the user's settings name. Asking for `default` would pass over them."""
+    if model := environment.get("ANTHROPIC_MODEL"):
+        return model
     with suppress(Refused):
         if model := text_at(await connection.call("get_settings"), "effective", "model"):
             return model

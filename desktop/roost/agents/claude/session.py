@@ -2,7 +2,7 @@
 
 import asyncio
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -32,12 +32,13 @@ class ClaudeSession:
         self,
         connection: Connection,
         spec: SessionSpec,
-        transcripts: Transcripts,
+        environment: Mapping[str, str],
         report: Callable[[Report], None],
     ) -> None:
         self._connection = connection
         self._spec = spec
-        self._transcripts = transcripts
+        self._environment = environment
+        self._transcripts = Transcripts(environment)
         self._listener: Callable[[Report], None] | None = report
         self._translator = Translator(spec.folder)
         self._waiting: dict[str, wire.Permission] = {}
@@ -104,11 +105,14 @@ class ClaudeSession:
 
     async def _choose(self, choice: Choice) -> None:
         call = self._connection.call
-        # Only when it differs, because each change is written into the conversation.
-        if is_new_model := choice.model != self._model:
-            await call("set_model", model=choice.model or await configured_model(self._connection))
+        # A resumed conversation comes back with its last model, which Roost does not know.
+        is_unknown = self._spec.bookmark is not None and not self._has_chosen
+        # Otherwise only when it differs, because each change is written into the conversation.
+        if is_new_model := is_unknown or choice.model != self._model:
+            model = choice.model or await configured_model(self._connection, self._environment)
+            await call("set_model", model=model)
             self._model = choice.model
-        if choice.effort != self._effort:
+        if is_unknown or choice.effort != self._effort:
             await call("apply_flag_settings", settings={"effortLevel": choice.effort})
             self._effort = choice.effort
         if choice.mode not in (None, "plan"):
@@ -166,7 +170,7 @@ class ClaudeSession:
             self._connection.refuse(self._waiting.popitem()[0])
         recording, point = self._recording, ended.bookmark and ended.bookmark.point
         is_recorded = point and await self._await_record(point, _LAST_RECORD_SECONDS)
-        if recording:
+        if recording and is_recorded:
             recording.cancel()
         return ended if is_recorded else replace(ended, bookmark=None)
 

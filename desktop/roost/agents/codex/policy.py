@@ -17,6 +17,7 @@ def thread_settings(spec: SessionSpec) -> Message:
     config: Message = {
         "tools.update_plan.enabled": True,
         "features.default_mode_request_user_input": True,
+        "suppress_unstable_features_warning": True,  # about the line above, in every thread
         **{f"shell_environment_policy.set.{name}": value for name, value in spec.marker.items()},
     }
     settings = {"cwd": spec.folder, "approvalsReviewer": "user"}

@@ -1,0 +1,57 @@
+"""Habits of one real program that its adapter has to work around."""
+
+import json
+
+from roost.model.chats import Choice, TurnStatus
+from roost.model.decisions import RequestKind
+from roost.model.reports import TurnBegan, TurnEnded
+from tests.support.agents.driver import ALLOW
+from tests.support.agents.steps import Call, Run, Say
+from tests.support.waiting import until
+
+
+async def test_codex_asks_for_an_escalation_and_leaves_its_configuration_alone(driver, sandbox, codex):
+    sandbox.git("init", "-q")
+    before = codex.config.read_text()
+    escalation = {"sandbox_permissions": "require_escalated", "justification": "To write in .git"}
+    codex.model.script([Call("exec_command", {"cmd": "touch .git/x", "login": False, **escalation})])
+    chat = await driver.open(codex)
+    await chat.send("go")
+    assert (await chat.asked()).request.reason == "To write in .git"
+    await chat.ended(answering=ALLOW)
+    await chat.close()
+    assert (sandbox.project / ".git/x").exists()
+    assert codex.config.read_text() == before
+
+
+async def test_claude_begins_a_turn_when_a_background_command_ends(driver, sandbox, claude):
+    waiting = {"command": "while [ ! -e gate ]; do sleep 0.05; done", "run_in_background": True}
+    claude.model.script([Call("Bash", waiting)], [Say("Started")], [Say("It ended")])
+    chat = await driver.open(claude)
+    assert (await chat.turn("go", answering=ALLOW)).status is TurnStatus.COMPLETED
+    (sandbox.project / "gate").touch()
+    await until(lambda: len(chat.all(TurnEnded)) == 2)
+    assert len(chat.all(TurnBegan)) == 1 and chat.said[-1] == "It ended"
+
+
+async def test_claude_proposes_its_plan(driver, claude):
+    chat = await driver.open(claude)
+    await chat.turn("go", Choice(mode="plan"), answering=ALLOW)
+    plans = claude.model.requests[0].text.partition(f"{claude.home}/plans/")[2].partition(".md")[0]
+    plan = {"file_path": f"{claude.home}/plans/{plans}.md", "content": "# The plan"}
+    claude.model.script([Call("Write", plan)], [Call("ExitPlanMode", {})])
+    await chat.send("again", Choice(mode="plan"))
+    request = (await chat.asked()).request
+    assert (request.kind, request.subject) == (RequestKind.PLAN, "# The plan")
+
+
+async def test_claude_asks_despite_a_permissive_default_and_returns_to_the_users_model(driver, claude):
+    settings = {"model": "sonnet", "permissions": {"defaultMode": "acceptEdits"}}
+    (claude.home / "settings.json").write_text(json.dumps(settings))
+    chat = await driver.open(claude)
+    await chat.turn("go", Choice(model="haiku"))
+    claude.model.script([Run("touch x")])
+    await chat.send("go")
+    assert (await chat.asked()).request.subject == "touch x"
+    assert "sonnet" in claude.model.requests[-1].model
+    assert json.loads((claude.home / "settings.json").read_text()) == settings
