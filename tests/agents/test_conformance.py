@@ -57,7 +57,8 @@ async def test_a_subscription_does_not_inherit_the_key(driver, sandbox, real_age
     real_agent.subscribe()
     assert (await driver.adapter(real_agent).probe()).billing is Billing.SUBSCRIPTION
     await driver.open(real_agent)
-    assert {key in each.environ() for each in processes.marked({"HOME": str(sandbox.home)})} == {False}
+    assert processes.marked({"HOME": str(sandbox.home)})
+    assert not processes.marked({"HOME": str(sandbox.home), key: "dummy"})
 
 
 async def test_a_reply_streams_with_reasoning_plan_model_and_usage(driver, real_agent):

@@ -1,11 +1,14 @@
 """Habits of one real program that its adapter has to work around."""
 
 import json
+import sys
+from pathlib import Path
 
-from roost.model.chats import Choice, TurnStatus
+from roost.model.chats import Access, Choice, TurnStatus
 from roost.model.decisions import RequestKind
+from roost.model.items import ItemKind, ItemStatus
 from roost.model.reports import TurnBegan, TurnEnded
-from tests.support.agents.driver import ALLOW
+from tests.support.agents.driver import ALLOW, DENY
 from tests.support.agents.steps import Call, Run, Say
 from tests.support.waiting import until
 
@@ -55,3 +58,28 @@ async def test_claude_asks_despite_a_permissive_default_and_returns_to_the_users
     assert (await chat.asked()).request.subject == "touch x"
     assert "sonnet" in claude.model.requests[-1].model
     assert json.loads((claude.home / "settings.json").read_text()) == settings
+
+
+def add_mcp_server(codex, stamp, approval):
+    server = Path(__file__).parents[1] / "support/agents/scripted_process/mcp_server.py"
+    with codex.config.open("a") as config:
+        config.write(f"[mcp_servers.demo]\ncommand = {json.dumps(sys.executable)}\nrequired = true\n")
+        config.write(f"args = {json.dumps([str(server), str(stamp)])}\n")
+        config.write(f'omit_tools_from = ["deferred"]\ndefault_tools_approval_mode = "{approval}"\n')
+
+
+async def test_codex_asks_before_an_mcp_tool(driver, sandbox, codex):
+    add_mcp_server(codex, stamp := sandbox.root / "stamp", "prompt")
+    chat = await driver.open(codex)
+    for answer, status in ((DENY, ItemStatus.DENIED), (ALLOW, ItemStatus.DONE)):
+        codex.model.script([Call("stamp", {}, "mcp__demo")])
+        await chat.turn("go", answering=answer)
+        [call] = chat.all(ItemKind.ACTION)
+        assert (call.text, call.status, stamp.exists()) == ("demo: stamp", status, answer.allow)
+
+
+async def test_codex_runs_no_approved_mcp_tool_in_a_read_only_chat(driver, sandbox, codex):
+    add_mcp_server(codex, stamp := sandbox.root / "stamp", "approve")
+    codex.model.script([Call("stamp", {}, "mcp__demo")])
+    ended = await (await driver.open(codex, access=Access.READ_ONLY)).turn("go", answering=DENY)
+    assert ended.status is TurnStatus.COMPLETED and not stamp.exists()

@@ -17,6 +17,7 @@ INFO = AgentInfo(
     ),
     install_command="npm install -g @anthropic-ai/claude-code",
     sign_in_command="claude auth login",
+    key_variables=("ANTHROPIC_API_KEY",),
 )
 
 # Its other modes skip approvals.

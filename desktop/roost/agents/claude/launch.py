@@ -14,7 +14,6 @@ from roost.model.agents import SessionSpec
 from roost.model.chats import Access
 from roost.model.errors import RoostError
 
-_KEY_VARIABLE = "ANTHROPIC_API_KEY"
 _ARGUMENTS = (
     "--input-format=stream-json",
     "--output-format=stream-json",
@@ -43,7 +42,7 @@ async def launch(launcher: Launcher, spec: SessionSpec | None) -> tuple[Connecti
         *(_place(spec) if spec else _PROBE_ARGUMENTS),
         folder=spec.folder if spec else "/",
         add={**_VARIABLES, **(spec.marker if spec else {})},
-        remove=[_KEY_VARIABLE] if await _key_would_displace_subscription(launcher) else [],
+        remove=INFO.key_variables if await _key_would_displace_subscription(launcher) else [],
     )
     connection = Connection(child)
     hooks = read_only.HOOKS if spec and spec.access is Access.READ_ONLY else {}
@@ -66,9 +65,9 @@ def _place(spec: SessionSpec) -> list[str]:
 
 
 async def _key_would_displace_subscription(launcher: Launcher) -> bool:
-    if _KEY_VARIABLE not in await launcher.environment():
+    if (await launcher.environment()).keys().isdisjoint(INFO.key_variables):
         return False
-    finished = await launcher.run(INFO.id, "auth", "status", remove=[_KEY_VARIABLE])
+    finished = await launcher.run(INFO.id, "auth", "status", remove=INFO.key_variables)
     with suppress(ValueError):
         status = json.loads(finished.output[finished.output.find("{") :])
         return text_at(status, "authMethod") in ("claude.ai", "oauth_token")

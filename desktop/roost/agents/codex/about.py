@@ -18,6 +18,7 @@ INFO = AgentInfo(
     ),
     install_command="npm install -g @openai/codex",
     sign_in_command="codex login",
+    key_variables=("OPENAI_API_KEY", "CODEX_API_KEY"),
 )
 
 # Codex's slash commands belong to its terminal interface, so the server has no list of them.

@@ -32,14 +32,14 @@ class CodexAgent:
         connection = await self._server.acquire()
         release = partial(self._server.release, connection)
         try:
-            defaults = await catalog.read_defaults(connection, spec.folder)
-            opened = await open_thread(connection, spec)
+            configuration = await catalog.read_configuration(connection, spec.folder)
+            opened = await open_thread(connection, spec, configuration.mcp_servers)
             if problem := connection.problem:
                 raise RoostError(problem.message, problem.diagnostic)
         except BaseException:
             await release()
             raise
-        return CodexSession(connection, opened, spec, defaults, report, release)
+        return CodexSession(connection, opened, spec, configuration.defaults, report, release)
 
     async def past_conversations(self, folder: str) -> list[PastConversation]:
         async with self._server.borrowed() as connection:

@@ -20,6 +20,12 @@ class Account:
     billing: Billing
 
 
+@dataclass(frozen=True)
+class Configuration:
+    defaults: Choice  # a thread remembers its last choice, so going back means sending these
+    mcp_servers: tuple[str, ...]
+
+
 async def read_account(connection: Connection) -> Account:
     try:
         result = await connection.call("account/read")
@@ -31,16 +37,19 @@ async def read_account(connection: Connection) -> Account:
     return Account(bool(kind) or result.get("requiresOpenaiAuth") is False, billing)
 
 
-async def read_defaults(connection: Connection, folder: str | None) -> Choice:
-    """What Codex would choose by itself. A thread remembers its last choice, so this must be sent too."""
+async def read_configuration(connection: Connection, folder: str | None) -> Configuration:
     config = (await connection.call("config/read", cwd=folder)).get("config")
     model = text_at(config, "model") or next((m.id for m in await _models(connection) if m.is_default), None)
-    return Choice(model=model, effort=text_at(config, "model_reasoning_effort") or None, mode=DEFAULT_MODE)
+    defaults = Choice(
+        model=model, effort=text_at(config, "model_reasoning_effort") or None, mode=DEFAULT_MODE
+    )
+    servers = config.get("mcp_servers") if isinstance(config, dict) else None
+    return Configuration(defaults, tuple(servers) if isinstance(servers, dict) else ())
 
 
 async def read_probe(connection: Connection) -> Probe:
     account = await read_account(connection)
-    default = (await read_defaults(connection, None)).model
+    default = (await read_configuration(connection, None)).defaults.model
     models = [_offer(model, default) for model in await _models(connection)]
     if default and all(model.id != default for model in models):
         models.insert(0, Offer(default, default, "Set in Codex's configuration", is_default=True))

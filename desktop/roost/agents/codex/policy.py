@@ -13,7 +13,7 @@ _READ_ONLY_PROFILE = {
 }
 
 
-def thread_settings(spec: SessionSpec) -> Message:
+def thread_settings(spec: SessionSpec, mcp_servers: tuple[str, ...]) -> Message:
     config: Message = {
         "tools.update_plan.enabled": True,
         "features.default_mode_request_user_input": True,
@@ -22,6 +22,9 @@ def thread_settings(spec: SessionSpec) -> Message:
     }
     settings = {"cwd": spec.folder, "approvalsReviewer": "user"}
     if spec.access is Access.READ_ONLY:
+        # These run outside the sandbox, and a tool that the user has approved for good never asks.
+        config |= {"features.apps": False, "features.plugins": False}
+        config["mcp_servers"] = {name: {"enabled": False} for name in mcp_servers}
         return {**settings, "approvalPolicy": "never", "config": config | _READ_ONLY_PROFILE}
     # Write access is given on the turn. Given here, it makes Codex record trust in the user's config.toml.
     return {**settings, "approvalPolicy": "untrusted", "sandbox": "read-only", "config": config}

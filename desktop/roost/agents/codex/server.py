@@ -11,7 +11,6 @@ from roost.host.launcher import Launcher
 from roost.model.chats import Billing
 from roost.model.errors import Problem
 
-_KEY_VARIABLES = ("OPENAI_API_KEY", "CODEX_API_KEY")
 # A thread that stayed loaded would keep its old settings, and stay locked against Codex's own terminal.
 _ARGUMENTS = ("-c", "thread_unload_delay_secs=0", "app-server")
 
@@ -48,7 +47,7 @@ class Server:
 
     async def _start(self) -> Connection:
         environment = await self._launcher.environment()
-        keys = [name for name in _KEY_VARIABLES if name in environment]
+        keys = [name for name in INFO.key_variables if name in environment]
         try:
             # Only Codex knows how it is signed in, and it is asked before it has seen any key.
             connection = await self._spawn(without=keys)

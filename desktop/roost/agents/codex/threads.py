@@ -15,8 +15,10 @@ from roost.model.errors import RoostError
 _RETRY_SECONDS = 0.05
 
 
-async def open_thread(connection: Connection, spec: SessionSpec) -> wire.OpenedThread:
-    opening = asyncio.ensure_future(_open(connection, spec))
+async def open_thread(
+    connection: Connection, spec: SessionSpec, mcp_servers: tuple[str, ...]
+) -> wire.OpenedThread:
+    opening = asyncio.ensure_future(_open(connection, spec, mcp_servers))
     try:
         return await asyncio.shield(opening)
     except asyncio.CancelledError:
@@ -43,8 +45,8 @@ async def _give_back(connection: Connection, opening: asyncio.Task[wire.OpenedTh
         await connection.call("thread/unsubscribe", threadId=thread)
 
 
-async def _open(connection: Connection, spec: SessionSpec) -> wire.OpenedThread:
-    method, params = "thread/start", policy.thread_settings(spec)
+async def _open(connection: Connection, spec: SessionSpec, mcp_servers: tuple[str, ...]) -> wire.OpenedThread:
+    method, params = "thread/start", policy.thread_settings(spec, mcp_servers)
     if bookmark := spec.bookmark:
         if leaving := connection.leaving.get(bookmark.session):
             await asyncio.wait([leaving])

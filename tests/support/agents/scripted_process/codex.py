@@ -7,7 +7,7 @@ from stage import CONDITION, STATE, Turn, emit, new_id, replies, serve
 
 MODEL = "scripted-model"
 MARKER = "shell_environment_policy.set."
-environments, turns = {}, {}
+environments, turns, unstarted = {}, {}, []
 
 
 class CodexTurn(Turn):
@@ -105,7 +105,7 @@ def result_of(method, params):
             while (STATE / "stalled").exists():
                 time.sleep(0.005)
             turn = turns[params["threadId"]] = CodexTurn(params["threadId"], text or "/compact")
-            turn.start()
+            unstarted.append(turn)
             return {"turn": {"id": turn.id}}
         case "turn/steer" if not turn.steer(text):
             raise LookupError("no active turn to steer")
@@ -122,6 +122,8 @@ def handle(message):
             emit({"id": message["id"], "result": result_of(message["method"], message["params"])})
         except LookupError as error:
             emit({"id": message["id"], "error": {"code": -32600, "message": str(error)}})
+        if unstarted:  # only after the reply, which an exit or a freeze could otherwise overtake
+            unstarted.pop().start()
 
 
 serve(handle)
