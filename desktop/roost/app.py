@@ -26,14 +26,7 @@ if TYPE_CHECKING:
     from roost.runtime.service import Service
     from roost.ui.window import MainWindow
 
-_RUNTIME_MODULES = (
-    "runtime.service",
-    "agents.codex",
-    "agents.claude",
-    "api.instance",
-    "api.reaching",
-    "host.logs",
-)
+_RUNTIME_MODULES = ("runtime.service", "agents.registry", "api.instance", "api.reaching", "host.logs")
 
 
 def main() -> None:
@@ -48,13 +41,11 @@ def main() -> None:
 
 
 def build_service(folders: Folders, environment: Mapping[str, str]) -> Service:
-    from roost.agents.claude import ClaudeAgent
-    from roost.agents.codex import CodexAgent
+    from roost.agents.registry import agents_for
     from roost.host.launcher import Launcher
     from roost.runtime.service import Service
 
-    launcher = Launcher(folders.data, environment)
-    return Service(folders, launcher, [CodexAgent(launcher), ClaudeAgent(launcher)])
+    return Service(folders, Launcher(folders.data, environment), agents_for)
 
 
 def serve(folders: Folders, until_idle: bool) -> None:

@@ -5,8 +5,10 @@ import psutil
 import pytest
 
 from roost.host import processes
+from roost.host.program import Program
 from roost.model import limits
 from roost.model.errors import AgentUnresponsive, ProgramMissing, RoostError
+from roost.model.settings import AgentSettings
 from tests.support.waiting import until
 
 
@@ -24,13 +26,13 @@ def install(sandbox, folder, body="echo found"):
 @pytest.mark.parametrize("folder", [".local/bin", ".nvm/versions/node/v22.1.0/bin", ".linuxbrew/bin"])
 async def test_finds_a_program_in_a_usual_place_with_a_bare_path(sandbox, launcher, folder):
     program = install(sandbox, folder)
-    assert await launcher.locate("codex") == str(program)
+    assert await Program(launcher, "codex").locate() == str(program)
 
 
 async def test_prefers_the_newest_node(sandbox, launcher):
     install(sandbox, ".nvm/versions/node/v9.9.0/bin")
     newest = install(sandbox, ".nvm/versions/node/v22.1.0/bin")
-    assert await launcher.locate("codex") == str(newest)
+    assert await Program(launcher, "codex").locate() == str(newest)
 
 
 async def test_takes_path_and_variables_from_a_chatty_login_shell(sandbox):
@@ -38,7 +40,7 @@ async def test_takes_path_and_variables_from_a_chatty_login_shell(sandbox):
     profile = 'echo Welcome; export PATH="$HOME/my tools:$PATH" FROM_PROFILE="a=b"; exec /bin/sh -c "$4"'
     sandbox.environment["SHELL"] = str(sandbox.script("shell", profile))
     launcher = sandbox.launcher()
-    assert (await launcher.run("codex")).output == "a=b\n"
+    assert (await Program(launcher, "codex").run()).output == "a=b\n"
     await launcher.close()
 
 
@@ -47,18 +49,18 @@ async def test_goes_on_without_a_login_shell_that_hangs(sandbox, monkeypatch):
     program = install(sandbox, ".local/bin")
     sandbox.environment["SHELL"] = str(sandbox.script("shell", "sleep 600"))
     launcher = sandbox.launcher()
-    assert await launcher.locate("codex") == str(program)
+    assert await Program(launcher, "codex").locate() == str(program)
     await launcher.close()
 
 
 async def test_a_path_in_settings_wins_and_is_never_replaced_by_a_guess(sandbox, launcher):
     install(sandbox, ".local/bin")
     chosen = install(sandbox, "мои программы")
-    launcher.configured = {"codex": " ~/мои программы/codex "}
-    assert await launcher.locate("codex") == str(chosen)
+    program = Program(launcher, "codex", AgentSettings(program=" ~/мои программы/codex "))
+    assert await program.locate() == str(chosen)
     chosen.unlink()
     with pytest.raises(ProgramMissing, match="Settings name"):
-        await launcher.locate("codex")
+        await program.locate()
 
 
 async def test_a_project_cannot_supply_the_program_through_a_relative_path_entry(sandbox, monkeypatch):
@@ -67,14 +69,14 @@ async def test_a_project_cannot_supply_the_program_through_a_relative_path_entry
     monkeypatch.chdir(sandbox.project)
     launcher = sandbox.launcher()
     with pytest.raises(ProgramMissing, match="was not found"):
-        await launcher.locate("codex")
+        await Program(launcher, "codex").locate()
     await launcher.close()
 
 
 async def test_a_file_that_cannot_run_gives_the_cause(sandbox, launcher):
     sandbox.script("codex", "").write_bytes(b"\x00 not a program")
     with pytest.raises(RoostError, match="cannot be started") as refusal:
-        await launcher.run("codex")
+        await Program(launcher, "codex").run()
     assert "Exec format error" in refusal.value.problem.diagnostic
 
 
@@ -82,13 +84,13 @@ async def test_a_hanging_program_is_ended_and_its_words_are_kept(sandbox, launch
     monkeypatch.setattr(limits, "AGENT_REPLY_SECONDS", 0.5)
     sandbox.script("codex", "echo stuck on a lock >&2; sleep 600")
     with pytest.raises(AgentUnresponsive) as refusal:
-        await launcher.run("codex")
+        await Program(launcher, "codex").run()
     assert refusal.value.problem.diagnostic == "stuck on a lock"
 
 
 async def test_messages_end_with_the_program_although_a_grandchild_holds_its_pipes(sandbox, launcher):
     sandbox.script("codex", """sleep 600 & echo '{"a": 1}'; echo oops; exit 3""")
-    child = await launcher.start("codex")
+    child = await Program(launcher, "codex").start()
     assert [message async for message in child.messages()] == [{"a": 1}]
     assert await child.diagnostic() == "oops\nExit status 3"
     await child.end()
@@ -96,7 +98,7 @@ async def test_messages_end_with_the_program_although_a_grandchild_holds_its_pip
 
 async def test_the_marker_ends_one_chats_stubborn_processes_and_no_others(sandbox, launcher):
     sandbox.script("codex", "trap '' TERM; (sleep 600 &); echo {}; sleep 600")
-    children = [await launcher.start("codex", add=launcher.chat_marker(chat)) for chat in "ab"]
+    children = [await Program(launcher, "codex").start(add=launcher.chat_marker(chat)) for chat in "ab"]
     await until(lambda: all(len(processes.marked(launcher.chat_marker(chat))) >= 2 for chat in "ab"))
     await asyncio.to_thread(processes.end_marked, launcher.chat_marker("a"))
     assert not processes.marked(launcher.chat_marker("a"))

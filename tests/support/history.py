@@ -80,6 +80,6 @@ def _rows(chat, number, past):
         fields = {"started_at": _START, "ended_at": _START + given.get("seconds", 2), **given}
         fields.pop("seconds", None)
         detail = fields.pop("detail", None)
-        yield Item(chat.id, turn_id, index, **fields)
+        yield Item(chat.id, turn_id, index, has_detail=bool(detail), **fields)
         if detail:
             yield ItemDetail(turn_id, index, detail)

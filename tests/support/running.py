@@ -1,5 +1,8 @@
 """A real runtime in the test's own process."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from roost.app import build_service
@@ -8,6 +11,10 @@ from roost.model.operations.chatting import Ask, ListDecisions
 from roost.model.operations.reading import ListChats, ReadTurn
 from roost.model.operations.system import TrustProject
 from tests.support.waiting import until
+
+
+def said(exchange):
+    return "\n".join(item.text for item in exchange.items if item.kind == "message")
 
 
 class Running:
@@ -38,8 +45,6 @@ class Running:
         return await self.run(Ask(Prompt(text), **options))
 
     async def ended(self, turn):
-        """The turn and its items, once it has ended and its chat says so."""
-
         async def outcome():
             exchange = await self.run(ReadTurn(turn.id))
             return not exchange.turn.status.is_open and exchange
@@ -48,6 +53,24 @@ class Running:
 
     async def chat(self, chat_id):
         return next(chat for chat in await self.run(ListChats()) if chat.id == chat_id)
+
+    async def hears(self, turn, text):
+        async def has_it():
+            return any(text in item.text for item in (await self.run(ReadTurn(turn.id))).items[1:])
+
+        await until(has_it)
+
+    async def is_doing(self, turn, activity):
+        async def is_so():
+            return (await self.chat(turn.chat)).activity == activity
+
+        await until(is_so)
+
+    async def another_project(self):
+        return (await self.run(TrustProject(str(self.sandbox.folder("another"))))).folder
+
+    def database(self):
+        return closing(sqlite3.connect(self.sandbox.folders.database))
 
     async def decisions(self, count=1):
         async def enough():

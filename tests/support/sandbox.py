@@ -1,7 +1,9 @@
 """A throwaway computer: a fresh HOME, a project, and an environment built from nothing."""
 
+import os
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 from roost.host.folders import Folders, make_private
@@ -9,6 +11,8 @@ from roost.host.launcher import Launcher
 
 
 class Sandbox:
+    python = os.path.realpath(sys.executable)
+
     def __init__(self, root: Path):
         self.root = root
         self.home = self.folder("home")

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from roost.host import processes
 from roost.host.json_lines import Message, Oversized, Stray, encode_line, read_lines
+from roost.host.path_map import PathMap
 from roost.host.tasks import Tasks
 from roost.model import limits
 
@@ -38,6 +39,7 @@ class Child:
         assert streams.stdin and streams.stdout and streams.stderr
         self.pid = transport.get_pid()
         self.stdout = streams.stdout
+        self.paths = PathMap({})
         self._stdin = streams.stdin
         self._transport = transport
         self._exited = streams.exited
@@ -55,7 +57,7 @@ class Child:
     def send(self, message: object) -> None:
         """Never blocks or raises: a child that is gone shows as the end of `messages`."""
         if not self._stdin.is_closing():
-            self._stdin.write(encode_line(message))
+            self._stdin.write(encode_line(self.paths.inward(message)))
 
     def close_input(self) -> None:
         self._stdin.close()
@@ -67,7 +69,7 @@ class Child:
                 log.info("Process %d printed a line that is not JSON", self.pid)
                 self._remember(line.text.encode() + b"\n")
             else:
-                yield line
+                yield line if isinstance(line, Oversized) else self.paths.outward(line)
 
     async def diagnostic(self) -> str:
         """How it exited, if it is doing so, and the last that it said outside the protocol."""

@@ -1,30 +1,19 @@
-"""Finds the user's programs and starts them, marked so that they can always be found again."""
+"""Starts processes in the user's environment, marked so that they can always be found again."""
 
 import asyncio
-import os
-import shutil
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 
 from roost.host import processes
 from roost.host.child import Child, start_child
 from roost.host.environment import user_environment
+from roost.host.path_map import PathMap
 from roost.host.tasks import Tasks
-from roost.model import limits
-from roost.model.errors import AgentUnresponsive, ProgramMissing, RoostError
-
-
-@dataclass(frozen=True)
-class Finished:
-    exit_code: int | None
-    output: str
-    diagnostic: str
+from roost.model.errors import RoostError
 
 
 class Launcher:
     def __init__(self, data_folder: Path, inherited: Mapping[str, str]) -> None:
-        self.configured: Mapping[str, str] = {}  # paths from the settings, by program name
         self._inherited = {
             name: value for name, value in inherited.items() if name != processes.CHAT_VARIABLE
         }
@@ -43,49 +32,18 @@ class Launcher:
         if self._environment and self._environment.done():
             self._environment = None
 
-    async def locate(self, name: str) -> str:
-        environment = await self.environment()
-        return await asyncio.to_thread(_locate, name, self.configured.get(name, ""), environment)
-
     async def start(
-        self,
-        name: str,
-        *arguments: str,
-        folder: str = "/",
-        add: Mapping[str, str] | None = None,
-        remove: Collection[str] = (),
+        self, command: list[str], folder: str, environment: dict[str, str], paths: PathMap
     ) -> Child:
-        program = await self.locate(name)
-        environment = await self.environment() | self._marker | dict(add or {})
-        # A program from npm needs the node that sits beside it.
-        environment["PATH"] += os.pathsep + str(Path(program).parent)
-        for variable in remove:
-            environment.pop(variable, None)
         try:
-            child = await start_child([program, *arguments], folder, environment, self._ledger.remove)
+            child = await start_child(command, folder, environment | self._marker, self._ledger.remove)
         except OSError as error:
             if error.filename == folder:
                 raise RoostError(f"The folder {folder} cannot be opened.", str(error)) from error
-            raise RoostError(f"{program} cannot be started.", str(error)) from error
+            raise RoostError(f"{command[0]} cannot be started.", str(error)) from error
+        child.paths = paths
         self._ledger.add(child.pid)
         return child
-
-    async def run(
-        self, name: str, *arguments: str, folder: str = "/", remove: Collection[str] = ()
-    ) -> Finished:
-        """Run a short command to its end."""
-        child = await self.start(name, *arguments, folder=folder, remove=remove)
-        child.close_input()
-        try:
-            async with asyncio.timeout(limits.AGENT_REPLY_SECONDS):
-                output = await child.stdout.read()
-                await child.wait()
-            return Finished(child.exit_code, output.decode(errors="replace"), await child.diagnostic())
-        except TimeoutError:
-            message = f"{name} did not answer within {limits.AGENT_REPLY_SECONDS:g} seconds."
-            raise AgentUnresponsive(message, await child.diagnostic()) from None
-        finally:
-            await child.end()
 
     def chat_marker(self, chat: str) -> dict[str, str]:
         return self._marker | {processes.CHAT_VARIABLE: chat}
@@ -97,17 +55,3 @@ class Launcher:
     async def close(self) -> None:
         await self._tasks.close()
         await self.end_all()
-
-
-def _locate(name: str, configured: str, environment: Mapping[str, str]) -> str:
-    wanted = configured.strip()
-    if wanted.startswith("~/"):
-        wanted = environment.get("HOME", "~") + wanted[1:]
-    if os.sep in wanted and not Path(wanted).is_absolute():
-        raise ProgramMissing(f"The path of {name} in Settings must be a full one, not {wanted}.")
-    if found := shutil.which(wanted or name, path=environment["PATH"]):
-        return found
-    if wanted:
-        raise ProgramMissing(f"Settings name {wanted} as {name}, but no program can be run there.")
-    searched = environment["PATH"].replace(os.pathsep, "\n")
-    raise ProgramMissing(f"The program {name} was not found.", f"Looked in:\n{searched}")

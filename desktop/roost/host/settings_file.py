@@ -1,6 +1,7 @@
 """settings.toml, which people also edit by hand."""
 
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,16 @@ import msgspec
 from roost.model.errors import RoostError
 from roost.model.settings import Settings
 
+_CASE_SENSITIVE_TABLES = ("environment", "folders")
+
 
 def read_settings(file: Path) -> Settings:
     return _parse(_read(file), file)
 
 
-def change_setting(file: Path, name: str, value: object) -> Settings:
+def change_setting(
+    file: Path, name: str, value: object, check: Callable[[Settings], object] | None = None
+) -> Settings:
     """Comments and the order of the other settings stay. A bad value leaves the file as it was."""
     import tomlkit
 
@@ -25,15 +30,21 @@ def change_setting(file: Path, name: str, value: object) -> Settings:
     try:
         for section in sections:
             table = table.setdefault(_as_written(table, section), tomlkit.table(is_super_table=None))
-        table[_as_written(table, last)] = value
+        if value is None:
+            table.pop(_as_written(table, last), None)
+        else:
+            table[_as_written(table, last)] = value
     except (AttributeError, TypeError, ValueError) as error:
         raise RoostError(f"{name} cannot be set to {value!r}.", str(error)) from error
     text = tomlkit.dumps(document)
     settings = _parse(text, file)
+    if check:
+        check(settings)
     target = file.resolve()  # it may be a link into somebody's dotfiles
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         written = target.with_name(f".{target.name}.new")
+        written.touch(0o600)  # it can hold an agent's variables
         written.write_text(text, encoding="utf-8")
         written.replace(target)
     except OSError as error:
@@ -69,7 +80,8 @@ def _normalised(table: dict[str, Any]) -> dict[str, Any]:
     for key, value in table.items():
         if key.lower() in result:
             raise ValueError(f"{key} is set twice")
-        result[key.lower()] = _normalised(value) if isinstance(value, dict) else value
+        is_data = key.lower() in _CASE_SENSITIVE_TABLES
+        result[key.lower()] = _normalised(value) if isinstance(value, dict) and not is_data else value
     return result
 
 

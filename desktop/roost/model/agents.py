@@ -1,15 +1,17 @@
 """The one interface that every agent adapter implements."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from roost.model.chats import Access, Billing, Bookmark, Choice, Prompt
 from roost.model.decisions import Answer
 from roost.model.errors import Problem
 from roost.model.items import ItemKind
-from roost.model.reports import Report
+
+if TYPE_CHECKING:
+    from roost.model.reports import Report
 
 
 class Capability(StrEnum):
@@ -20,10 +22,13 @@ class Capability(StrEnum):
     HISTORY = "history"
     TERMINAL = "terminal"
     SHARED_PROCESS = "shared-process"
+    ASKS_PERMISSION = "asks-permission"  # without it, read-only cannot be enforced
+    MCP = "mcp"
 
 
 class Readiness(StrEnum):
     CHECKING = "checking"
+    FOUND = "found"  # its program is there, and is not started until somebody wants it
     READY = "ready"
     MISSING = "missing"
     BROKEN = "broken"
@@ -34,12 +39,13 @@ class Readiness(StrEnum):
 class AgentInfo:
     """What is known of an agent without running it."""
 
-    id: str  # also the name of its program
+    id: str
     name: str
     capabilities: frozenset[Capability]
     install_command: str
     sign_in_command: str
     key_variables: tuple[str, ...] = ()  # which would make it spend a key in place of a subscription
+    is_slow_to_start: bool = False  # so it is not probed unasked
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,18 @@ class Offer:
     efforts: tuple[str, ...] = ()  # of a model
     takes_images: bool = True  # of a model
     is_default: bool = False
+    route: str = ""  # of a model: the provider, where an agent reaches one name through several
+    is_available: bool = True
     terminal_only: bool = False  # of a command that works only in the agent's own terminal
+
+
+@dataclass(frozen=True)
+class Control:
+    """A setting of an agent's own, other than its model, effort and mode."""
+
+    id: str
+    name: str
+    offers: tuple[Offer, ...]
 
 
 @dataclass(frozen=True)
@@ -65,6 +82,8 @@ class Probe:
     models: tuple[Offer, ...] = ()
     modes: tuple[Offer, ...] = ()
     commands: tuple[Offer, ...] = ()
+    controls: tuple[Control, ...] = ()
+    sign_in_methods: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -75,6 +94,21 @@ class AgentStatus:
     probe: Probe | None = None
     problem: Problem | None = None
     hung: bool = False  # its shared process has stopped answering
+    is_offered: bool = True  # a preset whose program is absent, or an agent that was removed, is not
+
+    @property
+    def is_usable(self) -> bool:
+        return self.readiness in (Readiness.READY, Readiness.FOUND)
+
+
+@dataclass(frozen=True)
+class ToolServer:
+    """An MCP server for a session: a command, or else an address."""
+
+    name: str
+    command: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    url: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,6 +117,7 @@ class SessionSpec:
     access: Access
     marker: Mapping[str, str]  # variables that every command of this session must carry
     bookmark: Bookmark | None = None
+    tool_servers: tuple[ToolServer, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -125,11 +160,11 @@ class Session(Protocol):
 class Agent(Protocol):
     """An adapter. Failures are raised as RoostError, and a missed deadline as AgentUnresponsive."""
 
-    info: AgentInfo
+    info: AgentInfo  # an adapter may replace it once its program has said what it can do
 
     async def probe(self) -> Probe: ...
 
-    async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
+    async def open(self, spec: SessionSpec, report: Callable[["Report"], None]) -> Session:
         """Begin or resume a conversation. Cancelling this leaves nothing behind."""
 
     async def past_conversations(self, folder: str) -> list[PastConversation]:

@@ -1,7 +1,7 @@
 """Projects, chats and their turns."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import PurePath
 
@@ -62,6 +62,7 @@ class Choice:
     model: str | None = None
     effort: str | None = None
     mode: str | None = None
+    options: dict[str, str] = field(default_factory=dict)  # the agent's own controls, by id
 
 
 AUTOMATIC = Choice()

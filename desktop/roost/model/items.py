@@ -99,6 +99,7 @@ class Item:
     paths: tuple[str, ...] = ()
     steps: tuple[PlanStep, ...] = ()
     attachments: tuple[Attachment, ...] = ()
+    has_detail: bool = False
     model: str | None = None  # as reported when the item was written
     started_at: float = 0
     ended_at: float | None = None

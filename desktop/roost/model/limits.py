@@ -21,7 +21,5 @@ AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to ans
 INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop, before it is forced."] = 2
 TERMINATE_SECONDS: Annotated[float, "The time between SIGTERM and SIGKILL."] = 1
 LOG_BYTES: Annotated[int, "One log file. Three older ones are kept."] = 2 * MIB
-DIFF_PREVIEW_LINES: Annotated[int, "Lines of a diff shown in an approval. The rest are counted."] = 2000
-DIFF_PREVIEW_CHARACTERS: Annotated[int, "Characters of a diff shown in an approval."] = 120_000
 PREVIEW_PIXELS: Annotated[int, "One image returned by an agent. A larger one gets no preview."] = 20_000_000
 ACTION_DOTS: Annotated[int, "Dots in a turn's activity block. Earlier actions are listed inside it."] = 1000

@@ -1,7 +1,9 @@
 """What an adapter tells the runtime. Keys are the adapter's own, and unique within a turn."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
+from roost.model.agents import Probe
 from roost.model.chats import Bookmark, ContextUse, Tokens, TurnStatus
 from roost.model.decisions import Request
 from roost.model.errors import Problem
@@ -13,6 +15,38 @@ class SessionSaved:
     """The agent now keeps this conversation under this id, so it can be resumed."""
 
     session: str
+
+
+class Restoration(StrEnum):
+    LOADED = "loaded"  # the agent replayed its history
+    RESUMED = "resumed"  # it says that it has the history, and replayed none
+    NONE = "none"  # it begins with nothing, so the runtime gives it a summary
+
+
+@dataclass(frozen=True)
+class Reopened:
+    """What became of the bookmark, said before `open` returns by an agent whose ways of resuming differ."""
+
+    restoration: Restoration
+
+
+@dataclass(frozen=True)
+class Described:
+    """The agent's catalog as this session knows it. It may come at any time."""
+
+    probe: Probe
+
+
+@dataclass(frozen=True)
+class Titled:
+    title: str
+
+
+@dataclass(frozen=True)
+class BackgroundWork:
+    """Whether something that outlives a turn is running, which closing the session would end."""
+
+    is_running: bool
 
 
 @dataclass(frozen=True)
@@ -96,6 +130,10 @@ class Heard:
 
 Report = (
     SessionSaved
+    | Reopened
+    | Described
+    | Titled
+    | BackgroundWork
     | SessionLost
     | TurnBegan
     | TurnEnded

@@ -1,10 +1,14 @@
 """The user's settings, each declared once with its help."""
 
+import re
+import shlex
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
 
 TEXT_SIZES = range(10, 29)
+
+Variables = Annotated[dict[str, str], "Extra environment variables. `$NAME` in a value is your own variable."]
 
 
 class Appearance(StrEnum):
@@ -16,7 +20,44 @@ class Appearance(StrEnum):
 
 @dataclass(frozen=True)
 class AgentSettings:
+    name: Annotated[str, "What the agent is called in the window."] = ""
+    acp: Annotated[str, "The command of an agent that speaks ACP. It adds that agent."] = ""
+    like: Annotated[str, "The id of a known agent. It adds a second set-up of that one."] = ""
     program: Annotated[str, "The path of the agent's program. Empty: Roost looks for it."] = ""
+    arguments: Annotated[str, "Extra arguments, quoted as in a shell."] = ""
+    environment: Variables = field(default_factory=dict)
+    context_size: Annotated[int, "The size of its context in tokens. 0: as the agent reports it."] = 0
+    never_asks: Annotated[bool, "Marks an added agent that acts without asking permission."] = False
+    prefix: Annotated[str, "A command that runs the program in a container or a sandbox."] = ""
+    folders: Annotated[dict[str, str], "With a prefix: each folder here, and its path there."] = field(
+        default_factory=dict
+    )
+
+    def __post_init__(self) -> None:
+        _check_commands(acp=self.acp, arguments=self.arguments, prefix=self.prefix)
+        _check_variables(self.environment)
+        if self.context_size < 0:
+            raise ValueError("context_size must be 0 or more")
+        if self.acp and self.like:
+            raise ValueError("an agent has either `acp` or `like`, not both")
+        for folder in (*self.folders, *self.folders.values()):
+            if not folder.startswith("/"):
+                raise ValueError(f"folders needs full paths, not {folder!r}")
+
+
+@dataclass(frozen=True)
+class McpServer:
+    command: Annotated[str, "The command of a server on standard input and output."] = ""
+    url: Annotated[str, "The address of a server over HTTP, in place of a command."] = ""
+    environment: Variables = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _check_commands(command=self.command)
+        _check_variables(self.environment)
+        if bool(self.command.strip()) == bool(self.url):
+            raise ValueError("an MCP server has either a `command` or a `url`")
+        if self.url and not self.url.lower().startswith(("http://", "https://")):
+            raise ValueError(f"url must begin with http:// or https://, not {self.url!r}")
 
 
 @dataclass(frozen=True)
@@ -24,14 +65,39 @@ class Settings:
     appearance: Annotated[Appearance, "The colour theme."] = Appearance.SYSTEM
     text_size: Annotated[int, "The size of chat text, from 10 to 28 pixels."] = 14
     silence_minutes: Annotated[float, "How long an agent may say nothing in a turn. 0: no limit."] = 15
+    sleep_minutes: Annotated[float, "How long an idle agent's process is kept. 0: until Roost quits."] = 10
     editor: Annotated[str, "The command that opens `{path}` at `{line}`. Empty: Roost looks for one."] = ""
-    terminal: Annotated[
-        str, "The command that runs `{script}` in a terminal. Empty: Roost looks for one."
-    ] = ""
+    terminal: Annotated[str, "The command that runs `{script}` in a terminal. Empty: Roost finds one."] = ""
     agents: dict[str, AgentSettings] = field(default_factory=dict)
+    mcp_servers: dict[str, McpServer] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.text_size not in TEXT_SIZES:
             raise ValueError(f"text_size must be from {TEXT_SIZES[0]} to {TEXT_SIZES[-1]}")
-        if not self.silence_minutes >= 0:
-            raise ValueError("silence_minutes must be 0 or more")
+        for name in ("silence_minutes", "sleep_minutes"):
+            if not getattr(self, name) >= 0:
+                raise ValueError(f"{name} must be 0 or more")
+        for name in (*self.agents, *self.mcp_servers):
+            check_id(name)
+
+
+def check_id(name: str) -> None:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
+        raise ValueError(f"{name!r} is not an id: use up to 40 letters, digits, - and _")
+
+
+def _check_commands(**commands: str) -> None:
+    for name, command in commands.items():
+        try:
+            shlex.split(command)
+        except ValueError as error:
+            raise ValueError(f"{name} cannot be split into words: {str(error).lower()}") from error
+
+
+def _check_variables(variables: dict[str, str]) -> None:
+    for name in variables:
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+            raise ValueError(f"{name!r} is not the name of an environment variable")
+
+
+NO_AGENT_SETTINGS = AgentSettings()

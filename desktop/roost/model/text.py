@@ -1,6 +1,8 @@
 """Small rules for showing and matching text."""
 
 import re
+from collections.abc import Mapping
+from pathlib import PurePosixPath
 
 _CONTROLS = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -17,3 +19,11 @@ def match_rank(typed: str, candidate: str) -> int | None:
         return 1 if candidate.startswith(typed) else 2
     letters = iter(candidate)
     return 3 if all(letter in letters for letter in typed) else None
+
+
+def moved_path(path: str, folders: Mapping[str, str]) -> str | None:
+    """The path under the new name of the deepest of these folders that holds it, if any does."""
+    for folder in sorted(folders, key=len, reverse=True):
+        if PurePosixPath(path).is_relative_to(folder):
+            return str(PurePosixPath(folders[folder], PurePosixPath(path).relative_to(folder)))
+    return None

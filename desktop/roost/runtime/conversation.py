@@ -16,6 +16,7 @@ from roost.model.chats import Access, Billing, Bookmark, Prompt, Turn, TurnStatu
 from roost.model.decisions import Answer
 from roost.model.errors import AgentUnresponsive, Problem, RoostError
 from roost.model.reports import Heard, Report, SessionLost, SessionSaved, TurnBegan, TurnEnded
+from roost.runtime.choosing import choose_agent
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.parts import Parts
 from roost.runtime.refusals import check_attachments
@@ -23,7 +24,7 @@ from roost.workspace.checkouts import branch_of
 
 log = logging.getLogger(__name__)
 
-_CLOSE_SECONDS = 1  # for a session to close in good order before its processes are signalled
+CLOSE_SECONDS = 1  # for a session to close in good order before its processes are signalled
 
 
 class Conversation:
@@ -82,7 +83,7 @@ class Conversation:
     async def end_processes(self, known: Iterable[psutil.Process] = ()) -> None:
         async with self._changing_session:  # or the marker would find the next session too
             closing = self._tasks.start(self._close_session())
-            await asyncio.wait([closing], timeout=_CLOSE_SECONDS)
+            await asyncio.wait([closing], timeout=CLOSE_SECONDS)
             await asyncio.to_thread(processes.end_marked, self._marker, known)
             await closing
 
@@ -95,7 +96,7 @@ class Conversation:
             await self._send(live)
         except RoostError as error:
             if isinstance(error, AgentUnresponsive) and self.agent:
-                self._parts.roster.set_hung(self.agent.info.id, True)
+                self._parts.roster.set_hung(self.agent, True)
             live.take(TurnEnded(TurnStatus.FAILED, error.problem))
         except Exception as error:
             log.exception("Starting a turn of chat %s crashed", self.chat)
@@ -117,7 +118,8 @@ class Conversation:
 
     async def _choose_agent(self, live: LiveTurn) -> AgentStatus:
         chat = self._parts.chats[self.chat]
-        status, reason = await self._parts.roster.choose(live.turn.choice.agent or chat.choice.agent)
+        wanted = live.turn.choice.agent or chat.choice.agent
+        status, reason = await choose_agent(self._parts.roster, self._parts.launcher, wanted)
         choice = replace(live.turn.choice, agent=status.info.id)
         live.update(
             choice=choice,
@@ -157,7 +159,7 @@ class Conversation:
             case TurnBegan() if not self.live:
                 self._on_unprompted(self)
                 self._is_sent = True
-        self._parts.roster.set_hung(self.agent.info.id, False)
+        self._parts.roster.set_hung(self.agent, False)
         if self.live:
             self.live.take(report)
 
@@ -190,6 +192,6 @@ class Conversation:
                 await asyncio.wait([live.ended])
         except (TimeoutError, AgentUnresponsive):
             log.info("%s did not stop chat %s by itself", agent.info.name, self.chat)
-            self._parts.roster.set_hung(agent.info.id, not was_heard)
+            self._parts.roster.set_hung(agent, not was_heard)
         except RoostError as error:
             log.info("%s refused to stop chat %s: %s", agent.info.name, self.chat, error)

@@ -40,8 +40,9 @@ class Handoff:
         if terminal.chat:
             await self._scheduler.release(terminal.chat)  # a conversation has one writer
         settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
+        program = parts.roster.program(agent.info.id)
         arguments = agent.terminal_arguments(bookmark.session if bookmark else None, terminal.command)
-        commands = [["cd", folder], [await parts.launcher.locate(agent.info.id), *arguments]]
+        commands = [["cd", folder], [await program.locate(), *arguments]]
         probe = parts.roster.status(agent.info.id).probe
         if probe and probe.billing is Billing.SUBSCRIPTION and agent.info.key_variables:
             commands.insert(0, ["unset", *agent.info.key_variables])

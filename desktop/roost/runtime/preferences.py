@@ -1,9 +1,9 @@
 """The settings in force."""
 
 import asyncio
+from collections.abc import Callable
 from pathlib import Path
 
-from roost.host.launcher import Launcher
 from roost.host.settings_file import change_setting, read_settings
 from roost.model.operations.system import ChangeSetting, ReadSettings
 from roost.model.settings import Settings
@@ -12,11 +12,19 @@ from roost.runtime.journal import Journal
 
 
 class Preferences:
-    def __init__(self, file: Path, journal: Journal, launcher: Launcher) -> None:
+    def __init__(
+        self,
+        file: Path,
+        journal: Journal,
+        check: Callable[[Settings], object],
+        apply: Callable[[Settings], None],
+    ) -> None:
+        """`check` runs off the loop and may refuse; `apply` comes before anybody is told."""
         self.current = Settings()
         self._file = file
         self._journal = journal
-        self._launcher = launcher
+        self._check = check
+        self._apply = apply
         self._file_in_use = asyncio.Lock()
 
     async def reload(self) -> Settings:
@@ -31,11 +39,12 @@ class Preferences:
     @handles
     async def _change(self, change: ChangeSetting) -> Settings:
         async with self._file_in_use:
-            return self._adopt(await asyncio.to_thread(change_setting, self._file, change.name, change.value))
+            arguments = (self._file, change.name, change.value, self._check)
+            return self._adopt(await asyncio.to_thread(change_setting, *arguments))
 
     def _adopt(self, settings: Settings) -> Settings:
         if settings != self.current:
+            self._apply(settings)
             self.current = settings
-            self._launcher.configured = {agent: each.program for agent, each in settings.agents.items()}
             self._journal.announce(settings)
         return settings

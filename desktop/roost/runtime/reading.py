@@ -44,6 +44,7 @@ class Reading:
 
     @handles
     async def _turn(self, read: ReadTurn) -> Exchange:
+        await self._journal.settled()
         if exchange := await self._store.run(queries.exchange, read.turn):
             return self._freshest(exchange)
         raise RoostError(f"There is no turn {read.turn}.")

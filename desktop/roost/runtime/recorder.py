@@ -74,6 +74,7 @@ class Recorder:
             filled = {name: value for name, value in vars(report.detail).items() if value or value == 0}
             detail = replace(entry.detail, **filled)
             entry.detail = replace(detail, output=_bounded(detail.output))
+            item = replace(item, has_detail=entry.detail != Detail())
         if report.detail or (item.index in self._unsaved and item.kind is ItemKind.ACTION):
             self._save_detail(entry)
         # Agents call a refused action failed, and go on calling a waiting one running.

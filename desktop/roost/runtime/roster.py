@@ -1,153 +1,154 @@
-"""The agents: which are ready, and which one answers."""
+"""The agents, and what is known of each."""
 
 import asyncio
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from roost.host.launcher import Launcher
+from roost.host.program import Program
 from roost.host.tasks import Tasks
-from roost.model.agents import Agent, AgentStatus, Capability, Readiness
-from roost.model.chats import Billing
+from roost.model.agents import Agent, AgentStatus, Capability, Probe, Readiness
 from roost.model.errors import Problem, ProgramMissing, RoostError
-from roost.model.events import Event
 from roost.model.operations.system import CheckAgents, ListAgents
-from roost.model.settings import Settings
+from roost.model.settings import NO_AGENT_SETTINGS, Settings
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
-from roost.runtime.preferences import Preferences
 
 log = logging.getLogger(__name__)
 
-_PATIENCE_SECONDS = 5  # for a slow agent, when another is ready
+AgentMaker = Callable[[Settings, Launcher], Sequence[tuple[Agent, Program]]]
+
+
+@dataclass
+class _Member:
+    agent: Agent
+    program: Program
+    status: AgentStatus
+    check: asyncio.Task[None] | None = None
 
 
 class Roster:
-    def __init__(
-        self, agents: Sequence[Agent], launcher: Launcher, journal: Journal, preferences: Preferences
-    ) -> None:
-        self._agents = {agent.info.id: agent for agent in agents}
-        self._statuses = {agent.info.id: AgentStatus(agent.info) for agent in agents}
+    def __init__(self, make_agents: AgentMaker, launcher: Launcher, journal: Journal) -> None:
+        self._make_agents = make_agents
         self._launcher = launcher
         self._journal = journal
-        self._preferences = preferences
-        self._checks: dict[str, asyncio.Task[None]] = {}
-        self._checked_programs: dict[str, str] = {}
+        self._members: dict[str, _Member] = {}
+        self._retired: list[Agent] = []  # replaced in the settings, perhaps in the middle of a turn
+        self._is_in_use = False
         self._tasks = Tasks()
-        self._unsubscribe = journal.subscribe(self._on_event)
+        self.follow(Settings())
 
     def __iter__(self) -> Iterator[Agent]:
-        return iter(self._agents.values())
+        return (member.agent for member in self._members.values())
 
     def __getitem__(self, agent_id: str) -> Agent:
-        if agent_id not in self._agents:
-            raise RoostError(f"There is no agent {agent_id}. The agents are: {', '.join(self._agents)}.")
-        return self._agents[agent_id]
+        return self._member(agent_id).agent
 
     def status(self, agent_id: str) -> AgentStatus:
-        return self._statuses[self[agent_id].info.id]
+        return self._member(agent_id).status
 
-    async def choose(self, wanted: str | None) -> tuple[AgentStatus, str]:
-        """A ready agent, and why it was chosen. One that was not ready is asked again first."""
-        candidates = [wanted] if wanted else list(self._agents)
-        if not self._ready(candidates):
-            self._launcher.forget_environment()
-        checks = [
-            self._check(each) for each in candidates if each in self._checks or not self._ready(candidates)
-        ]
-        if checks:
-            await asyncio.wait(checks, timeout=_PATIENCE_SECONDS)
-        while not self._ready(candidates) and (checks := [check for check in checks if not check.done()]):
-            await asyncio.wait(checks, return_when=asyncio.FIRST_COMPLETED)
-        if not (ready := self._ready(candidates)):
-            raise self._refusal(candidates)
-        if wanted:
-            return ready[0], "chosen by you"
-        if len(ready) == 1:
-            return ready[0], "the only agent that is ready"
-        if subscribed := [
-            each for each in ready if each.probe and each.probe.billing is Billing.SUBSCRIPTION
-        ]:
-            return subscribed[0], "the first ready agent on a subscription"
-        return ready[0], "the first agent that is ready"
+    def program(self, agent_id: str) -> Program:
+        return self._member(agent_id).program
 
-    def set_hung(self, agent_id: str, hung: bool) -> None:
-        status = self._statuses[agent_id]
-        if hung != status.hung and Capability.SHARED_PROCESS in status.info.capabilities:
-            self._set(replace(status, hung=hung))
+    def validate(self, settings: Settings) -> None:
+        self._make_agents(settings, self._launcher)
 
-    def check_soon(self, agent_id: str) -> None:
-        self._check(agent_id)
+    def follow(self, settings: Settings) -> None:
+        """An agent whose settings changed is made anew. Its chats move over at their next turn."""
+        made = self._make_agents(settings, self._launcher)
+        before, self._members = self._members, {}
+        for agent, program in made:
+            if (old := before.get(agent.info.id)) and old.program.settings == program.settings:
+                self._members[agent.info.id] = before.pop(agent.info.id)
+                continue
+            member = self._members[agent.info.id] = _Member(agent, program, AgentStatus(agent.info))
+            self._set(member, member.status)
+            if self._is_in_use:
+                self.check(agent.info.id, fully=False)
+        for agent_id, old in before.items():
+            self._retired.append(old.agent)
+            if old.check:
+                old.check.cancel()
+            if agent_id not in self._members:
+                self._journal.announce(replace(old.status, is_offered=False))
+
+    def check(self, agent_id: str, *, fully: bool) -> asyncio.Task[None]:
+        """Look for the program, and ask it how it is; one that is slow to start, only when `fully`."""
+        member, self._is_in_use = self._member(agent_id), True
+        member.check = member.check or self._tasks.start(self._record_check(member, fully))
+        return member.check
+
+    def describe(self, agent: Agent, probe: Probe) -> None:
+        if (member := self._members.get(agent.info.id)) and member.agent is agent:
+            self._set(member, replace(_probed(agent, member.status.path, probe), hung=member.status.hung))
+
+    def set_hung(self, agent: Agent, hung: bool) -> None:
+        member = self._members.get(agent.info.id)
+        if member and hung != member.status.hung and Capability.SHARED_PROCESS in agent.info.capabilities:
+            self._set(member, replace(member.status, hung=hung))
 
     async def close(self) -> None:
-        self._unsubscribe()
         await self._tasks.close()
-        await asyncio.gather(*(agent.close() for agent in self))
+        await asyncio.gather(*(agent.close() for agent in (*self, *self._retired)))
 
     @handles
     async def _list(self, _: ListAgents) -> list[AgentStatus]:
-        return list(self._statuses.values())
+        return [member.status for member in self._members.values() if member.status.is_offered]
 
     @handles
-    async def _check_all(self, _: CheckAgents) -> list[AgentStatus]:
-        with suppress(RoostError):  # whoever reads the settings reports their mistake
-            await self._preferences.reload()
+    async def _check_all(self, check: CheckAgents) -> list[AgentStatus]:
         self._launcher.forget_environment()
-        for agent_id in self._agents:
-            self._check(agent_id)
-        while self._checks:
-            await asyncio.wait(self._checks.values())
-        return list(self._statuses.values())
+        chosen = [check.agent] if check.agent else list(self._members)
+        if check.fully and (begun := [task for each in chosen if (task := self._member(each).check)]):
+            await asyncio.wait(begun)  # they may be of the lighter kind
+        for agent_id in chosen:
+            self.check(agent_id, fully=check.fully)
+        while checks := [
+            member.check for name, member in self._members.items() if member.check and name in chosen
+        ]:
+            await asyncio.wait(checks)
+        return await self._list(ListAgents())
 
-    def _on_event(self, event: Event) -> None:
-        if isinstance(event, Settings):
-            for agent_id, checked in tuple(self._checked_programs.items()):
-                if checked != self._launcher.configured.get(agent_id, ""):
-                    if stale := self._checks.pop(agent_id, None):
-                        stale.cancel()
-                    self._set(AgentStatus(self[agent_id].info))
-                    self._check(agent_id)
+    def _member(self, agent_id: str) -> _Member:
+        if agent_id not in self._members:
+            raise RoostError(f"There is no agent {agent_id}. The agents are: {', '.join(self._members)}.")
+        return self._members[agent_id]
 
-    def _check(self, agent_id: str) -> asyncio.Task[None]:
-        if agent_id not in self._checks:
-            self._checked_programs[agent_id] = self._launcher.configured.get(agent_id, "")
-            self._checks[agent_id] = self._tasks.start(self._record_probe(self[agent_id]))
-        return self._checks[agent_id]
+    async def _record_check(self, member: _Member, fully: bool) -> None:
+        status = await _examine(member, fully)
+        log.info("%s is %s at %s", status.info.name, status.readiness, status.path)
+        member.check = None
+        self._set(member, replace(status, hung=member.status.hung and status.probe is None))
 
-    async def _record_probe(self, agent: Agent) -> None:
-        status = await self._probe(agent)
-        log.info("%s is %s at %s", agent.info.name, status.readiness, status.path)
-        del self._checks[agent.info.id]
-        self._set(replace(status, hung=self._statuses[agent.info.id].hung and status.probe is None))
+    def _set(self, member: _Member, status: AgentStatus) -> None:
+        # Codex and Claude Code are always listed, with how to get them; a preset only once it is found.
+        is_expected = not status.info.is_slow_to_start or member.program.settings != NO_AGENT_SETTINGS
+        member.status = replace(status, is_offered=is_expected or status.path is not None)
+        self._journal.announce(member.status)
 
-    async def _probe(self, agent: Agent) -> AgentStatus:
-        info, path = agent.info, None
-        try:
-            path = await self._launcher.locate(info.id)
-            probe = await agent.probe()
-        except RoostError as error:
-            readiness = Readiness.MISSING if isinstance(error, ProgramMissing) else Readiness.BROKEN
-            return AgentStatus(info, readiness, path, problem=error.problem)
-        except Exception as error:
-            log.exception("Checking %s crashed", info.name)
-            return AgentStatus(
-                info, Readiness.BROKEN, path, problem=Problem(f"{info.name} cannot be checked.", repr(error))
-            )
-        if probe.signed_in:
-            return AgentStatus(info, Readiness.READY, path, probe)
-        problem = Problem(f"{info.name} is signed out. Sign in with: {info.sign_in_command}")
-        return AgentStatus(info, Readiness.SIGNED_OUT, path, probe, problem)
 
-    def _ready(self, candidates: list[str]) -> list[AgentStatus]:
-        return [status for status in map(self.status, candidates) if status.readiness is Readiness.READY]
+async def _examine(member: _Member, fully: bool) -> AgentStatus:
+    agent, path = member.agent, None
+    try:
+        path = await member.program.locate()
+        if agent.info.is_slow_to_start and not fully:
+            is_known = member.status.readiness is Readiness.READY
+            return member.status if is_known else AgentStatus(agent.info, Readiness.FOUND, path)
+        probe = await agent.probe()
+    except RoostError as error:
+        readiness = Readiness.MISSING if isinstance(error, ProgramMissing) else Readiness.BROKEN
+        return AgentStatus(agent.info, readiness, path, problem=error.problem)
+    except Exception as error:
+        log.exception("Checking %s crashed", agent.info.name)
+        problem = Problem(f"{agent.info.name} cannot be checked.", repr(error))
+        return AgentStatus(agent.info, Readiness.BROKEN, path, problem=problem)
+    return _probed(agent, path, probe)
 
-    def _refusal(self, candidates: list[str]) -> RoostError:
-        problems = [problem for each in candidates if (problem := self.status(each).problem)]
-        opening = [] if len(problems) == 1 else ["No agent is ready."]
-        message = " ".join(opening + [problem.message for problem in problems])
-        return RoostError(message, "\n\n".join(problem.diagnostic for problem in problems).strip())
 
-    def _set(self, status: AgentStatus) -> None:
-        self._statuses[status.info.id] = status
-        self._journal.announce(status)
+def _probed(agent: Agent, path: str | None, probe: Probe) -> AgentStatus:
+    if probe.signed_in:
+        return AgentStatus(agent.info, Readiness.READY, path, probe)
+    ways = "; ".join(filter(None, (agent.info.sign_in_command, *probe.sign_in_methods)))
+    problem = Problem(f"{agent.info.name} is signed out." + (f" Sign in with: {ways}" if ways else ""))
+    return AgentStatus(agent.info, Readiness.SIGNED_OUT, path, probe, problem)

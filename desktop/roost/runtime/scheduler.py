@@ -113,8 +113,8 @@ class Scheduler:
         await asyncio.sleep(0)  # each turn is marked as stopped before the loss of the process could fail it
         await agent.close()
         await asyncio.gather(*stopping)
-        self._parts.roster.set_hung(restart.agent, False)
-        self._parts.roster.check_soon(restart.agent)
+        self._parts.roster.set_hung(agent, False)
+        self._parts.roster.check(restart.agent, fully=False)
 
     def _can_steer(self, turn: Turn) -> bool:
         running = next((live.turn for live in self.live_turns() if live.turn.chat == turn.chat), None)

@@ -1,13 +1,12 @@
 """The runtime as a whole: builds its concerns, and hands each operation to the one that carries it out."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 from roost.host.folders import Folders
 from roost.host.launcher import Launcher
-from roost.model.agents import Agent
 from roost.model.errors import RoostError
 from roost.model.events import Event
 from roost.model.operations import Operation, Result
@@ -24,7 +23,7 @@ from roost.runtime.preferences import Preferences
 from roost.runtime.projects import Projects
 from roost.runtime.reading import Reading
 from roost.runtime.recovery import recover
-from roost.runtime.roster import Roster
+from roost.runtime.roster import AgentMaker, Roster
 from roost.runtime.scheduler import Scheduler
 from roost.store import Store, queries
 
@@ -34,10 +33,10 @@ log = logging.getLogger(__name__)
 class Service:
     """Whoever starts one must hold the data folder's lock."""
 
-    def __init__(self, folders: Folders, launcher: Launcher, agents: Sequence[Agent]) -> None:
+    def __init__(self, folders: Folders, launcher: Launcher, make_agents: AgentMaker) -> None:
         self._folders = folders
         self._launcher = launcher
-        self._agents = agents
+        self._make_agents = make_agents
         self._store = Store(folders.database)
         self._journal = Journal(self._store)
         self._handlers: dict[type[Operation[Any]], Handler] = {}
@@ -80,11 +79,11 @@ class Service:
         chats = Chats(journal, await store.run(recover))
         self._closers.push_async_callback(journal.close)
         projects = Projects(journal, await store.run(queries.projects))
-        preferences = Preferences(self._folders.settings, journal, launcher)
+        roster = Roster(self._make_agents, launcher, journal)
+        self._closers.push_async_callback(roster.close)
+        preferences = Preferences(self._folders.settings, journal, roster.validate, roster.follow)
         with suppress(RoostError):  # reported again when a prompt or a view needs the settings
             await preferences.reload()
-        roster = Roster(self._agents, launcher, journal, preferences)
-        self._closers.push_async_callback(roster.close)
         decisions = Decisions(chats, journal)
         parts = Parts(
             self._folders, launcher, store, journal, preferences, projects, chats, decisions, roster

@@ -85,7 +85,10 @@ class Link(QObject):
                 self.projects[event.folder] = event
                 self.projects_changed.emit()
             case AgentStatus():
-                self.agents[event.info.id] = event
+                if event.is_offered:
+                    self.agents[event.info.id] = event
+                else:
+                    self.agents.pop(event.info.id, None)
                 self.agents_changed.emit()
             case Settings():
                 self.settings_changed.emit(event)

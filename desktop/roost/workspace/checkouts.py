@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from roost.host.launcher import Launcher
+from roost.host.program import Program
 from roost.model import limits
 from roost.model.errors import RoostError
 
@@ -30,7 +31,12 @@ def existing_folder(folder: str) -> Path:
 
 def checkout_of(folder: Path) -> Path:
     """The top of the Git checkout that holds the folder, or the folder itself outside Git."""
-    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+    return next((each for each in (folder, *folder.parents) if _is_git_data(each / ".git")), folder)
+
+
+def _is_git_data(path: Path) -> bool:
+    # Codex's sandbox leaves an empty .git in the folders that it may write in, such as /tmp.
+    return (path / "HEAD").exists() or (path.is_file() and path.stat().st_size > 0)
 
 
 async def branch_of(folder: str, launcher: Launcher) -> str | None:
@@ -46,7 +52,7 @@ async def files_of(folder: str, launcher: Launcher) -> list[str]:
 async def _git(launcher: Launcher, folder: str, *arguments: str) -> str:
     """Empty without Git or a repository: a chat works there all the same."""
     with suppress(RoostError):
-        finished = await launcher.run("git", "--no-optional-locks", *arguments, folder=folder)
+        finished = await Program(launcher, "git").run("--no-optional-locks", *arguments, folder=folder)
         if finished.exit_code == 0:
             return finished.output
     return ""

@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 
 from roost.agents.claude import ClaudeAgent
 from roost.agents.codex import CodexAgent
+from roost.host.program import Program
 from roost.model import limits, reports
 from roost.model.agents import SessionSpec
 from roost.model.chats import AUTOMATIC, Access, Bookmark, Prompt
@@ -116,7 +117,7 @@ class Driver:
 
     def adapter(self, agent):
         self.launcher = self.launcher or self.sandbox.launcher()
-        return self._adapters.setdefault(agent.id, ADAPTERS[agent.id](self.launcher))
+        return self._adapters.setdefault(agent.id, ADAPTERS[agent.id](Program(self.launcher, agent.id)))
 
     async def open(self, agent, bookmark=None, access=Access.WRITE, folder=None):
         adapter = self.adapter(agent)

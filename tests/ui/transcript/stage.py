@@ -7,7 +7,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from roost.model.agents import AgentInfo, Probe
+from roost.host.program import Program
+from roost.model.agents import AgentInfo, Capability, Probe
 from roost.model.chats import Prompt, TurnStatus
 from roost.model.items import ItemKind, ItemStatus
 from roost.model.operations.chatting import Ask
@@ -25,7 +26,7 @@ def count_pixels(image, color):
 class Puppet:
     """An agent and its session. With no process between, a test decides where each delta ends."""
 
-    info = AgentInfo("puppet", "Puppet", frozenset(), "", "")
+    info = AgentInfo("puppet", "Puppet", frozenset({Capability.ASKS_PERMISSION}), "", "")
 
     def __init__(self):
         self.prompts = []
@@ -69,7 +70,10 @@ class Stage:
         sandbox.script("puppet", "exit 0")
 
     async def start(self, size=(1000, 700)):
-        self.service = Service(self.sandbox.folders, self.sandbox.launcher(), [self.agent])
+        def only_the_puppet(_, launcher):
+            return [(self.agent, Program(launcher, "puppet"))]
+
+        self.service = Service(self.sandbox.folders, self.sandbox.launcher(), only_the_puppet)
         await self.service.start()
         self.subscribe = self.service.subscribe
         self.view = TranscriptView(self)

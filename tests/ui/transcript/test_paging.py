@@ -93,7 +93,7 @@ async def test_switching_chats_while_one_loads_shows_only_the_last(stage, sandbo
 
 async def test_a_page_that_cannot_be_read_says_so_and_can_be_tried_again(stage, sandbox):
     await stage.show(*ordinary_turns(2))
-    started, stage.service = stage.service, Service(sandbox.folders, sandbox.launcher(), [])
+    started, stage.service = stage.service, Service(sandbox.folders, sandbox.launcher(), lambda *_: [])
     stage.view.show_chat(stage.chat)
     retry = stage.button("Try again")
     await until(retry.isVisible)

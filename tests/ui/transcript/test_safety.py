@@ -4,9 +4,7 @@ import pytest
 from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 from PySide6.QtWidgets import QToolTip
 
-from roost.model import limits
-from roost.model.items import ChangeKind, Detail, FileChange
-from roost.ui.transcript.diffs import diff_html
+from roost.model.items import Detail
 from roost.ui.transcript.document import SafeDocument
 from roost.ui.transcript.targets import FileLink, WebLink
 from roost.ui.transcript.text.inline import inline_runs
@@ -101,23 +99,3 @@ async def test_links_open_unless_a_symbolic_link_leads_out_of_the_folder(stage, 
     stage.click("send.py")
     await until(lambda: len(opened) == 2)
     assert opened == ["https://example.com/docs", (str(sandbox.project / "src/send.py"), 47)]
-
-
-def test_a_diff_is_escaped_and_says_what_it_leaves_out(loop):
-    lines = "+<b>  x</b>\n" * (limits.DIFF_PREVIEW_LINES + 5)
-    changes = [
-        FileChange("/p/<i>.py", ChangeKind.ADD, lines),
-        FileChange("/p/b", ChangeKind.DELETE, "-gone\n"),
-    ]
-    document = SafeDocument()
-    document.setHtml(diff_html(changes, "/p"))
-    title, first, *_, hidden, last_title, last_hidden = document.toPlainText().split("\n")
-    assert (title, first) == (f"<i>.py (new)  +{limits.DIFF_PREVIEW_LINES + 5} −0", "+<b>  x</b>")
-    assert (hidden, last_hidden) == ("… 5 more lines are not shown", "… 1 more line is not shown")
-    assert last_title == "b (deleted)  +0 −1"
-
-
-def test_a_diff_of_one_huge_line_is_bounded(loop):
-    html = diff_html([FileChange("a", ChangeKind.ADD, "+" + "x" * 5_000_000)], "/p")
-    assert len(html) < 2 * limits.DIFF_PREVIEW_CHARACTERS
-    assert "not shown" in html

@@ -13,6 +13,8 @@ INFO = AgentInfo(
             Capability.IMAGES,
             Capability.HISTORY,
             Capability.TERMINAL,
+            Capability.ASKS_PERMISSION,
+            Capability.MCP,
         }
     ),
     install_command="npm install -g @anthropic-ai/claude-code",

@@ -8,7 +8,7 @@ from roost.agents.claude.about import INFO
 from roost.agents.claude.launch import launch
 from roost.agents.claude.session import ClaudeSession
 from roost.agents.claude.transcripts import Transcripts
-from roost.host.launcher import Launcher
+from roost.host.program import Program
 from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.reports import Report
 
@@ -16,20 +16,20 @@ from roost.model.reports import Report
 class ClaudeAgent:
     info = INFO
 
-    def __init__(self, launcher: Launcher) -> None:
-        self._launcher = launcher
+    def __init__(self, program: Program) -> None:
+        self._program = program
 
     async def probe(self) -> Probe:
-        connection, greeting = await launch(self._launcher, None)
+        connection, greeting = await launch(self._program, None)
         try:
-            model = await catalog.configured_model(connection, await self._launcher.environment())
+            model = await catalog.configured_model(connection, await self._program.environment())
             return catalog.read_probe(greeting, model)
         finally:
             await connection.close()
 
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
-        environment = await self._launcher.environment()
-        connection, _ = await launch(self._launcher, spec)
+        environment = await self._program.environment()
+        connection, _ = await launch(self._program, spec)
         return ClaudeSession(connection, spec, environment, report)
 
     async def past_conversations(self, folder: str) -> list[PastConversation]:
@@ -47,4 +47,4 @@ class ClaudeAgent:
         """Sessions share no process."""
 
     async def _transcripts(self) -> Transcripts:
-        return Transcripts(await self._launcher.environment())
+        return Transcripts(await self._program.environment())

@@ -9,7 +9,7 @@ from roost.agents.claude.connection import Connection
 from roost.agents.shapes import text_at
 from roost.agents.wording import forgotten
 from roost.host.json_lines import Message
-from roost.host.launcher import Launcher
+from roost.host.program import Program
 from roost.model.agents import SessionSpec
 from roost.model.chats import Access
 from roost.model.errors import RoostError
@@ -34,15 +34,14 @@ _VARIABLES = {
 }
 
 
-async def launch(launcher: Launcher, spec: SessionSpec | None) -> tuple[Connection, Message]:
+async def launch(program: Program, spec: SessionSpec | None) -> tuple[Connection, Message]:
     """A process for a session, or without one for a probe, and what it says of itself."""
-    child = await launcher.start(
-        INFO.id,
+    child = await program.start(
         *_ARGUMENTS,
         *(_place(spec) if spec else _PROBE_ARGUMENTS),
         folder=spec.folder if spec else "/",
         add={**_VARIABLES, **(spec.marker if spec else {})},
-        remove=INFO.key_variables if await _key_would_displace_subscription(launcher) else [],
+        remove=INFO.key_variables if await _key_would_displace_subscription(program) else [],
     )
     connection = Connection(child)
     hooks = read_only.HOOKS if spec and spec.access is Access.READ_ONLY else {}
@@ -64,10 +63,10 @@ def _place(spec: SessionSpec) -> list[str]:
     return [f"--resume={bookmark.session}", *fork]
 
 
-async def _key_would_displace_subscription(launcher: Launcher) -> bool:
-    if (await launcher.environment()).keys().isdisjoint(INFO.key_variables):
+async def _key_would_displace_subscription(program: Program) -> bool:
+    if (await program.environment()).keys().isdisjoint(INFO.key_variables):
         return False
-    finished = await launcher.run(INFO.id, "auth", "status", remove=INFO.key_variables)
+    finished = await program.run("auth", "status", remove=INFO.key_variables)
     with suppress(ValueError):
         status = json.loads(finished.output[finished.output.find("{") :])
         return text_at(status, "authMethod") in ("claude.ai", "oauth_token")

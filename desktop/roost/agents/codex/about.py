@@ -13,6 +13,8 @@ INFO = AgentInfo(
             Capability.IMAGES,
             Capability.HISTORY,
             Capability.TERMINAL,
+            Capability.ASKS_PERMISSION,
+            Capability.MCP,
             Capability.SHARED_PROCESS,
         }
     ),

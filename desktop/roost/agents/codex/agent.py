@@ -10,7 +10,7 @@ from roost.agents.codex.about import INFO
 from roost.agents.codex.server import Server
 from roost.agents.codex.session import CodexSession
 from roost.agents.codex.threads import open_thread
-from roost.host.launcher import Launcher
+from roost.host.program import Program
 from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.errors import RoostError
 from roost.model.reports import Report
@@ -19,8 +19,8 @@ from roost.model.reports import Report
 class CodexAgent:
     info = INFO
 
-    def __init__(self, launcher: Launcher) -> None:
-        self._server = Server(launcher)
+    def __init__(self, program: Program) -> None:
+        self._server = Server(program)
 
     async def probe(self) -> Probe:
         async with self._server.borrowed() as connection:

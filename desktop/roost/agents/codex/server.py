@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from roost.agents.codex.about import INFO
 from roost.agents.codex.catalog import read_account
 from roost.agents.codex.connection import Connection
-from roost.host.launcher import Launcher
+from roost.host.program import Program
 from roost.model.chats import Billing
 from roost.model.errors import Problem
 
@@ -16,8 +16,8 @@ _ARGUMENTS = ("-c", "thread_unload_delay_secs=0", "app-server")
 
 
 class Server:
-    def __init__(self, launcher: Launcher) -> None:
-        self._launcher = launcher
+    def __init__(self, program: Program) -> None:
+        self._program = program
         self._connection: Connection | None = None
         self._starting = asyncio.Lock()
 
@@ -46,7 +46,7 @@ class Server:
             await self._connection.close(Problem("Codex was restarted, which interrupted this chat."))
 
     async def _start(self) -> Connection:
-        environment = await self._launcher.environment()
+        environment = await self._program.environment()
         keys = [name for name in INFO.key_variables if name in environment]
         try:
             # Only Codex knows how it is signed in, and it is asked before it has seen any key.
@@ -60,8 +60,6 @@ class Server:
 
     async def _spawn(self, without: Collection[str]) -> Connection:
         await self.close()  # the last process holds its threads' locks until it is gone
-        self._connection = connection = Connection(
-            await self._launcher.start(INFO.id, *_ARGUMENTS, remove=without)
-        )
+        self._connection = connection = Connection(await self._program.start(*_ARGUMENTS, remove=without))
         await connection.greet()
         return connection

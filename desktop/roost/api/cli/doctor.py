@@ -1,6 +1,7 @@
 """`roost doctor`: what Roost found on this computer, and what is wrong."""
 
 import platform
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -10,7 +11,7 @@ from roost.host.settings_file import read_settings
 from roost.model.agents import AgentStatus
 from roost.model.errors import Problem, RoostError
 from roost.model.operations.reading import ListChats
-from roost.model.operations.system import CheckAgents, Greet
+from roost.model.operations.system import CheckAgents, Greet, ReadSettings
 
 
 @verb("doctor")
@@ -38,6 +39,8 @@ async def doctor(call: Call) -> Outcome:
         greeting = await runtime.run(Greet())
         facts["runtime"] = f"{greeting.version}, process {greeting.pid}"
         facts["chats"] = str(len(await runtime.run(ListChats())))
+        with suppress(RoostError):  # reported above
+            await runtime.run(ReadSettings())
         agents = await runtime.run(CheckAgents())
     except RoostError as error:
         problems.append(error.problem)

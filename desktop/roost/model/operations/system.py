@@ -42,6 +42,9 @@ class ListAgents(Operation[list[AgentStatus]], method="agents.list"):
 class CheckAgents(Operation[list[AgentStatus]], method="agents.check"):
     """Look for each agent's program again and ask it how it is. No model is called."""
 
+    agent: Annotated[str | None, "Only this one."] = None
+    fully: Annotated[bool, "Also start the ACP agents, which takes seconds each."] = False
+
 
 class RestartAgent(Operation[None], method="agents.restart", verb="restart"):
     """End an agent's shared process, interrupting the chats that work in it."""
@@ -57,7 +60,7 @@ class ChangeSetting(Operation[Settings], method="settings.change"):
     """Change one setting, keeping the rest of the file as it is."""
 
     name: Annotated[str, "Its dotted name, such as `agents.codex.program`."]
-    value: Annotated[Any, "Its new value."]
+    value: Annotated[Any, "Its new value. Null removes it."]
 
 
 class OpenInEditor(Operation[None], method="desktop.edit"):

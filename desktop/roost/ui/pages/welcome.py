@@ -4,7 +4,7 @@ from PySide6.QtGui import QFont, QGuiApplication
 
 from roost.model.agents import AgentStatus, Readiness
 from roost.model.chats import Billing
-from roost.model.operations.system import CheckAgents
+from roost.model.operations.system import CheckAgents, ReadSettings
 from roost.ui.link import Link
 from roost.ui.navigator import SETTINGS, Navigator
 from roost.ui.pages.frame import ScrollingColumn
@@ -19,6 +19,7 @@ from roost.ui.widgets.text import Icon, Label, Paragraph
 BILLING = {Billing.SUBSCRIPTION: "subscription", Billing.KEY: "API key", Billing.UNKNOWN: "billing unknown"}
 READINESS: dict[Readiness, tuple[str, str, Token]] = {
     Readiness.CHECKING: ("Looking for it…", "loader-circle", "dim"),
+    Readiness.FOUND: ("Found, not started yet", "circle-dot", "link"),
     Readiness.READY: ("Ready", "circle-check", "ok"),
     Readiness.MISSING: ("Not found", "circle-question-mark", "dim"),
     Readiness.BROKEN: ("Not working", "circle-x", "error"),
@@ -43,6 +44,7 @@ class WelcomePage(ScrollingColumn):
     async def _check(self) -> None:
         self._again.setEnabled(False)
         try:
+            await self._link.run(ReadSettings())
             await self._link.run(CheckAgents())
         finally:
             self._again.setEnabled(True)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from roost.host.tasks import Tasks
 from roost.model.errors import RoostError
-from roost.model.items import ItemKind
 from roost.model.operations import Runtime
 from roost.model.operations.reading import ReadDetail
 from roost.ui.transcript.payload import Payload
@@ -58,6 +57,4 @@ class Details:
 
 
 def _is_wanted(loaded: LoadedTurn, index: int) -> bool:
-    """Only its detail tells whether a notice has one to offer, so that is read unasked."""
-    item = loaded.items.get(index)
-    return item is not None and (item.kind is ItemKind.NOTICE or ("item", index) in loaded.opened)
+    return index in loaded.items and ("item", index) in loaded.opened

@@ -198,9 +198,7 @@ class _Outline:
             icon = "" if place else "triangle-alert" if is_bad else "info"
             tone: Token = "waiting" if is_bad else "dim"
             self.rows.append(Line((*key, 0, place), depth, runs, icon, tone, gap=0 if place else GAP))
-        payload = self._loaded.payloads.get(notice.index)
-        has_detail = isinstance(payload, Payload) and not payload.is_empty
-        if has_detail and self._add_disclosure((*key, 1), depth, "Details", ("item", notice.index)):
+        if notice.has_detail and self._add_disclosure((*key, 1), depth, "Details", ("item", notice.index)):
             self._add_input(notice, (*key, 2), depth)
             self._add_results(notice, (*key, 3), depth)
 

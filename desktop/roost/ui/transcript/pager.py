@@ -8,7 +8,7 @@ from roost.host.tasks import Tasks
 from roost.model.chats import Chat, Turn
 from roost.model.errors import Problem, RoostError
 from roost.model.events import DetailChanged, Event, TextAppended, TurnRemoved
-from roost.model.items import Item, ItemKind
+from roost.model.items import Item
 from roost.model.operations import Runtime
 from roost.model.operations.reading import ReadTurns
 from roost.ui.transcript.details import Details
@@ -125,8 +125,6 @@ class Pager:
                 loaded.turn, loaded.is_outdated = event, True
             case Item():
                 loaded.put(event)
-                if event.kind is ItemKind.NOTICE:
-                    self._details.refresh(loaded, event.index)
             case TextAppended() if not loaded.append(event):
                 self._forget_from(loaded.number)
             case DetailChanged():

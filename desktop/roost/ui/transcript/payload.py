@@ -28,7 +28,6 @@ class Payload:
             )
             for change in detail.changes
         ] + text_section(titles[1], detail.output)
-        self.is_empty = not (self._input or self._results or self._images)
         self._rows: dict[tuple[Key, bool], list[Row]] = {}
 
     def input_rows(self, key: Key, depth: int, is_whole: bool) -> list[Row]:

@@ -1,0 +1,44 @@
+"""Which agents there are, given the settings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from roost.agents.claude import ClaudeAgent
+from roost.agents.codex import CodexAgent
+from roost.host.launcher import Launcher
+from roost.host.program import Program
+from roost.model.agents import Agent, Capability
+from roost.model.errors import RoostError
+from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, Settings
+
+Kind = tuple[str, Callable[[Program], Agent]]  # the program's usual name, and its adapter
+
+_NEED_THIS_COMPUTER = {Capability.HISTORY, Capability.TERMINAL}
+
+
+def agents_for(settings: Settings, launcher: Launcher) -> list[tuple[Agent, Program]]:
+    """Every known agent, installed or not, then those that the user added. Nothing is started."""
+    known: dict[str, Kind] = {"codex": ("codex", CodexAgent), "claude": ("claude", ClaudeAgent)}
+    agents = []
+    for agent_id in dict.fromkeys([*known, *settings.agents]):
+        own = settings.agents.get(agent_id, NO_AGENT_SETTINGS)
+        name, adapter = _kind_of(agent_id, own, known)
+        program = Program(launcher, name, own)
+        agent = adapter(program)
+        agent.info = replace(
+            agent.info,
+            id=agent_id,
+            name=own.name or (f"{agent.info.name} ({agent_id})" if own.like else agent.info.name),
+            capabilities=agent.info.capabilities - (_NEED_THIS_COMPUTER if program.is_elsewhere else set()),
+        )
+        agents.append((agent, program))
+    return agents
+
+
+def _kind_of(agent_id: str, own: AgentSettings, known: dict[str, Kind]) -> Kind:
+    if kind := known.get((own.like or agent_id).lower()):
+        return kind
+    raise RoostError(
+        f"Settings name the agent {own.like or agent_id}, which Roost does not know. "
+        f"Give it an `acp` command, or make it `like` one of: {', '.join(known)}."
+    )
