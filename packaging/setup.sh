@@ -27,6 +27,8 @@ END
     [ "$purpose" = run ] || cat <<'END'
 Xvfb                     xvfb                xorg-x11-server-Xvfb  xorg-server-xvfb
 xdotool                  xdotool             xdotool               xdotool
+npm                      npm                 npm                   npm
+bwrap                    bubblewrap          bubblewrap            bubblewrap
 END
 }
 
@@ -82,6 +84,22 @@ find_uv() {
     .tools/bin/python -m pip install --quiet --disable-pip-version-check uv
 }
 
+# The makers' own builds, which have no dependencies. Jcode is on npm for one platform only.
+acp_packages() {
+    platform=$(uname -sm | tr 'A-Z ' 'a-z-' | sed 's/x86_64/x64/; s/aarch64/arm64/')
+    printf 'opencode-%s@1.19.5' "$platform"
+    [ "$platform" != linux-x64 ] || printf ' @1jehuang/jcode-linux-x64@1.1.0'
+}
+
+# shellcheck disable=SC2046
+install_acp_agents() {
+    [ "$(cat .tools/agents/installed 2>/dev/null)" != "$(acp_packages)" ] || return 0
+    say "installing into .tools/agents/: $(acp_packages)"
+    mkdir -p .tools/agents
+    npm install --prefix .tools/agents --no-save --no-package-lock --ignore-scripts --no-audit --no-fund \
+        --loglevel=error $(acp_packages) && acp_packages >.tools/agents/installed
+}
+
 if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
     say "Python 3.11 or later is needed. Name yours with: make $purpose PYTHON=/path/to/python3"
     exit 1
@@ -95,4 +113,7 @@ if [ "$purpose" = run ]; then
 elif ! sync --group agents; then
     say "the real Codex and Claude Code could not be installed, so the tests that need them will say so"
     sync
+fi
+if [ "$purpose" = test ] && ! install_acp_agents; then
+    say "the real OpenCode and Jcode could not be installed, so the tests that need them will say so"
 fi

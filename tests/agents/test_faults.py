@@ -1,4 +1,4 @@
-"""What both adapters do when their program misbehaves, shown with the scripted stand-ins."""
+"""What every adapter does when its program misbehaves, shown with the scripted stand-ins."""
 
 import asyncio
 
@@ -21,51 +21,51 @@ def running(sandbox):
     return [each for each in processes.marked({"HOME": str(sandbox.home)}) if processes.is_alive(each)]
 
 
-async def test_a_missing_program_is_named(driver, sandbox, scripted_agent):
-    (sandbox.bin / scripted_agent.id).unlink()
-    with pytest.raises(ProgramMissing, match=scripted_agent.id):
-        await driver.adapter(scripted_agent).probe()
+async def test_a_missing_program_is_named(driver, sandbox, any_scripted_agent):
+    (sandbox.bin / any_scripted_agent.id).unlink()
+    with pytest.raises(ProgramMissing, match=any_scripted_agent.id):
+        await driver.adapter(any_scripted_agent).probe()
 
 
-async def test_a_broken_program_gives_its_diagnostic_and_works_once_repaired(driver, scripted_agent):
-    scripted_agent.break_down()
+async def test_a_broken_program_gives_its_diagnostic_and_works_once_repaired(driver, any_scripted_agent):
+    any_scripted_agent.break_down()
     with pytest.raises(RoostError, match="stopped unexpectedly") as raised:
-        await driver.open(scripted_agent)
+        await driver.open(any_scripted_agent)
     assert "libscripted.so" in raised.value.problem.diagnostic
-    scripted_agent.repair()
-    assert (await driver.adapter(scripted_agent).probe()).signed_in
+    any_scripted_agent.repair()
+    assert (await driver.adapter(any_scripted_agent).probe()).signed_in
 
 
-async def test_a_signed_out_program_says_so(driver, scripted_agent):
-    scripted_agent.sign_out()
-    assert not (await driver.adapter(scripted_agent).probe()).signed_in
+async def test_a_signed_out_program_says_so(driver, any_scripted_agent):
+    any_scripted_agent.sign_out()
+    assert not (await driver.adapter(any_scripted_agent).probe()).signed_in
 
 
-async def test_a_hanging_handshake_misses_its_deadline(driver, sandbox, scripted_agent, monkeypatch):
+async def test_a_hanging_handshake_misses_its_deadline(driver, sandbox, any_scripted_agent, monkeypatch):
     monkeypatch.setattr(limits, "AGENT_REPLY_SECONDS", 0.2)
-    scripted_agent.hang_in_handshake()
+    any_scripted_agent.hang_in_handshake()
     with pytest.raises(AgentUnresponsive, match=r"0\.2 seconds"):
-        await driver.open(scripted_agent)
+        await driver.open(any_scripted_agent)
     assert not running(sandbox)
 
 
-async def test_a_cancelled_open_leaves_no_process(driver, sandbox, scripted_agent):
-    scripted_agent.hang_in_handshake()
-    opening = asyncio.ensure_future(driver.open(scripted_agent))
-    await until(lambda: scripted_agent.received)
+async def test_a_cancelled_open_leaves_no_process(driver, sandbox, any_scripted_agent):
+    any_scripted_agent.hang_in_handshake()
+    opening = asyncio.ensure_future(driver.open(any_scripted_agent))
+    await until(lambda: any_scripted_agent.received)
     opening.cancel()
     await asyncio.wait([opening])
     assert not running(sandbox)
 
 
-async def test_a_vanished_folder_is_named(driver, sandbox, scripted_agent):
+async def test_a_vanished_folder_is_named(driver, sandbox, any_scripted_agent):
     sandbox.project.rmdir()
     with pytest.raises(RoostError, match="мой проект cannot be opened"):
-        await driver.open(scripted_agent)
+        await driver.open(any_scripted_agent)
 
 
-async def test_an_exit_in_mid_turn_loses_the_session_and_the_next_one_resumes(driver, scripted_agent):
-    chat = await driver.open(scripted_agent)
+async def test_an_exit_in_mid_turn_loses_the_session_and_the_next_one_resumes(driver, any_scripted_agent):
+    chat = await driver.open(any_scripted_agent)
     await chat.turn("hello")
     lost = await chat.turn(play(do.say("partial"), do.exit_now(3)))
     assert isinstance(lost, SessionLost)
@@ -73,12 +73,12 @@ async def test_an_exit_in_mid_turn_loses_the_session_and_the_next_one_resumes(dr
     assert chat.said == ["partial"]
     with pytest.raises(RoostError, match="stopped unexpectedly"):
         await chat.send("anyone?")
-    again = await driver.open(scripted_agent, chat.bookmark)
+    again = await driver.open(any_scripted_agent, chat.bookmark)
     await again.turn("back")
     assert again.said == ["You said: back"]
 
 
-async def test_nonsense_costs_only_itself(driver, scripted_agent):
+async def test_nonsense_costs_only_itself(driver, any_scripted_agent):
     nonsense = [
         {"method": "novelty/happened", "type": "novelty"},
         {"method": "item/started", "params": {"item": {"id": "a", "type": "novelty"}}},
@@ -86,30 +86,30 @@ async def test_nonsense_costs_only_itself(driver, scripted_agent):
         {"type": "assistant", "message": {"content": [{"type": "text", "text": 7}, {"type": "novelty"}]}},
         {"type": "control_response", "response": 7, "id": [1]},
     ]
-    chat = await driver.open(scripted_agent)
+    chat = await driver.open(any_scripted_agent)
     ended = await chat.turn(play(do.garbage(), *map(do.raw, nonsense), do.unknown_request(), do.say("fine")))
     assert (ended.status, chat.said, len(chat.items)) == (TurnStatus.COMPLETED, ["fine"], 1)
     assert len(chat.all(Heard)) >= 4
 
 
-async def test_a_line_of_ten_megabytes_arrives_whole(driver, scripted_agent):
-    chat = await driver.open(scripted_agent)
+async def test_a_line_of_ten_megabytes_arrives_whole(driver, any_scripted_agent):
+    chat = await driver.open(any_scripted_agent)
     await chat.turn(play(do.big_line(10_000_000)))
     assert len(chat.all(ItemKind.ACTION)[0].detail.output) == 10_000_000
 
 
-async def test_a_line_past_the_limit_fails_only_its_chat(driver, sandbox, scripted_agent):
+async def test_a_line_past_the_limit_fails_only_its_chat(driver, sandbox, any_scripted_agent):
     gate = sandbox.root / "gate"
-    other, chat = await driver.open(scripted_agent), await driver.open(scripted_agent)
+    other, chat = await driver.open(any_scripted_agent), await driver.open(any_scripted_agent)
     await other.send(play(do.wait_for(gate), do.say("unharmed")))
     lost = await chat.turn(play(do.big_line(limits.AGENT_LINE_BYTES), do.hang()))
-    assert lost.problem.message == f"{scripted_agent.name} sent a message of more than 64 MiB."
+    assert lost.problem.message == f"{any_scripted_agent.name} sent a message of more than 64 MiB."
     gate.touch()
     assert ((await other.ended()).status, other.said) == (TurnStatus.COMPLETED, ["unharmed"])
 
 
-async def test_many_approvals_are_answered_in_any_order(driver, scripted_agent):
-    chat = await driver.open(scripted_agent)
+async def test_many_approvals_are_answered_in_any_order(driver, any_scripted_agent):
+    chat = await driver.open(any_scripted_agent)
     await chat.send(play(do.ask_commands(65)))
     await until(lambda: len(chat.pending) == 65)
     for asked in reversed(list(chat.pending.values())):
@@ -127,15 +127,29 @@ async def test_a_cancelled_question_tells_the_agent(driver, scripted_agent):
     assert chat.said == ["You chose: nothing"]
 
 
-async def test_a_fast_stream_keeps_its_order(driver, scripted_agent):
-    chat = await driver.open(scripted_agent)
-    await chat.turn(play(do.reconnecting(), do.stream(2000, 1e6)))
+async def test_a_fast_stream_keeps_its_order(driver, any_scripted_agent):
+    chat = await driver.open(any_scripted_agent)
+    await chat.turn(play(do.stream(2000, 1e6)))
     assert chat.said == ["".join(f"word{number} " for number in range(2000))]
+
+
+async def test_a_retry_shows_as_reconnecting(driver, scripted_agent):
+    chat = await driver.open(scripted_agent)
+    await chat.turn(play(do.reconnecting()))
     assert len(chat.all(Reconnecting)) == 1
 
 
-async def test_an_ignored_interrupt_still_returns_and_close_ends_the_process(driver, sandbox, scripted_agent):
-    chat = await driver.open(scripted_agent)
+async def test_a_flood_on_standard_error_is_drained_and_its_end_kept(driver, any_scripted_agent):
+    chat = await driver.open(any_scripted_agent)
+    lost = await chat.turn(play(do.flood_errors(20_000_000), do.say("fine"), do.exit_now(1)))
+    assert chat.said == ["fine"] and lost.problem.diagnostic.endswith("gave up.\nExit status 1")
+    assert len(lost.problem.diagnostic) < 2 * limits.DIAGNOSTIC_BYTES
+
+
+async def test_an_ignored_interrupt_still_returns_and_close_ends_the_process(
+    driver, sandbox, any_scripted_agent
+):
+    chat = await driver.open(any_scripted_agent)
     await chat.send(play(do.ignore_interrupt(), do.say_and_hang("busy")))
     await until(lambda: chat.said == ["busy"])
     await chat.session.interrupt()
@@ -156,20 +170,20 @@ async def test_close_does_not_wait_for_a_frozen_process(driver, sandbox, scripte
     assert not running(sandbox)
 
 
-async def test_the_marker_finds_a_detached_command(driver, scripted_agent):
-    chat = await driver.open(scripted_agent)
+async def test_the_marker_finds_a_detached_command(driver, any_scripted_agent):
+    chat = await driver.open(any_scripted_agent)
     await chat.turn(play(do.spawn_detached()))
     await chat.close()
     found = processes.marked(chat.marker)
     for process in found:
         process.kill()
-    assert [process.pid for process in found] == scripted_agent.detached
+    assert [process.pid for process in found] == any_scripted_agent.detached
     await until(lambda: not any(map(processes.is_alive, found)))
 
 
-async def test_a_lost_conversation_is_not_begun_again(driver, scripted_agent):
+async def test_a_lost_conversation_is_not_begun_again(driver, any_scripted_agent):
     with pytest.raises(RoostError, match="no longer has this conversation"):
-        await driver.open(scripted_agent, Bookmark("gone"))
+        await driver.open(any_scripted_agent, Bookmark("gone"))
 
 
 async def test_codex_shares_one_process_for_as_long_as_it_is_used(driver, sandbox, scripted_codex):

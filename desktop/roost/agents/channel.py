@@ -4,8 +4,8 @@ import asyncio
 import itertools
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from roost.host.child import Child
@@ -47,15 +47,27 @@ class Channel(ABC):
 
     async def close(self, problem: Problem | None = None) -> None:
         """Safe to repeat. The first problem given is the one that callers and listeners get."""
+        self._give_up(problem)
+        try:
+            await self._child.end()
+        finally:
+            await self._tasks.close()
+
+    @asynccontextmanager
+    async def deadline(self) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(limits.AGENT_REPLY_SECONDS):
+                yield
+        except TimeoutError:
+            message = f"{self._name} did not answer within {limits.AGENT_REPLY_SECONDS:g} seconds."
+            raise AgentUnresponsive(message, await self._child.diagnostic()) from None
+
+    def _give_up(self, problem: Problem | None) -> None:
         if not self.problem:
             self.problem = problem or Problem(f"{self._name} was shut down.")
             for call in list(self._calls):
                 self._settle(call, RoostError(self.problem.message, self.problem.diagnostic))
             self._on_lost(self.problem)
-        try:
-            await self._child.end()
-        finally:
-            await self._tasks.close()
 
     @abstractmethod
     async def _on_message(self, message: Message) -> None: ...
@@ -74,11 +86,8 @@ class Channel(ABC):
         self._calls[call] = reply
         try:
             self._child.send(envelope(call))
-            async with asyncio.timeout(limits.AGENT_REPLY_SECONDS):
+            async with self.deadline():
                 outcome = await reply
-        except TimeoutError:
-            message = f"{self._name} did not answer within {limits.AGENT_REPLY_SECONDS:g} seconds."
-            raise AgentUnresponsive(message, await self._child.diagnostic()) from None
         finally:
             del self._calls[call]
         if isinstance(outcome, RoostError):

@@ -1,8 +1,11 @@
 """Reading files that an agent names. This blocks, so it runs off the loop."""
 
+import base64
 from pathlib import Path
 
 from roost.model import limits
+from roost.model.errors import RoostError
+from roost.model.items import Attachment
 
 
 def read_if_modest(path: str) -> bytes | None:
@@ -14,3 +17,10 @@ def read_if_modest(path: str) -> bytes | None:
         )
     except (OSError, ValueError):
         return None
+
+
+def encoded(attachment: Attachment) -> str:
+    try:
+        return base64.b64encode(Path(attachment.path).read_bytes()).decode()
+    except OSError as error:
+        raise RoostError(f"The attachment {attachment.name} cannot be read.", str(error)) from error

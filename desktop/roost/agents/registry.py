@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from roost.agents.acp import AcpAgent, Preset, preset_for_command, presets
 from roost.agents.claude import ClaudeAgent
 from roost.agents.codex import CodexAgent
 from roost.host.launcher import Launcher
@@ -19,6 +21,7 @@ _NEED_THIS_COMPUTER = {Capability.HISTORY, Capability.TERMINAL}
 def agents_for(settings: Settings, launcher: Launcher) -> list[tuple[Agent, Program]]:
     """Every known agent, installed or not, then those that the user added. Nothing is started."""
     known: dict[str, Kind] = {"codex": ("codex", CodexAgent), "claude": ("claude", ClaudeAgent)}
+    known |= {preset_id: _acp_kind(preset) for preset_id, preset in presets().items()}
     agents = []
     for agent_id in dict.fromkeys([*known, *settings.agents]):
         own = settings.agents.get(agent_id, NO_AGENT_SETTINGS)
@@ -36,9 +39,15 @@ def agents_for(settings: Settings, launcher: Launcher) -> list[tuple[Agent, Prog
 
 
 def _kind_of(agent_id: str, own: AgentSettings, known: dict[str, Kind]) -> Kind:
+    if own.acp:
+        return _acp_kind(preset_for_command(agent_id, own.acp))
     if kind := known.get((own.like or agent_id).lower()):
         return kind
     raise RoostError(
         f"Settings name the agent {own.like or agent_id}, which Roost does not know. "
         f"Give it an `acp` command, or make it `like` one of: {', '.join(known)}."
     )
+
+
+def _acp_kind(preset: Preset) -> Kind:
+    return preset.program, partial(AcpAgent, preset)

@@ -3,17 +3,24 @@
 import asyncio
 from dataclasses import fields, replace
 
-from roost.agents.claude import ClaudeAgent
-from roost.agents.codex import CodexAgent
-from roost.host.program import Program
+from roost.agents.registry import agents_for
 from roost.model import limits, reports
 from roost.model.agents import SessionSpec
 from roost.model.chats import AUTOMATIC, Access, Bookmark, Prompt
 from roost.model.decisions import Answer
 from roost.model.items import Detail, ItemKind
+from roost.model.settings import NO_AGENT_SETTINGS, Settings
 from tests.support.waiting import until
 
-ADAPTERS = {"codex": CodexAgent, "claude": ClaudeAgent}
+AT_ANY_TIME = (
+    reports.Heard
+    | reports.SessionSaved
+    | reports.SessionLost
+    | reports.Reopened
+    | reports.Described
+    | reports.Titled
+    | reports.BackgroundWork
+)
 ALLOW, DENY = Answer(allow=True), Answer(allow=False)
 
 
@@ -31,7 +38,7 @@ class Conversation:
     def receive(self, report):
         self.history.append(report)
         self.reports.append(report)
-        is_anytime = isinstance(report, reports.Heard | reports.SessionSaved | reports.SessionLost)
+        is_anytime = isinstance(report, AT_ANY_TIME)
         if self.is_closed or (not is_anytime and self.is_open == isinstance(report, reports.TurnBegan)):
             self.breaches.append(report)
         match report:
@@ -68,9 +75,13 @@ class Conversation:
     def said(self):
         return [item.text for item in self.all(ItemKind.MESSAGE) if item.parent is None]
 
+    def last(self, kind):
+        """The newest report of a type, from any turn or none."""
+        return next((each for each in reversed(self.history) if isinstance(each, kind)), None)
+
     @property
     def bookmark(self):
-        return Bookmark([each for each in self.history if isinstance(each, reports.SessionSaved)][-1].session)
+        return Bookmark(self.last(reports.SessionSaved).session)
 
     async def send(self, prompt, choice=AUTOMATIC):
         self.reports, self.items, self.pending, self.is_open = [], {}, {}, True
@@ -117,12 +128,16 @@ class Driver:
 
     def adapter(self, agent):
         self.launcher = self.launcher or self.sandbox.launcher()
-        return self._adapters.setdefault(agent.id, ADAPTERS[agent.id](Program(self.launcher, agent.id)))
+        if agent.id not in self._adapters:
+            settings = Settings(agents={agent.id: getattr(agent, "settings", NO_AGENT_SETTINGS)})
+            made = {adapter.info.id: adapter for adapter, _ in agents_for(settings, self.launcher)}
+            self._adapters[agent.id] = made[agent.id]
+        return self._adapters[agent.id]
 
-    async def open(self, agent, bookmark=None, access=Access.WRITE, folder=None):
+    async def open(self, agent, bookmark=None, access=Access.WRITE, folder=None, tool_servers=()):
         adapter = self.adapter(agent)
         chat = Conversation(self.launcher.chat_marker(f"chat-{len(self._conversations)}"))
-        spec = SessionSpec(str(folder or self.sandbox.project), access, chat.marker, bookmark)
+        spec = SessionSpec(str(folder or self.sandbox.project), access, chat.marker, bookmark, tool_servers)
         chat.session = await adapter.open(spec, chat.receive)
         self._conversations.append(chat)
         return chat

@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from tests.support.agents.real import RealClaude, RealCodex
-from tests.support.agents.scripted import ScriptedAgent
+from tests.support.agents.real_acp import RealJcode, RealOpenCode
+from tests.support.agents.scripted import ScriptedAcp, ScriptedAgent
 
 
 @pytest.fixture
@@ -28,6 +29,25 @@ def real_agent(request):
 
 
 @pytest.fixture
+def opencode(sandbox):
+    agent = RealOpenCode(sandbox)
+    with closing(agent.model):
+        yield agent
+
+
+@pytest.fixture
+def jcode(sandbox):
+    agent = RealJcode(sandbox)
+    with closing(agent.model):
+        yield agent
+
+
+@pytest.fixture(params=["codex", "claude", "opencode", "jcode"])
+def any_real_agent(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
 def scripted_codex(sandbox):
     return ScriptedAgent(sandbox, "codex")
 
@@ -39,4 +59,15 @@ def scripted_claude(sandbox):
 
 @pytest.fixture(params=["codex", "claude"])
 def scripted_agent(request):
+    return request.getfixturevalue(f"scripted_{request.param}")
+
+
+@pytest.fixture
+def scripted_acp(sandbox):
+    """Already added in the sandbox's settings file."""
+    return ScriptedAcp(sandbox)
+
+
+@pytest.fixture(params=["codex", "claude", "acp"])
+def any_scripted_agent(request):
     return request.getfixturevalue(f"scripted_{request.param}")

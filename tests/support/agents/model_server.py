@@ -80,6 +80,9 @@ class ModelServer:
                 return replies.popleft()
         return [Say(UNSCRIPTED)]
 
+    def frame(self, event):
+        return f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
+
     def wait_at(self, hold):
         hold.reached = True
         while not hold.released.wait(0.05):
@@ -113,7 +116,7 @@ class _Handler(BaseHTTPRequestHandler):
             if isinstance(event, Hold):
                 model.wait_at(event)
             else:
-                self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+                self.wfile.write(model.frame(event).encode())
 
     def _route(self):
         return self.path.partition("?")[0]

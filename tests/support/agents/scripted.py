@@ -8,7 +8,9 @@ import json
 import sys
 from pathlib import Path
 
-NAMES = {"codex": "Codex", "claude": "Claude Code"}
+from roost.model.settings import AgentSettings
+
+NAMES = {"codex": "Codex", "claude": "Claude Code", "acp": "Scripted"}
 
 
 class ScriptedAgent:
@@ -46,6 +48,33 @@ class ScriptedAgent:
     def _lines(self, name):
         path = self.state / name
         return [json.loads(line) for line in path.read_text().split("\n")[:-1]] if path.exists() else []
+
+
+class ScriptedAcp(ScriptedAgent):
+    """An added agent with the id `acp`. It has no `question` or `reconnecting`, which ACP lacks."""
+
+    def __init__(self, sandbox):
+        super().__init__(sandbox, "acp")
+        self.settings = AgentSettings(name=self.name, acp="acp")
+        with sandbox.folders.settings.open("a") as settings:
+            settings.write(f'\n[agents.acp]\nname = "{self.name}"\nacp = "acp"\n')
+        self.offer("resume", "load", "list", "images")
+
+    def offer(self, *traits):
+        """Replaces what it can do, for processes that start from now on.
+
+        `resume`, `load`, `list`, `images`, `http` (MCP servers by address) and `refuses-mcp`;
+        `controls`: models `north/swift` (the default), `south/swift` and the unavailable `south/deep`,
+        efforts `low` and `high`, modes `ask`, `plan` and `yolo`, and the controls `tone` and `brief`;
+        `older-controls`: models and modes in the form that came before those;
+        `yolo`: it begins in that mode; `stuck`: it changes no option;
+        `name=X`: what it calls itself.
+        """
+        (self.state / "traits").write_text(" ".join(traits))
+
+    def sent(self, method):
+        """The parameters of each such message from Roost."""
+        return [message["params"] for message in self.received if message.get("method") == method]
 
 
 def play(*steps):
@@ -132,3 +161,28 @@ def freeze_process():
 
 def reconnecting():
     return ["reconnecting"]
+
+
+def flood_errors(size):
+    """Writes this many bytes to standard error."""
+    return ["flood_errors", size]
+
+
+def update(kind, **fields):
+    """ACP only: any `session/update`."""
+    return ["update", {"sessionUpdate": kind, **fields}]
+
+
+def request(method, **params):
+    """ACP only: any request. It waits for the reply, and says its result or its error as JSON."""
+    return ["request", method, params]
+
+
+def say_options():
+    """ACP only: says the current value of each option, as JSON."""
+    return ["say_options"]
+
+
+def finish(**reply):
+    """ACP only: the turn will end with this `result` or `error`."""
+    return ["finish", reply]

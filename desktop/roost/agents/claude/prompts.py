@@ -1,12 +1,9 @@
 """A prompt, as the content of a user message. This reads the images, so it runs off the loop."""
 
-import base64
-from pathlib import Path
-
+from roost.agents.files import encoded
 from roost.agents.wording import with_files
 from roost.host.json_lines import Message
 from roost.model.chats import Prompt
-from roost.model.errors import RoostError
 from roost.model.items import Attachment
 
 
@@ -20,8 +17,5 @@ def content_of(prompt: Prompt) -> str | list[Message]:
 
 
 def _image(attachment: Attachment) -> Message:
-    try:
-        data = base64.b64encode(Path(attachment.path).read_bytes()).decode()
-    except OSError as error:
-        raise RoostError(f"The attachment {attachment.name} cannot be read.", str(error)) from error
+    data = encoded(attachment)
     return {"type": "image", "source": {"type": "base64", "media_type": attachment.media_type, "data": data}}

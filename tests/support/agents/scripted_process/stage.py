@@ -135,6 +135,9 @@ class Turn:
     def garbage(self):
         write_line("this is not JSON")
 
+    def flood_errors(self, size):
+        print("x" * size, file=sys.stderr, flush=True)
+
     def raw(self, message):
         emit(self.addressed(message))
 

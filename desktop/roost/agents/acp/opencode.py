@@ -1,0 +1,108 @@
+"""Makes OpenCode ask. By default it allows everything, and it has no switch that only tightens its rules.
+
+So Roost reads the configuration that OpenCode resolves, and appends rules through its variables. The last
+rule that matches wins: first comes `ask`, and then the user's own rules once more, each denial intact.
+"""
+
+import json
+import secrets
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from roost.agents.acp.catalog import MODE, MODEL
+from roost.agents.acp.dialect import Dialect
+from roost.agents.shapes import text_at
+from roost.host.child import Child
+from roost.host.json_lines import Message
+from roost.model.agents import SessionSpec
+from roost.model.chats import Access
+from roost.model.errors import RoostError
+
+_ACTING = ("bash", "edit", "webfetch", "websearch")
+_HARMLESS = ("read", "glob", "grep", "list", "lsp", "skill", "task", "todowrite", "external_directory")
+_NEVER_EDIT = ("plan", "explore")  # built-in agents, whose denial a general `ask` would lift
+
+
+class OpenCode(Dialect):
+    async def start(self, arguments: tuple[str, ...], spec: SessionSpec) -> Child:
+        finished = await self._program.run("debug", "config", folder=spec.folder)
+        printed = finished.output[max(finished.output.find("{"), 0) :]
+        config = self._parsed(printed, "could not read its configuration.", finished.diagnostic)
+        environment = await self._program.environment()
+        own = self._parsed(
+            environment.get("OPENCODE_CONFIG_CONTENT") or "{}",
+            "needs plain JSON in OPENCODE_CONFIG_CONTENT, since Roost adds to it.",
+        )
+        self.defaults = {MODE: text_at(config, "default_agent") or "build"}
+        if model := text_at(config, "model"):
+            self.defaults[MODEL] = model
+        permission, additions = _guards(config, spec)
+        variables = {
+            "OPENCODE_PERMISSION": json.dumps(permission),
+            "OPENCODE_CONFIG_CONTENT": json.dumps(_merged(own, additions)),
+            # It also listens on a loopback port, where any local user could otherwise answer its requests.
+            "OPENCODE_SERVER_PASSWORD": secrets.token_hex(16),
+        }
+        return await self._program.start(*arguments, folder=spec.folder, add={**variables, **spec.marker})
+
+    def _parsed(self, text: str, complaint: str, diagnostic: str = "") -> Message:
+        try:
+            if isinstance(value := json.loads(text), dict):
+                return value
+        except ValueError as error:
+            diagnostic = diagnostic or str(error)
+        raise RoostError(f"{self._name} {complaint}", diagnostic)
+
+
+def _guards(config: Message, spec: SessionSpec) -> tuple[Message, Message]:
+    """The rules for every agent, and the additions to the configuration."""
+    servers = [*_table(config.get("mcp")), *(server.name for server in spec.tool_servers)]
+    asking = dict.fromkeys([*_ACTING, *(f"{_as_in_tool_names(name)}_" for name in servers)], "ask")
+    general, agents = config.get("permission"), _table(config.get("agent"))
+    additions: Message = {"agent": {}}
+    for name in dict.fromkeys([*_NEVER_EDIT, *agents]):
+        base = asking | ({"edit": "deny"} if name in _NEVER_EDIT else {})
+        own = _table(agents.get(name)).get("permission")
+        additions["agent"][name] = {"permission": _appended(base, [general, own], spec.access)}
+    if spec.access is Access.READ_ONLY:
+        additions["mcp"] = {name: {"enabled": False} for name in _table(config.get("mcp"))}
+    return _appended(asking, [general], spec.access), additions
+
+
+def _appended(base: Message, layers: list[object], access: Access) -> Message:
+    users = [rule for layer in layers for rule in _table(layer).items()]
+    taken, rules = {tool for tool, _ in users}, {}
+    for tool, patterns in [*base.items(), *_tightened(users, access)]:
+        # Under a name that is in use, a rule would take that one's place in the order.
+        alias = f"{tool}*"
+        while alias in taken:
+            alias += "*"
+        taken.add(alias)
+        rules[alias] = patterns
+    return rules
+
+
+def _tightened(rules: Iterable[tuple[str, object]], access: Access) -> Iterator[tuple[str, Message]]:
+    """With write access, the user's allowance of certain commands or paths stands. A blanket one does not."""
+    for tool, given in rules:
+        patterns = {"*": given} if isinstance(given, str) else dict(_table(given))
+        for pattern, action in patterns.items():
+            if action == "allow" and tool not in _HARMLESS and (pattern == "*" or access is Access.READ_ONLY):
+                patterns[pattern] = "ask"
+        if (tool, given) not in (("*", "allow"), ("*", {"*": "allow"})):  # or even reading would ask
+            yield tool, patterns
+
+
+def _as_in_tool_names(server: str) -> str:
+    return "".join(each if each.isascii() and (each.isalnum() or each == "-") else "_" for each in server)
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _merged(under: Message, over: Message) -> Message:
+    return under | {
+        key: _merged(_table(under.get(key)), value) if isinstance(value, dict) else value
+        for key, value in over.items()
+    }

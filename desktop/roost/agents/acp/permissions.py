@@ -1,0 +1,42 @@
+"""An agent's request for permission, and the form in which it takes the answer."""
+
+from roost.agents.acp import wire
+from roost.agents.acp.tools import ToolCall
+from roost.agents.shapes import as_json, parse_each, text_at
+from roost.agents.wording import absolute
+from roost.host.json_lines import Message
+from roost.model.decisions import Request, RequestKind
+from roost.model.items import ActionKind
+
+CANCELLED: Message = {"outcome": {"outcome": "cancelled"}}
+
+_KINDS = {
+    ActionKind.COMMAND: RequestKind.COMMAND,
+    ActionKind.EDIT: RequestKind.EDIT,
+    ActionKind.READ: RequestKind.READ,
+    ActionKind.SEARCH: RequestKind.READ,
+    ActionKind.WEB: RequestKind.WEB,
+}
+
+
+def request_for(call: ToolCall, params: Message) -> Request:
+    kind = RequestKind.PLAN if call.kind == "switch_mode" else _KINDS.get(call.action, RequestKind.TOOL)
+    subjects = {
+        RequestKind.COMMAND: call.command,
+        RequestKind.EDIT: ", ".join(call.paths),
+        RequestKind.READ: ", ".join(call.paths),
+        RequestKind.WEB: text_at(call.input, "url"),
+        RequestKind.PLAN: text_at(call.input, "plan") or call.output,
+    }
+    folder = absolute(text_at(call.input, "workdir") or text_at(call.input, "cwd"), call.folder)
+    reason, changes = text_at(call.input, "description"), call.changes or call.implied_changes
+    return Request(kind, subjects.get(kind) or call.title, folder, reason, changes, raw=as_json(params))
+
+
+def choice_of(params: Message, *, allow: bool) -> Message | None:
+    """Only ever for this once. A standing permission is Roost's to keep, where the user can revoke it."""
+    wanted = "allow_once" if allow else "reject_once"
+    for option in parse_each(params.get("options"), wire.PermissionOption):
+        if option.kind == wanted:
+            return {"outcome": {"outcome": "selected", "optionId": option.option_id}}
+    return None

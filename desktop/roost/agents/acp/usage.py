@@ -1,0 +1,20 @@
+"""Token counts."""
+
+from roost.agents.acp import wire
+from roost.agents.shapes import parse
+from roost.model.chats import Tokens
+
+
+def tokens_of(reported: object) -> Tokens | None:
+    if not (usage := parse(reported, wire.Usage)):
+        return None
+    read = usage.cached_read_tokens or 0
+    cached = read + (usage.cached_write_tokens or 0)
+    # Agents differ on whether the input includes the cached tokens. The total tells.
+    is_apart = usage.total_tokens >= usage.input_tokens + usage.output_tokens + cached
+    return Tokens(usage.input_tokens + (cached if is_apart else 0), read, usage.output_tokens)
+
+
+def added(before: Tokens | None, more: Tokens) -> Tokens:
+    before = before or Tokens()
+    return Tokens(before.input + more.input, before.cached + more.cached, before.output + more.output)
