@@ -25,4 +25,4 @@ bench:
 docs:
 	@$(SETUP) test
 	$(BIN)/python -m tests.support.reference
-	$(BIN)/pytest -q tests/end_to_end/screenshots.py
+	$(BIN)/pytest -q tests/ui/screenshots.py

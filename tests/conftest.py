@@ -36,7 +36,16 @@ def pytest_pyfunc_call(pyfuncitem):
     if not inspect.iscoroutinefunction(pyfuncitem.obj):
         return None
     arguments = {name: pyfuncitem.funcargs[name] for name in inspect.signature(pyfuncitem.obj).parameters}
-    pyfuncitem.funcargs["loop"].run_until_complete(pyfuncitem.obj(**arguments))
+
+    async def run():
+        try:
+            await pyfuncitem.obj(**arguments)
+        finally:
+            # Between two runs of its loop, Qt goes on stepping a window's tasks with no loop to run them.
+            if shown := arguments.get("desk") or arguments.get("stage"):
+                await shown.close()
+
+    pyfuncitem.funcargs["loop"].run_until_complete(run())
     return True
 
 

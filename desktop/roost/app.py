@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from roost.runtime.service import Service
     from roost.ui.window import MainWindow
 
-_RUNTIME_MODULES = ("runtime.service", "agents.registry", "api.instance", "api.reaching", "host.logs")
+_SLOW_IMPORTS = ("roost.runtime.service", "roost.agents.registry", "roost.api.instance", "markdown_it")
 
 
 def main() -> None:
@@ -95,7 +95,7 @@ async def run_window(
     """A window's whole life, from before its first paint until everything has ended."""
     if not on_standby:
         await window.appear()
-    await asyncio.to_thread(lambda: [import_module(f"roost.{name}") for name in _RUNTIME_MODULES])
+    await asyncio.to_thread(lambda: [import_module(name) for name in _SLOW_IMPORTS])
     from roost.api.reaching import take_over
 
     try:

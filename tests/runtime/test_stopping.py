@@ -12,7 +12,7 @@ from tests.support.agents import scripted
 from tests.support.agents.scripted import hang, play, say, say_and_hang, wait_for
 from tests.support.agents.steps import Hold, Run, Say
 from tests.support.running import said
-from tests.support.waiting import until
+from tests.support.waiting import has_a_frozen_child, until
 
 
 def test_the_deadlines_of_a_stop_add_up_to_less_than_five_seconds():
@@ -80,7 +80,7 @@ async def test_a_hung_shared_process_is_flagged_and_a_restart_interrupts_its_cha
     bystander = await roost.ask(play(say_and_hang("waiting")), read_only=True)
     await roost.hears(bystander, "waiting")
     frozen = await roost.ask(play(scripted.freeze_process(), hang()))
-    await until(lambda: any(each.status() == psutil.STATUS_STOPPED for each in psutil.Process().children()))
+    await until(has_a_frozen_child)
     await roost.run(StopChat(frozen.chat))
     assert await is_hung(roost) and (await roost.chat(bystander.chat)).status == "running"
     await roost.run(RestartAgent("codex"))

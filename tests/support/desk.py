@@ -21,10 +21,18 @@ from roost.app import run_window
 from roost.host.lock import FolderLock
 from roost.model.agents import Readiness
 from roost.model.operations.system import Show
+from roost.ui.pages.frame import ScrollingColumn
 from roost.ui.widgets.entries import EntryList
 from roost.ui.window import MainWindow
 from tests.support.running import Running
 from tests.support.waiting import until
+
+
+def is_in_reach(widget):
+    for page in widget.window().findChildren(ScrollingColumn):
+        if page.isAncestorOf(widget):
+            page.ensureWidgetVisible(widget)
+    return widget.height() > 20 and widget.visibleRegion().contains(widget.rect().center())
 
 
 class Desk:
@@ -119,7 +127,7 @@ class Desk:
         named = (
             each for each in self.visible(QAbstractButton) if name in (each.text(), each.accessibleName())
         )
-        return next((each for each in named if each.isEnabled()), None)
+        return next((each for each in named if each.isEnabled() and is_in_reach(each)), None)
 
     async def click(self, name):
         QTest.mouseClick(await until(lambda: self.button(name)), Qt.MouseButton.LeftButton)
@@ -162,6 +170,9 @@ class Desk:
 
     def type(self, text):
         for letter in text:  # QTest's own typing knows only ASCII
+            if letter == "\n":
+                self.press("Shift+Return")
+                continue
             event = QKeyEvent(
                 QEvent.Type.KeyPress, Qt.Key.Key_unknown, Qt.KeyboardModifier.NoModifier, letter
             )
@@ -180,7 +191,10 @@ class Desk:
         self.type(text)
         self.press("Return")
 
-    def photograph(self, name):
+    async def photograph(self, name, widget=None):
         """Set ROOST_PICTURES to a folder to look at what the tests saw."""
         if folder := os.environ.get("ROOST_PICTURES"):
-            (QApplication.activeModalWidget() or self.window).grab().save(str(Path(folder, f"{name}.png")))
+            await asyncio.sleep(0.5)  # for layouts and animations to finish
+            (widget or QApplication.activeModalWidget() or self.window).grab().save(
+                str(Path(folder, f"{name}.png"))
+            )

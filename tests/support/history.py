@@ -55,10 +55,10 @@ def ordinary_turns(count):
         yield turn(prompt(f"Question {number}?"), message(f"Answer {number}.\n\n{reply}"))
 
 
-def write_chat(sandbox, turns, title="A chat"):
+def write_chat(sandbox, turns, title="A chat", **fields):
     """A runtime sees the chat from its next start."""
     turns, folder = list(turns), str(sandbox.project)
-    chat = Chat(uuid4().hex, title, folder, folder, _START, _START, turn_count=len(turns))
+    chat = Chat(uuid4().hex, title, folder, folder, _START, _START, turn_count=len(turns), **fields)
     with closing(database.connect(sandbox.folders.database)) as db, db:
         changes.apply(db, [Project(folder, _START), chat])
         for number, past in enumerate(turns):

@@ -2,6 +2,7 @@ import asyncio
 import inspect
 import os
 
+import psutil
 import pytest
 
 
@@ -16,6 +17,10 @@ async def until(condition, seconds=30):
         if asyncio.get_running_loop().time() > deadline:
             pytest.fail(f"Still not true after {seconds} s.")
         await asyncio.sleep(0.01)
+
+
+def has_a_frozen_child():
+    return any(each.status() == psutil.STATUS_STOPPED for each in psutil.Process().children())
 
 
 def unavailable(reason):

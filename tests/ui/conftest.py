@@ -2,10 +2,10 @@ import asyncio
 import gc
 
 import pytest
-import qasync
 
 from roost.model.settings import Settings
 from roost.ui.application import collect_garbage_here
+from roost.ui.event_loop import EventLoop
 from roost.ui.theme import look
 from tests.support.desk import Desk
 
@@ -22,7 +22,7 @@ def application(qapp):
 @pytest.fixture
 def loop(application):
     look.apply(Settings())
-    with qasync.QEventLoop(application) as qt_loop:
+    with EventLoop(application) as qt_loop:
         asyncio.set_event_loop(qt_loop)
         yield qt_loop
     asyncio.set_event_loop(None)
@@ -32,13 +32,3 @@ def loop(application):
 def desk(sandbox, monkeypatch):
     monkeypatch.setenv("HOME", str(sandbox.home))  # where Qt's file dialog starts, and keeps its history
     return Desk(sandbox)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_pyfunc_call(pyfuncitem):
-    """Closes the window before pytest-qt handles Qt's events, which would run its tasks with no loop."""
-    try:
-        return (yield)
-    finally:
-        if shown := pyfuncitem.funcargs.get("desk") or pyfuncitem.funcargs.get("stage"):
-            pyfuncitem.funcargs["loop"].run_until_complete(shown.close())

@@ -12,14 +12,14 @@ async def test_open_ask_approve_deny_stop_quit_and_carry_on(sandbox, real_agent,
     await desk.launch()
     await desk.has_started()
     await desk.sees("Ready")
-    desk.photograph("welcome")
+    await desk.photograph("welcome")
     await desk.click("Open a project")
     await desk.choose_file(sandbox.project)
     await desk.sees("Trust “мой проект”?")
-    desk.photograph("trust")
+    await desk.photograph("trust")
     await desk.click("Trust and open")
     await desk.sees("What shall we do in мой проект?")
-    desk.photograph("empty")
+    await desk.photograph("empty")
 
     model.script([Think("A file, then."), Say("First half, ", midway, "second half."), Run("touch allowed")])
     model.script([Say("It is there.")])
@@ -31,7 +31,7 @@ async def test_open_ask_approve_deny_stop_quit_and_carry_on(sandbox, real_agent,
     assert "in мой проект, on main" in desk.text()
     assert not (sandbox.project / "allowed").exists()
     await until(lambda: desk.button("Allow"))
-    desk.photograph("approval")
+    await desk.photograph("approval")
     await desk.click("Allow")
     await desk.reads("It is there.")
     assert (sandbox.project / "allowed").exists()
@@ -45,7 +45,7 @@ async def test_open_ask_approve_deny_stop_quit_and_carry_on(sandbox, real_agent,
     await desk.click("Add a reason")
     desk.type("not in this repository")
     await until(lambda: desk.button("Allow"))
-    desk.photograph("diff")
+    await desk.photograph("diff")
     desk.press("Return")
     await desk.settles(turns=2)
     assert not (sandbox.project / "denied.txt").exists()
@@ -72,7 +72,7 @@ async def test_open_ask_approve_deny_stop_quit_and_carry_on(sandbox, real_agent,
     for earlier in ("Remember the word heron", "It is there.", "Take your time", "an unsent thought"):
         assert earlier in model.requests[-1].text
     await desk.settles(turns=4)
-    desk.photograph("resumed")
+    await desk.photograph("resumed")
 
 
 async def test_both_agents_work_at_once_in_two_projects(sandbox, codex, claude, desk):

@@ -49,6 +49,10 @@ class LatestTask:
         self.cancel()
         self._task = self._start(work)
 
+    async def finished(self) -> None:
+        while self._task and not self._task.done():
+            await asyncio.wait([self._task])
+
     def cancel(self) -> None:
         if self._task:
             self._task.cancel()

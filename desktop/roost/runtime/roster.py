@@ -117,7 +117,8 @@ class Roster:
 
     async def _record_check(self, member: _Member, fully: bool) -> None:
         status = await _examine(member, fully)
-        log.info("%s is %s at %s", status.info.name, status.readiness, status.path)
+        if status.path:
+            log.info("%s is %s at %s", status.info.name, status.readiness, status.path)
         member.check = None
         self._set(member, replace(status, hung=member.status.hung and status.probe is None))
 

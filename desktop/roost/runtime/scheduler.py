@@ -96,6 +96,7 @@ class Scheduler:
     async def _discard(self, discard: DiscardUnsent) -> None:
         if queued := self._queue.get(discard.turn):
             self._hold(queued)
+            self._advance()
         found = await self._parts.store.run(queries.exchange, discard.turn)
         is_taken = (queued and queued.is_steering) or any(
             each.turn.id == discard.turn for each in self.live_turns()

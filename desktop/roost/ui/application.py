@@ -8,7 +8,6 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
-import qasync
 from PySide6.QtCore import QAbstractEventDispatcher
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +15,7 @@ from roost.host.folders import Folders
 from roost.host.settings_file import read_settings
 from roost.model.errors import RoostError
 from roost.model.settings import Settings
+from roost.ui.event_loop import EventLoop
 from roost.ui.theme import look
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ def run_application(folders: Folders, main: Callable[[], Coroutine[Any, Any, Non
     with suppress(RoostError):  # the window reports it once it has its runtime
         settings = read_settings(folders.settings)
     look.apply(settings)
-    with qasync.QEventLoop(app) as loop:
+    with EventLoop(app) as loop:
         asyncio.set_event_loop(loop)
         loop.run_until_complete(main())
 

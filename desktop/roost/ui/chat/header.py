@@ -54,6 +54,7 @@ class ChatHeader(Header):
             spends = BILLING[agent.probe.billing]
             icon = "key-round" if agent.probe.billing is Billing.KEY else "credit-card"
             self._billing.show_as(spends, icon, f"What this chat spends with {agent.info.name}: {spends}")
+            self._billing.setMinimumWidth(self._billing.sizeHint().width())
         self._prompts.setText(count(chat.turn_count, "prompt") if chat and is_roomy else "")
         self._prompts.setVisible(bool(chat and chat.turn_count))
         self._search.setVisible(bool(chat and chat.turn_count) and is_roomy)

@@ -1,8 +1,8 @@
 """One option of a question."""
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+from PySide6.QtWidgets import QAbstractButton
 
 from roost.model.decisions import Option
 from roost.ui.theme import look
@@ -24,18 +24,13 @@ class OptionRow(QAbstractButton):
         ]
         for line in lines:
             line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._lines = column(*lines, spacing=1, margins=(34, 7, 10, 7))
-        self.setLayout(self._lines)
+        self.setLayout(column(*lines, spacing=1, margins=(34, 7, 10, 7)))
         self.setCheckable(True)
         self.setAccessibleName(option.label)
         self.setAccessibleDescription(option.description)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
-
-    def sizeHint(self) -> QSize:
-        return self._lines.totalSizeHint()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_enter(event):

@@ -30,6 +30,11 @@ class Choices(QWidget):
         self.setLayout(row(self._model, self._effort, self._mode, spacing=6))
         current.changed.connect(self._refresh)
 
+    def set_compact(self, is_compact: bool) -> None:
+        for button in self.findChildren(Button):
+            button.trailing_icon = "" if is_compact else "chevron-down"
+            button.updateGeometry()
+
     def pick_model(self, typed: str = "") -> None:
         self._pick("Choose an agent and a model", list(self._models()), typed)
 
@@ -123,7 +128,7 @@ class Choices(QWidget):
         choice, agent, model = current.choice, current.agent, current.model
         model_name = choice.model and (model.name if model else choice.model)
         self._model.setText(model_name or (agent.info.name if agent and choice.agent else "Auto"))
-        self._effort.setText(_effort_name(choice.effort))
+        self._effort.setText(_effort_name(choice.effort) if choice.effort else "Effort")
         self._effort.setVisible(bool(model and model.efforts))
         modes = {offer.id: offer.name for offer in agent.probe.modes} if agent and agent.probe else {}
         notes = [modes.get(choice.mode, choice.mode)] if choice.mode else []

@@ -71,6 +71,7 @@ class Composer(Card):
             self._link.do(self._send_draft()).add_done_callback(lambda _: setattr(self, "is_sending", False))
 
     async def _send_draft(self) -> None:
+        await self.draft.loading.finished()
         async with self.attachments.busy:
             typed = self.draft.prompt
         if not typed.text.strip() and not typed.attachments:
@@ -112,6 +113,7 @@ class Composer(Card):
             self.editor.setPlaceholderText("Queue a message, or type / for commands")
         else:
             self.editor.setPlaceholderText("Ask for a change. @ names a file, / lists commands")
+        self.choices.set_compact(self.width() < _ROOMY)
         self._meter.show_use(chat.context if chat else None, is_short=self.width() < _ROOMY)
         self._refresh_buttons()
 

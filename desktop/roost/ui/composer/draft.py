@@ -20,7 +20,7 @@ class Draft(QObject):
         self._editor, self._attachments = editor, attachments
         self._key = ""
         self._is_edited = False
-        self._loading = self._link.latest()
+        self.loading = self._link.latest()
         self._save_soon = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._save_soon.timeout.connect(self._save)
         editor.textChanged.connect(self._on_edit)
@@ -70,7 +70,7 @@ class Draft(QObject):
         self._save()
         self._key = self._current.key
         self.clear()
-        self._loading.start(self._load())
+        self.loading.start(self._load())
 
     async def _load(self) -> None:
         stored = await self._link.run(ReadDraft(self._key))

@@ -17,7 +17,7 @@ from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.layout import STRETCH, row
 from roost.ui.widgets.text import Label, Paragraph
 
-_LOG_LINES = 400
+_LOG_LINES = 300
 
 
 def open_folder(folder: Path) -> None:
@@ -31,7 +31,7 @@ async def show_log(parent: QWidget, folders: Folders) -> None:
         raise RoostError(f"The log {folders.log} cannot be read: {error.strerror}.") from error
     view = CodeView("Log", 22, code_font(12))
     view.show_text("\n".join(text.splitlines()[-_LOG_LINES:]))
-    view.moveCursor(QTextCursor.MoveOperation.End)
+    asyncio.get_running_loop().call_soon(view.moveCursor, QTextCursor.MoveOperation.End)  # once it has a size
     reveal = Button("Show folder", lambda: open_folder(folders.data), icon="folder-open")
     await inform(
         parent, "Log", row(Label(str(folders.log), code_font(12), "dim"), STRETCH, reveal), view, width=700

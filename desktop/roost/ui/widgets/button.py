@@ -39,7 +39,7 @@ class Button(QAbstractButton):
         self.variant = style
         self.tone = tone
         self.icon_name = icon
-        self._trailing_icon = trailing_icon
+        self.trailing_icon = trailing_icon
         self._shows_focus = False
         self.setText(text)
         self.setFont(text_font(12, QFont.Weight.Medium if style == "primary" else QFont.Weight.Normal))
@@ -59,7 +59,7 @@ class Button(QAbstractButton):
     def sizeHint(self) -> QSize:
         if not self.text():
             return QSize(_HEIGHT, _HEIGHT)
-        icons = (bool(self.icon_name) + bool(self._trailing_icon)) * (_ICON + _GAP)
+        icons = (bool(self.icon_name) + bool(self.trailing_icon)) * (_ICON + _GAP)
         return QSize(self.fontMetrics().horizontalAdvance(self.text()) + icons + 2 * _PADDING + 2, _HEIGHT)
 
     def minimumSizeHint(self) -> QSize:
@@ -109,8 +109,8 @@ class Button(QAbstractButton):
         if self.icon_name:
             paint_icon(painter, self.icon_name, QRect(area.left(), top, _ICON, _ICON), tone)
             area.adjust(_ICON + _GAP, 0, 0, 0)
-        if self._trailing_icon:
-            paint_icon(painter, self._trailing_icon, QRect(area.right() - _ICON + 2, top, _ICON, _ICON), tone)
+        if self.trailing_icon:
+            paint_icon(painter, self.trailing_icon, QRect(area.right() - _ICON + 2, top, _ICON, _ICON), tone)
             area.adjust(0, 0, -_ICON - _GAP, 0)
         painter.setPen(look.color(tone))
         label = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())

@@ -24,6 +24,7 @@ class Chip(QWidget):
 
     def show_as(self, text: str, icon: str, tip: str) -> None:
         self._label.setText(text)
+        self._label.updateGeometry()
         self._icon.show_as(icon, "dim")
         self.setToolTip(plain_tip(tip))
 

@@ -21,17 +21,19 @@ class InputMethodGuard(QObject):
     def __init__(self, field: QWidget) -> None:
         super().__init__(field)
         self._is_composing = False
+        self._has_had_its_enter = False
         self._confirmed_at = 0.0
         field.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QInputMethodEvent):
-            if self._is_composing and not event.preeditString():
+            if self._is_composing and not event.preeditString() and not self._has_had_its_enter:
                 self._confirmed_at = time.monotonic()
-            self._is_composing = bool(event.preeditString())
-        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and is_enter(event):
-            confirmed_at, self._confirmed_at = self._confirmed_at, 0
-            return self._is_composing or time.monotonic() - confirmed_at < _SAME_KEYSTROKE_SECONDS
+            self._is_composing, self._has_had_its_enter = bool(event.preeditString()), False
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            is_just_confirmed = time.monotonic() - self._confirmed_at < _SAME_KEYSTROKE_SECONDS
+            self._confirmed_at, self._has_had_its_enter = 0, is_enter(event)
+            return is_enter(event) and (self._is_composing or is_just_confirmed)
         elif event.type() == QEvent.Type.FocusOut:
             self._is_composing = False
         return False

@@ -13,6 +13,8 @@ class Scroller(QScrollArea):
         self._most_height = most_height
         self.setWidget(holder := holding(contents))
         holder.setAutoFillBackground(False)
+        if contents.hasHeightForWidth():
+            holder.setMinimumHeight(1)  # or Qt takes the height that its text needs when very narrow
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -1,0 +1,100 @@
+"""A window under measurement, `bare` or `roost`. It prints what it sees and obeys its standard input."""
+
+import sys
+import time
+
+
+def tell(*words):
+    print(*words, flush=True)
+
+
+def bare():
+    import asyncio
+
+    import qasync
+    from PySide6.QtWidgets import QApplication, QMainWindow
+
+    app = QApplication([])
+    with qasync.QEventLoop(app) as loop:
+        window = watched(QMainWindow)()
+        window.resize(1280, 800)
+        window.show()
+        loop.run_until_complete(asyncio.Event().wait())
+
+
+def roost():
+    from roost import app
+    from roost.ui import window
+
+    window.MainWindow = watched(window.MainWindow)
+    sys.argv[1:] = []
+    app.main()
+
+
+def watched(window_class):
+    from PySide6.QtCore import QTimer
+
+    class Watched(window_class):
+        has_painted = False
+
+        def paintEvent(self, event):
+            super().paintEvent(event)
+            if not self.has_painted:
+                self.has_painted = True
+                QTimer.singleShot(0, self.after_first_paint)
+
+        def after_first_paint(self):
+            tell("painted", time.monotonic())
+            self.orders = take_orders(self)
+
+    return Watched
+
+
+def take_orders(window):
+    from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
+    from PySide6.QtGui import QKeyEvent
+    from PySide6.QtWidgets import QApplication
+
+    class Orders(QObject):
+        timers = pressed_at = None
+
+        def eventFilter(self, target, event):
+            if event.type() == QEvent.Type.Timer and self.timers is not None:
+                self.timers.append(target.metaObject().className())
+            elif event.type() == QEvent.Type.Paint and self.pressed_at:
+                pressed_at, self.pressed_at = self.pressed_at, None
+                QTimer.singleShot(0, lambda: tell("latency", time.monotonic() - pressed_at))
+            return False
+
+        def obey(self):
+            order, *arguments = sys.stdin.readline().split()
+            getattr(self, order)(*arguments)
+
+        def usable(self):
+            if window.shell and window.shell.chat_page.transcript.visible_text():
+                tell("usable", time.monotonic())
+            else:
+                QTimer.singleShot(5, self.usable)
+
+        def count_timers(self):
+            self.timers = []
+            QApplication.instance().installEventFilter(self)
+
+        def tell_timers(self):
+            QApplication.instance().removeEventFilter(self)
+            tell("timers", *self.timers)
+
+        def key(self, sent_at):
+            editor = window.shell.chat_page.composer.editor
+            editor.viewport().installEventFilter(self)
+            self.pressed_at = float(sent_at)
+            QApplication.sendEvent(
+                editor, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_A, Qt.KeyboardModifier(0), "a")
+            )
+
+    orders = Orders()
+    QSocketNotifier(0, QSocketNotifier.Type.Read, orders).activated.connect(orders.obey)
+    return orders
+
+
+{"bare": bare, "roost": roost}[sys.argv[1]]()
