@@ -1,4 +1,7 @@
-"""What every adapter does, shown with the real programs against a scripted model."""
+"""What every adapter does, shown with the real programs against a scripted model.
+
+Tests that take `real_agent` are of things that ACP has no words for. See test_acp_programs.py for its own.
+"""
 
 import base64
 import json
@@ -31,9 +34,21 @@ PIXEL = base64.b64decode(
 )
 
 
+def can(driver, agent, capability):
+    return capability in driver.adapter(agent).info.capabilities
+
+
 def needs(driver, agent, capability):
-    if capability not in driver.adapter(agent).info.capabilities:
+    if not can(driver, agent, capability):
         pytest.skip(f"{agent.name} lacks {capability}")
+
+
+def without_route(model):
+    return model.removeprefix("north/").removeprefix("north:")
+
+
+def is_acp(agent):
+    return agent.id in ("opencode", "jcode")
 
 
 async def test_a_probe_gives_the_catalog_without_asking_the_model(driver, real_agent):
@@ -61,26 +76,50 @@ async def test_a_subscription_does_not_inherit_the_key(driver, sandbox, real_age
     assert not processes.marked({"HOME": str(sandbox.home), key: "dummy"})
 
 
-async def test_a_reply_streams_with_reasoning_plan_model_and_usage(driver, real_agent):
+async def test_a_reply_streams_with_reasoning_plan_model_and_usage(driver, any_real_agent):
     hold, plan = Hold(), Plan({"Look": "completed", "Fix": "in_progress"})
-    real_agent.model.script([plan], [Think("Hmm."), Say("Hello, ", hold, "мир")])
-    chat = await driver.open(real_agent)
+    has_plans = any_real_agent.id != "jcode"
+    any_real_agent.model.script(*[[plan]] * has_plans, [Think("Hmm."), Say("Hello, ", hold, "мир")])
+    chat = await driver.open(any_real_agent)
     await chat.send("/compact is only text here")
     await until(lambda: chat.said == ["Hello, "])
     hold.release()
     assert ((await chat.ended()).status, chat.said) == (TurnStatus.COMPLETED, ["Hello, мир"])
-    assert "/compact is only text here" in real_agent.model.requests[0].prompts
+    assert "/compact is only text here" in any_real_agent.model.requests[0].prompts
     assert [item.text for item in chat.all(ItemKind.REASONING)] == ["Hmm."]
-    assert [step.status for step in chat.all(ItemKind.PLAN)[0].steps] == [StepStatus.DONE, StepStatus.ACTIVE]
-    assert {each.model for each in chat.all(ModelReported)} == {real_agent.model.requests[0].model}
-    assert chat.all(UsageReported)[-1].tokens == Tokens(2000, 800, 100)
-    assert [each.context.used for each in chat.all(UsageReported) if each.context][-1] == 1050
+    statuses = [step.status for item in chat.all(ItemKind.PLAN) for step in item.steps]
+    assert statuses == [StepStatus.DONE, StepStatus.ACTIVE] * has_plans
+    assert {without_route(each.model) for each in chat.all(ModelReported)} == {
+        any_real_agent.model.requests[0].model
+    }
+    # OpenCode counts only a turn's last request.
+    counted = 1 if is_acp(any_real_agent) else 2
+    assert chat.all(UsageReported)[-1].tokens == Tokens(1000 * counted, 400 * counted, 50 * counted)
+    used = [each.context.used for each in chat.all(UsageReported) if each.context]
+    assert used[-1:] == {"opencode": [1000], "jcode": []}.get(any_real_agent.id, [1050])
 
 
-async def test_a_command_runs_only_when_allowed_and_a_reason_reaches_the_model(driver, sandbox, real_agent):
+async def test_a_turn_uses_tools(driver, sandbox, any_real_agent):
+    command = "printenv ROOST_CHAT; exit 3"
+    any_real_agent.model.script([Say("Looking"), Run(command)], [Write("a.txt", "new\n")], [Say("Done")])
+    chat = await driver.open(any_real_agent)
+    assert (await chat.turn("go", answering=ALLOW)).status is TurnStatus.COMPLETED
+    ran, wrote = chat.all(ItemKind.ACTION)
+    assert (ran.text, ran.status, ran.detail.exit_code) == (command, ItemStatus.FAILED, 3)
+    assert chat.marker["ROOST_CHAT"] in ran.detail.output
+    assert (wrote.action, wrote.status) == (ActionKind.EDIT, ItemStatus.DONE)
+    [change] = wrote.detail.changes
+    assert (change.path, change.diff) == (str(sandbox.project / "a.txt"), "@@ -0,0 +1 @@\n+new\n")
+    assert (chat.said, (sandbox.project / "a.txt").read_text()) == (["Looking", "Done"], "new\n")
+
+
+async def test_a_command_runs_only_when_allowed_and_a_reason_reaches_the_model(
+    driver, sandbox, any_real_agent
+):
+    needs(driver, any_real_agent, Capability.ASKS_PERMISSION)
     command = "touch yes; printenv ROOST_CHAT"
-    real_agent.model.script([Run(command)], [Run("touch no")])
-    chat = await driver.open(real_agent)
+    any_real_agent.model.script([Run(command)], [Run("touch no")])
+    chat = await driver.open(any_real_agent)
     await chat.send("go")
     asked = await chat.asked()
     assert (asked.request.kind, asked.request.folder) == (RequestKind.COMMAND, str(sandbox.project))
@@ -93,13 +132,14 @@ async def test_a_command_runs_only_when_allowed_and_a_reason_reaches_the_model(d
     assert ran.detail.output.strip() == chat.marker["ROOST_CHAT"]
     assert denied.status is ItemStatus.DENIED
     assert [path.name for path in sandbox.project.iterdir()] == ["yes"]
-    assert "Use the Makefile." in real_agent.model.requests[2].text
+    assert "Use the Makefile." in any_real_agent.model.requests[2].text
 
 
-async def test_an_edit_shows_its_diff_before_it_is_made(driver, sandbox, real_agent):
+async def test_an_edit_shows_its_diff_before_it_is_made(driver, sandbox, any_real_agent):
+    needs(driver, any_real_agent, Capability.ASKS_PERMISSION)
     (file := sandbox.project / "a.txt").write_text("one\ntwo\n")
-    real_agent.model.script([Edit("a.txt", "two", "три")], [Write("b.txt", "new\n")])
-    chat = await driver.open(real_agent)
+    any_real_agent.model.script([Edit("a.txt", "two", "три")], [Write("b.txt", "new\n")])
+    chat = await driver.open(any_real_agent)
     await chat.send("go")
     asked = await chat.asked()
     assert [(c.path, c.diff) for c in asked.request.changes] == [
@@ -159,46 +199,49 @@ async def test_a_background_subagent_is_nested_and_keeps_the_turn_open(driver, s
     assert (sandbox.project / "sub").read_text().strip() == chat.marker["ROOST_CHAT"]
 
 
-async def test_steering_joins_the_turn(driver, real_agent):
-    needs(driver, real_agent, Capability.STEER)
-    real_agent.model.script([Say("First", hold := Hold())], [Say("Steered")])
-    chat = await driver.open(real_agent)
+async def test_steering_joins_the_turn(driver, any_real_agent):
+    needs(driver, any_real_agent, Capability.STEER)
+    any_real_agent.model.script([Say("First", hold := Hold())], [Say("Steered")])
+    chat = await driver.open(any_real_agent)
     await chat.send("go")
     await until(lambda: chat.said)
     assert await chat.session.steer(Prompt("Turn left"))
     hold.release()
     await chat.ended()
-    assert chat.said == ["First", "Steered"] and "Turn left" in real_agent.model.requests[-1].prompts
+    assert chat.said == ["First", "Steered"] and "Turn left" in any_real_agent.model.requests[-1].prompts
     assert not await chat.session.steer(Prompt("Too late"))
 
 
 @pytest.mark.parametrize("has_neighbour", [False, True])
 async def test_stop_ends_the_command_and_the_next_turn_has_the_context(
-    driver, sandbox, real_agent, has_neighbour
+    driver, sandbox, any_real_agent, has_neighbour
 ):
-    needs(driver, real_agent, Capability.RESUME)
+    needs(driver, any_real_agent, Capability.RESUME)
+    if has_neighbour and any_real_agent.id == "opencode":
+        pytest.skip("OpenCode shares no process, and is slow to start")
     if has_neighbour:
-        await driver.open(real_agent)
-    real_agent.model.script([Run("touch started; sleep 600")])
-    chat = await driver.open(real_agent)
+        await driver.open(any_real_agent)
+    any_real_agent.model.script([Run("touch started; sleep 600")])
+    chat = await driver.open(any_real_agent)
     await chat.send("Remember plums")
-    chat.answer(await chat.asked(), ALLOW)
+    if can(driver, any_real_agent, Capability.ASKS_PERMISSION):
+        chat.answer(await chat.asked(), ALLOW)
     await until(lambda: (sandbox.project / "started").exists())
     assert (await chat.stop()).status is TurnStatus.INTERRUPTED
-    again = await driver.open(real_agent, chat.bookmark)
+    again = await driver.open(any_real_agent, chat.bookmark)
     assert (await again.turn("What fruit?")).status is TurnStatus.COMPLETED
-    assert "Remember plums" in real_agent.model.requests[-1].prompts
+    assert "Remember plums" in any_real_agent.model.requests[-1].prompts
     await until(lambda: not processes.marked(chat.marker))
 
 
-async def test_stop_at_once_keeps_the_prompt(driver, real_agent):
-    real_agent.model.script([Hold()])
-    chat = await driver.open(real_agent)
+async def test_stop_at_once_keeps_the_prompt(driver, any_real_agent):
+    any_real_agent.model.script([Hold()])
+    chat = await driver.open(any_real_agent)
     await chat.send("Remember plums")
     assert (await chat.stop()).status is TurnStatus.INTERRUPTED
-    real_agent.model.script([Say("Plums")], when="What fruit?")
-    await (await driver.open(real_agent, chat.bookmark)).turn("What fruit?")
-    assert "Remember plums" in real_agent.model.requests[-1].prompts
+    any_real_agent.model.script([Say("Plums")], when="What fruit?")
+    await (await driver.open(any_real_agent, chat.bookmark)).turn("What fruit?")
+    assert "Remember plums" in any_real_agent.model.requests[-1].prompts
 
 
 async def test_history_compaction_and_a_fork_from_before_it(driver, sandbox, real_agent):
@@ -222,48 +265,54 @@ async def test_history_compaction_and_a_fork_from_before_it(driver, sandbox, rea
     assert "Plums" in prompts and "Pears" not in prompts and fork.bookmark != chat.bookmark
 
 
-async def test_a_lost_conversation_is_a_plain_error(driver, real_agent):
+async def test_a_lost_conversation_is_a_plain_error(driver, any_real_agent):
     with pytest.raises(RoostError, match="no longer has this conversation"):
-        await driver.open(real_agent, Bookmark(str(uuid.uuid4())))
+        await driver.open(any_real_agent, Bookmark(str(uuid.uuid4())))
 
 
-async def test_a_choice_counts_for_its_turn_only(driver, real_agent):
-    other = {"codex": "gpt-6.1-sol", "claude": "sonnet"}[real_agent.id]
-    chat, seen = await driver.open(real_agent), []
+async def test_a_choice_counts_for_its_turn_only(driver, any_real_agent):
+    others = {"codex": "gpt-6.1-sol", "claude": "sonnet", "opencode": "north/deep", "jcode": "north:deep"}
+    other = others[any_real_agent.id]
+    chat, seen = await driver.open(any_real_agent), []
     for choice in (Choice(), Choice(model=other, effort="high"), Choice(), Choice(model=other), None):
         if not choice:
             await chat.close()
-            chat = await driver.open(real_agent, chat.bookmark)
+            chat = await driver.open(any_real_agent, chat.bookmark)
         await chat.turn("go", choice or Choice())
-        request = real_agent.model.requests[-1]
-        assert chat.all(ModelReported)[-1].model == request.model
+        request = any_real_agent.model.requests[-1]
+        assert without_route(chat.all(ModelReported)[-1].model) == request.model
         seen.append((request.model, request.effort))
-    assert other in seen[1][0] and seen[1][1] == "high"
+    assert without_route(other) in seen[1][0] and seen[1][1] == "high"
     assert seen[0] == seen[2] == seen[4] != seen[1]
 
 
-async def test_attachments_reach_the_model_and_a_returned_image_is_kept(driver, sandbox, real_agent):
-    needs(driver, real_agent, Capability.IMAGES)
+async def test_attachments_reach_the_model_and_a_returned_image_is_kept(driver, sandbox, any_real_agent):
+    needs(driver, any_real_agent, Capability.IMAGES)
     (image := sandbox.folders.data / "a.png").write_bytes(PIXEL)
     files = (Attachment("a.png", str(image), "image/png", 1), Attachment("b", "/data/b.csv", "text/csv", 1))
-    real_agent.model.script([Look(str(image))])
-    chat = await driver.open(real_agent)
-    await chat.turn(Prompt("See", files))
-    assert "image/png" in real_agent.model.requests[0].text
-    assert "/data/b.csv" in real_agent.model.requests[0].prompts
-    assert chat.all(ItemKind.ACTION)[0].detail.images[0].startswith(b"\x89PNG")
+    returns_images = any_real_agent.id != "jcode"
+    any_real_agent.model.script(*[[Look(str(image))]] * returns_images)
+    chat = await driver.open(any_real_agent)
+    await chat.turn(Prompt("See", files), answering=ALLOW if is_acp(any_real_agent) else None)
+    assert "image/png" in any_real_agent.model.requests[0].text
+    assert "/data/b.csv" in any_real_agent.model.requests[0].prompts
+    assert [action.detail.images[0][:4] for action in chat.all(ItemKind.ACTION)] == [
+        b"\x89PNG"
+    ] * returns_images
 
 
-async def test_a_refused_sign_in_names_the_command(driver, real_agent):
-    real_agent.model.script(*[[Fail(401, "Bad key", "authentication_error")]] * 4)
-    ended = await (await driver.open(real_agent)).turn("go")
-    assert ended.status is TurnStatus.FAILED and "401" in ended.problem.diagnostic
-    assert driver.adapter(real_agent).info.sign_in_command in ended.problem.message
+async def test_a_refused_sign_in_names_the_command(driver, any_real_agent):
+    any_real_agent.model.script(*[[Fail(401, "Bad API key", "authentication_error")]] * 4)
+    ended = await (await driver.open(any_real_agent)).turn("go")
+    assert ended.status is TurnStatus.FAILED
+    assert ("Bad API key" if is_acp(any_real_agent) else "401") in ended.problem.diagnostic
+    assert driver.adapter(any_real_agent).info.sign_in_command in ended.problem.message
 
 
-async def test_stop_during_an_approval_runs_nothing(driver, sandbox, real_agent):
-    real_agent.model.script([Run("touch x")])
-    chat = await driver.open(real_agent)
+async def test_stop_during_an_approval_runs_nothing(driver, sandbox, any_real_agent):
+    needs(driver, any_real_agent, Capability.ASKS_PERMISSION)
+    any_real_agent.model.script([Run("touch x")])
+    chat = await driver.open(any_real_agent)
     await chat.send("go")
     await chat.asked()
     assert (await chat.stop()).status is TurnStatus.INTERRUPTED
@@ -280,18 +329,19 @@ async def test_stop_ends_a_turn_that_only_a_subagent_keeps_open(driver, real_age
     assert chat.all(ItemKind.ACTION)[0].status is ItemStatus.INTERRUPTED
 
 
-async def test_a_saved_session_survives_a_kill(driver, sandbox, real_agent):
-    real_agent.model.script([Hold()])
-    chat = await driver.open(real_agent)
+async def test_a_saved_session_survives_a_kill(driver, sandbox, any_real_agent):
+    # ACP gives no sign that a prompt is on record, other than a reply to it.
+    any_real_agent.model.script([Say("Hm", Hold()) if is_acp(any_real_agent) else Hold()])
+    chat = await driver.open(any_real_agent)
     await chat.send("Remember plums")
     await until(lambda: chat.all(SessionSaved))
     for process in processes.marked({"HOME": str(sandbox.home)}):
         with suppress(psutil.NoSuchProcess):
             process.kill()
     assert isinstance(await chat.ended(), SessionLost)
-    real_agent.model.script([Say("Plums")], when="What fruit?")
-    await (await driver.open(real_agent, chat.bookmark)).turn("What fruit?")
-    assert "Remember plums" in real_agent.model.requests[-1].prompts
+    any_real_agent.model.script([Say("Plums")], when="What fruit?")
+    await (await driver.open(any_real_agent, chat.bookmark)).turn("What fruit?")
+    assert "Remember plums" in any_real_agent.model.requests[-1].prompts
 
 
 async def test_a_model_out_of_reach_shows_as_reconnecting(driver, real_agent):
@@ -301,13 +351,18 @@ async def test_a_model_out_of_reach_shows_as_reconnecting(driver, real_agent):
     await until(lambda: chat.all(Reconnecting))
 
 
-async def test_a_failed_turn_can_be_followed_and_forked(driver, real_agent):
-    real_agent.model.script(*[[Fail(402, "Pay up", "billing_error")]] * 4)
-    chat = await driver.open(real_agent)
+async def test_a_failed_turn_can_be_followed_and_forked(driver, any_real_agent):
+    any_real_agent.model.script(*[[Fail(402, "Pay up", "billing_error")]] * 4)
+    chat = await driver.open(any_real_agent)
     ended = await chat.turn("Plums")
     assert ended.status is TurnStatus.FAILED and "Pay up" in ended.problem.diagnostic
     assert not chat.said and "<synthetic>" not in [each.model for each in chat.all(ModelReported)]
-    real_agent.model.script([Say("Fine")], [Say("Fine")], when="Again")
-    for each in (chat, await driver.open(real_agent, ended.bookmark)):
+    any_real_agent.model.script([Say("Fine")], [Say("Fine")], when="Again")
+    forks = (
+        [await driver.open(any_real_agent, ended.bookmark)]
+        if can(driver, any_real_agent, Capability.FORK)
+        else []
+    )
+    for each in (chat, *forks):
         assert (await each.turn("Again")).status is TurnStatus.COMPLETED
-        assert "Plums" in real_agent.model.requests[-1].prompts
+        assert "Plums" in any_real_agent.model.requests[-1].prompts

@@ -4,10 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from roost.agents.acp import permissions, presets, wire
+from roost.agents.acp import translator as acp
+from roost.agents.acp.catalog import Catalog, Learned
+from roost.agents.acp.read_only import plainly_writes
+from roost.agents.acp.tools import read_patch
 from roost.agents.claude import translator as claude
 from roost.agents.claude.read_only import command_only_reads
 from roost.agents.codex import translator as codex
-from roost.model.reports import TurnBegan, TurnEnded
+from roost.agents.shapes import parse
+from roost.model.agents import Probe
+from roost.model.items import ItemKind, ItemStatus
+from roost.model.reports import ItemReported, Streamed, TurnBegan, TurnEnded
 
 anything = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=4),
@@ -43,6 +51,40 @@ claude_messages = shaped(
     state=one_of("idle running"),
     message=shaped("model", content=st.lists(blocks, max_size=2) | anything),
 )
+acp_content = shaped("data uri", type=one_of("text image resource_link"), text=st.text(max_size=3)) | anything
+acp_block = shaped(
+    "oldText",
+    type=one_of("diff content"),
+    content=acp_content,
+    path=st.text(max_size=2),
+    newText=st.text(max_size=3),
+)
+acp_updates = shaped(
+    "messageId entries used size title",
+    sessionUpdate=one_of(
+        "agent_message_chunk agent_thought_chunk user_message_chunk plan usage_update notice"
+    ),
+    content=acp_content,
+) | shaped(
+    "locations rawOutput",
+    toolCallId=one_of("a b"),
+    kind=st.none() | one_of("edit execute read other switch_mode"),
+    status=st.none() | one_of("pending in_progress completed failed"),
+    content=st.lists(acp_block, max_size=2) | anything,
+    rawInput=shaped("command todos file_path content cwd") | anything,
+)
+acp_values = st.lists(
+    shaped("name options", value=one_of("ask plan yolo autoEdit bypassPermissions")), max_size=4
+)
+acp_states = shaped(
+    "models modes availableCommands currentModeId",
+    configOptions=st.lists(
+        shaped(
+            "name", id=one_of("mode model x"), currentValue=one_of("ask yolo"), options=acp_values | anything
+        ),
+        max_size=3,
+    ),
+)
 
 
 def assert_each_turn_ends_once(batches):
@@ -69,6 +111,69 @@ def test_claude_ends_each_turn_once(messages):
     translator.begin()
     idle = {"type": "system", "subtype": "session_state_changed", "state": "idle"}
     assert_each_turn_ends_once([translator.feed(message) for message in [*messages, idle]])
+
+
+@given(st.lists(acp_updates, max_size=12))
+def test_acp_streams_lose_no_text_and_a_finished_call_stays_finished(updates):
+    translator, items, streamed, expected = acp.Translator("/project"), {}, "", ""
+    for update in updates:
+        if call := parse(update, wire.ToolPatch):
+            reports = translator.patch(read_patch(call, "/project"))
+            permissions.request_for(translator.calls[call.tool_call_id], update)
+        else:
+            reports = translator.feed(update)
+            is_streamed = update["sessionUpdate"].startswith("agent_")
+            expected += acp.text_of(update["content"]) if is_streamed else ""
+        for report in reports:
+            if isinstance(report, Streamed):
+                assert items[report.key].status is ItemStatus.RUNNING
+                assert items[report.key].kind in (ItemKind.MESSAGE, ItemKind.REASONING)
+                streamed += report.text
+            elif isinstance(report, ItemReported):
+                before, items[report.key] = items.get(report.key, report), report
+                assert before.kind is report.kind and (before.status.is_open or not report.status.is_open)
+    assert streamed == expected
+
+
+@pytest.mark.parametrize(
+    ("preset", "modes", "kept"),
+    [
+        ("codex-acp", "agent read-only workspace-write agent-full-access profile:mine", ["read-only"]),
+        ("claude-acp", "auto default acceptEdits plan dontAsk bypassPermissions", ["default", "plan"]),
+        ("qwen", "yolo plan default auto-edit", ["plan", "default"]),
+    ],
+)
+def test_only_the_asking_modes_of_a_preset_are_kept(preset, modes, kept):
+    catalog = Catalog(Learned(), presets()[preset].asking_modes)
+    listed = [{"id": mode, "name": mode} for mode in modes.split()]
+    catalog.take({"modes": {"currentModeId": listed[0]["id"], "availableModes": listed}})
+    mode = catalog.of("mode")
+    assert [offer.id for offer in mode.offers] == kept
+    assert catalog.default_of(mode) in ("read-only", "default")
+
+
+@given(st.lists(acp_states, max_size=3))
+def test_acp_never_offers_a_mode_that_skips_approvals(states):
+    catalog = Catalog(Learned())
+    for state in states:
+        catalog.take(state)
+        probe = catalog.describe(Probe())
+        offers = [*probe.modes, *(offer for control in probe.controls for offer in control.offers)]
+        assert {offer.id for offer in offers} <= {"ask", "plan"}
+
+
+@pytest.mark.parametrize(
+    "command", ["ls>x", "cd a && /bin/rm x", "ls\ngit commit", "sed -i s/a/b/ x", "ls | tee x"]
+)
+def test_a_plain_write_is_noticed(command):
+    assert plainly_writes(command)
+
+
+@pytest.mark.parametrize(
+    "command", ["grep '>' rm", "ls 2>&1 >/dev/null", "git log", "sed -n 1p x", "echo 'open"]
+)
+def test_what_only_looks_like_a_write_is_not(command):
+    assert not plainly_writes(command)
 
 
 @pytest.mark.parametrize("command", ["git log --oneline | head -5", "grep -rn 'a b' . 2>/dev/null && ls"])

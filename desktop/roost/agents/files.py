@@ -19,7 +19,7 @@ def read_if_modest(path: str) -> bytes | None:
         return None
 
 
-def encoded(attachment: Attachment) -> str:
+def as_base64(attachment: Attachment) -> str:
     try:
         return base64.b64encode(Path(attachment.path).read_bytes()).decode()
     except OSError as error:

@@ -58,6 +58,7 @@ class RealOpenCode:
             "enabled_providers": ["north", "south"],
             "provider": {"north": provider, "south": provider},
             "share": "disabled",
+            "shell": "/bin/sh",  # the sandbox's SHELL runs nothing
         }
         self.config.write_text(json.dumps(config | more))
 

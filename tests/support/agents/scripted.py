@@ -168,7 +168,7 @@ def flood_errors(size):
     return ["flood_errors", size]
 
 
-def update(kind, **fields):
+def update(kind, /, **fields):
     """ACP only: any `session/update`."""
     return ["update", {"sessionUpdate": kind, **fields}]
 

@@ -53,9 +53,9 @@ class Learned:
 
 
 class Catalog:
-    def __init__(self, learned: Learned, unasking_modes: tuple[str, ...] = ()) -> None:
+    def __init__(self, learned: Learned, asking_modes: tuple[str, ...] = ()) -> None:
         self.learned = learned
-        self._unasking_modes = unasking_modes
+        self._asking_modes = asking_modes
         self._options: dict[str, Option] = {}
         self._commands: tuple[Offer, ...] = ()
 
@@ -94,6 +94,9 @@ class Catalog:
             levels = (offer.id for offer in effort.offers if offer.id != "default") if effort else ()
             self.learned.efforts[model.current] = tuple(levels)
 
+    def current_values(self) -> dict[str, str]:
+        return {option.id: option.current for option in self._options.values()}
+
     def note(self, option: Option, value: str) -> None:
         if option.id in self._options:
             self._options[option.id] = replace(self._options[option.id], current=value)
@@ -124,12 +127,11 @@ class Catalog:
     def _without_unasking(self, option: Option) -> Option:
         if option.category == MODEL:
             return option
-        named = ("auto", *self._unasking_modes) if option.category == MODE else ()
-        asking = (
-            offer
-            for offer in option.offers
-            if offer.id.lower() not in named and not _SKIPS_APPROVALS.search(f"{offer.id} {offer.name}")
-        )
+        asking = [offer for offer in option.offers if not _SKIPS_APPROVALS.search(f"{offer.id} {offer.name}")]
+        if option.category == MODE and self._asking_modes:
+            asking = [offer for offer in asking if offer.id in self._asking_modes]
+        elif option.category == MODE:
+            asking = [offer for offer in asking if offer.id.lower() != "auto"]
         return replace(option, offers=tuple(asking))
 
 

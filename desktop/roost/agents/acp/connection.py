@@ -60,7 +60,7 @@ class _Transport:
         self._child.send(message)
 
     async def close(self) -> None:
-        self._child.close_input()
+        """The input stays open: an agent that exited by itself would leave its children untraceable."""
 
 
 class Connection(Channel):

@@ -29,7 +29,8 @@ from roost.model.agents import Offer, SessionSpec
 from roost.model.chats import Tokens
 from roost.model.errors import AgentUnresponsive, RoostError
 
-_EFFORTS = ("none", "low", "medium", "high", "max")
+# The daemon does not list a model's efforts. It refuses one that does not fit.
+_EFFORTS = ("default", "none", "low", "medium", "high", "max")
 _POLL_SECONDS = 0.01
 
 
@@ -66,7 +67,8 @@ class Jcode(Dialect):
 
     async def start(self, arguments: tuple[str, ...], spec: SessionSpec) -> Child:
         if self._program.is_elsewhere:  # where Roost cannot reach a socket
-            private = {"JCODE_RUNTIME_DIR": f"/tmp/roost-jcode-{self._tag}", **spec.marker}
+            place = f"/tmp/roost-jcode-{self._tag}"  # Jcode makes this folder, but not one for its socket
+            private = {"JCODE_RUNTIME_DIR": place, "JCODE_SOCKET": f"{place}.sock", **spec.marker}
             return await self._program.start(*arguments, folder=spec.folder, add=private)
         self._sockets = Path(tempfile.mkdtemp(prefix="roost-jcode-"))
         daemon, relay = self._sockets / "daemon.sock", self._sockets / "relay.sock"
@@ -94,12 +96,13 @@ class Jcode(Dialect):
             return []
         self._is_bare = True
         self.defaults = {each.id: each.current for each in _options(self._relay.before_resume, "")}
-        return _options(await self._relay.call("get_model_catalog", "history"), self._model)
+        return _options(await self._relay.catalog(), self._model)
 
     async def set_option(self, option: Option, value: str) -> None:
         assert self._relay
         if option.category == EFFORT:
-            await self._relay.call("set_reasoning_effort", "reasoning_effort_changed", effort=value)
+            effort = "" if value == "default" else value
+            await self._relay.call("set_reasoning_effort", "reasoning_effort_changed", effort=effort)
             return
         changed = await self._relay.call("set_model", "model_changed", model=value)
         self._model = value
@@ -177,6 +180,8 @@ async def _drain(daemon: Child) -> None:
 def _options(catalog: Message, last_set: str) -> list[Option]:
     routes = parse_each(catalog.get("available_model_routes"), _Route)
     model, provider = text_at(catalog, "provider_model"), text_at(catalog, "provider_name").lower()
+    if not model:
+        return []
     likely = sorted(
         (route for route in routes if route.model == model),
         key=lambda route: (route.id != last_set, not route.available, route.provider.lower() != provider),
@@ -186,13 +191,12 @@ def _options(catalog: Message, last_set: str) -> list[Option]:
         for each in routes
     }
     current = likely[0].id if likely else model
-    options = (
-        [Option(MODEL, "Model", MODEL, current, tuple(offers.values()), Setter.DIALECT)] if model else []
-    )
-    if effort := text_at(catalog, "reasoning_effort"):
-        levels = tuple(Offer(level, level) for level in dict.fromkeys([*_EFFORTS, effort]))
-        options.append(Option(EFFORT, "Effort", EFFORT, effort, levels, Setter.DIALECT))
-    return options
+    effort = text_at(catalog, "reasoning_effort") or "default"
+    levels = tuple(Offer(level, level) for level in dict.fromkeys([*_EFFORTS, effort]))
+    return [
+        Option(MODEL, "Model", MODEL, current, tuple(offers.values()), Setter.DIALECT),
+        Option(EFFORT, "Effort", EFFORT, effort, levels, Setter.DIALECT),
+    ]
 
 
 def _label(route: _Route) -> str:

@@ -54,6 +54,11 @@ class Relay:
             raise RpcError(INVALID, said, as_json(event))
         return event
 
+    async def catalog(self) -> Message:
+        """Only one of these has the routes, and only the other the effort."""
+        history = await self.call("get_history", "history")
+        return history | await self.call("get_model_catalog", "history")
+
     async def close(self) -> None:
         if self._server:
             self._server.close()
@@ -80,7 +85,7 @@ class Relay:
             if kind == "resume_session" and is_new:
                 # Jcode 0.67 leaves out the subscription that its own daemon demands first.
                 await self.call("subscribe", "done", working_dir=self._folder)
-                self.before_resume = await self.call("get_model_catalog", "history")
+                self.before_resume = await self.catalog()
             elif kind == "message":
                 self.is_replying, self._prompt = True, request.get("id")
             daemon.write(encode_line(request))

@@ -21,6 +21,14 @@ from roost.model.errors import RoostError
 _ACTING = ("bash", "edit", "webfetch", "websearch")
 _HARMLESS = ("read", "glob", "grep", "list", "lsp", "skill", "task", "todowrite", "external_directory")
 _NEVER_EDIT = ("plan", "explore")  # built-in agents, whose denial a general `ask` would lift
+_BUILT_IN = dict.fromkeys(("build", "plan", "title", "summary", "compaction"), "primary") | dict.fromkeys(
+    ("general", "explore"), "subagent"
+)
+_ASKED_BY_DEFAULT = {
+    "external_directory": {"*": "ask"},
+    "doom_loop": {"*": "ask"},
+    "read": {"*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"},
+}
 
 
 class OpenCode(Dialect):
@@ -57,16 +65,28 @@ class OpenCode(Dialect):
 def _guards(config: Message, spec: SessionSpec) -> tuple[Message, Message]:
     """The rules for every agent, and the additions to the configuration."""
     servers = [*_table(config.get("mcp")), *(server.name for server in spec.tool_servers)]
-    asking = dict.fromkeys([*_ACTING, *(f"{_as_in_tool_names(name)}_" for name in servers)], "ask")
+    asking = {tool: {"*": "ask"} for tool in (*_ACTING, *(f"{_as_in_tool_names(s)}_" for s in servers))}
     general, agents = config.get("permission"), _table(config.get("agent"))
+    roles = {
+        name: text_at(agents, name, "mode") or _BUILT_IN.get(name, "all")
+        for name in (*_NEVER_EDIT, "general", *agents)
+    }
+    # OpenCode passes on no request of a sub-agent, which would wait for ever. So a sub-agent is denied what
+    # it would ask for, and an agent that can play both roles is kept to the one in which it can ask.
+    two_roles = {name: "deny" for name, role in roles.items() if role == "all"}
+    last = [{"task": two_roles} if two_roles else {}]
     additions: Message = {"agent": {}}
-    for name in dict.fromkeys([*_NEVER_EDIT, *agents]):
-        base = asking | ({"edit": "deny"} if name in _NEVER_EDIT else {})
-        own = _table(agents.get(name)).get("permission")
-        additions["agent"][name] = {"permission": _appended(base, [general, own], spec.access)}
+    for name, role in roles.items():
+        base = asking | ({"edit": {"*": "deny"}} if name in _NEVER_EDIT else {})
+        layers = [general, _table(agents.get(name)).get("permission"), *last]
+        if role == "subagent":
+            rules = _unasked(_appended(base | _ASKED_BY_DEFAULT, layers, spec.access))
+        else:
+            rules = _appended(base, layers, spec.access)
+        additions["agent"][name] = {"permission": rules}
     if spec.access is Access.READ_ONLY:
         additions["mcp"] = {name: {"enabled": False} for name in _table(config.get("mcp"))}
-    return _appended(asking, [general], spec.access), additions
+    return _appended(asking, [general, *last], spec.access), additions
 
 
 def _appended(base: Message, layers: list[object], access: Access) -> Message:
@@ -80,6 +100,13 @@ def _appended(base: Message, layers: list[object], access: Access) -> Message:
         taken.add(alias)
         rules[alias] = patterns
     return rules
+
+
+def _unasked(rules: Message) -> Message:
+    return {
+        tool: {pattern: "deny" if action == "ask" else action for pattern, action in patterns.items()}
+        for tool, patterns in rules.items()
+    }
 
 
 def _tightened(rules: Iterable[tuple[str, object]], access: Access) -> Iterator[tuple[str, Message]]:

@@ -27,7 +27,7 @@ class Preset:
     )
     calls_itself: str = ""  # in its greeting, which gives it away behind a wrapper such as npx
     dialect: Literal["plain", "opencode", "jcode"] = "plain"
-    unasking_modes: tuple[str, ...] = ()  # those whose names do not show it
+    asking_modes: tuple[str, ...] = ()  # all of them, where the names of the others do not give them away
     uses_client_files: bool = True
     reads_before_creating: bool = False  # and gives up if the file is reported missing
     placeholder_title: str = ""

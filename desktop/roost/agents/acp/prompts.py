@@ -1,6 +1,6 @@
 """A prompt, as ACP content blocks. This reads the images, so it runs off the loop."""
 
-from roost.agents.files import encoded
+from roost.agents.files import as_base64
 from roost.agents.wording import with_files
 from roost.host.json_lines import Message
 from roost.model.chats import Prompt
@@ -13,7 +13,7 @@ def blocks_of(prompt: Prompt) -> list[Message]:
     if text.lstrip().startswith("/") and not prompt.is_command:
         text = _WORD_JOINER + text
     images = [
-        {"type": "image", "mimeType": each.media_type, "data": encoded(each)}
+        {"type": "image", "mimeType": each.media_type, "data": as_base64(each)}
         for each in prompt.attachments
         if each.is_image
     ]

@@ -31,6 +31,7 @@ from roost.model.reports import (
     SessionLost,
     SessionSaved,
     Titled,
+    TurnEnded,
 )
 
 _CATALOG_UPDATES = ("available_commands_update", "config_option_update", "current_mode_update")
@@ -51,7 +52,7 @@ class AcpSession:
         self._agent = agent
         self._spec = spec
         self._listener: Callable[[Report], None] | None = report
-        self._catalog = Catalog(learned, link.traits.unasking_modes)
+        self._catalog = Catalog(learned, link.traits.asking_modes)
         self._files = FileRequests(spec, missing_is_empty=link.traits.reads_before_creating)
         self._id = ""
         self._chooser: Chooser | None = None  # once the conversation is open
@@ -60,20 +61,19 @@ class AcpSession:
         self._notice = ""
         self._title = ""
         self._is_saved = False
+        self._is_stopped_early = False  # while its turn was being prepared
         self._still_running: set[str] = set()  # commands that outlived their turn
         link.connection.listener = self
 
     async def open(self) -> None:
         opened = await open_conversation(self._link, self._agent, self._spec)
         self._id, self._is_saved = opened.session, opened.restoration is not Restoration.NONE
-        defaults = self._catalog.learned.defaults
-        if not self._is_saved:
-            defaults.clear()  # a fresh session shows them as they are now
         self._catalog.take(opened.state)
         chooser = Chooser(self._link, self._agent, self._id, self._catalog)
         await chooser.ask_dialect()
-        if self._is_saved:
-            defaults |= self._link.dialect.defaults
+        # A fresh session shows the defaults as they are now.
+        defaults = self._link.dialect.defaults if self._is_saved else self._catalog.current_values()
+        self._catalog.learned.defaults |= defaults
         if names := ", ".join(opened.refused_servers):
             self._notice = (
                 f"{self._agent.name} did not accept these MCP servers, and works without them: {names}."
@@ -92,10 +92,14 @@ class AcpSession:
         assert self._chooser
         if Capability.IMAGES not in self._agent.capabilities and any(a.is_image for a in prompt.attachments):
             raise RoostError(f"{self._agent.name} does not take images.")
+        self._is_stopped_early = False
         blocks = await asyncio.to_thread(blocks_of, prompt)
         await self._chooser.apply(choice)
         if problem := self._link.connection.problem:
             raise RoostError(problem.message, problem.diagnostic)
+        if self._is_stopped_early:
+            self._report(TurnEnded(TurnStatus.INTERRUPTED))
+            return
         self._files.attached.update(attachment.path for attachment in prompt.attachments)
         turn = self._turn = Turn(self._link, self._agent, self._id, self._spec.folder, self._report)
         self._describe()
@@ -117,6 +121,7 @@ class AcpSession:
             self._turn.answer(key, answer)
 
     async def interrupt(self) -> None:
+        self._is_stopped_early = not self._turn
         if self._turn:
             await self._turn.interrupt()
 

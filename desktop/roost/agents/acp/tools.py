@@ -23,7 +23,7 @@ _ACTIONS = {
 }
 _STATUSES = {"completed": ItemStatus.DONE, "failed": ItemStatus.FAILED}
 _VERBS = {"edit": "Edit", "delete": "Delete", "read": "Read"}
-_EXIT_CODE = re.compile(r"\nExit code: (\d{1,3})\s*$", re.IGNORECASE)
+_EXIT_CODE = re.compile(r"(?:^|\n)(?:Exit|Command exited with) code: (\d{1,3})\s*$")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ class ToolCall:
             paths = (text_at(location, "path") for location in given.locations)
             self.locations = tuple(absolute(path, self.folder) for path in paths if path) or self.locations
         raw = given.raw_output
-        self.output = patch.output or text_at(raw) or text_at(raw, "output") or self.output
+        if (self.kind, given.status) != ("execute", "pending"):  # until it runs, this only describes it
+            self.output = patch.output or text_at(raw) or text_at(raw, "output") or self.output
         self.images = patch.images or self.images
         self.implied_changes = patch.implied_changes or self.implied_changes
         if not (self.was_asked and self.changes):  # what was approved is whole; a result may be an excerpt

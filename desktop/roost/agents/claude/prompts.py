@@ -1,6 +1,6 @@
 """A prompt, as the content of a user message. This reads the images, so it runs off the loop."""
 
-from roost.agents.files import encoded
+from roost.agents.files import as_base64
 from roost.agents.wording import with_files
 from roost.host.json_lines import Message
 from roost.model.chats import Prompt
@@ -17,5 +17,5 @@ def content_of(prompt: Prompt) -> str | list[Message]:
 
 
 def _image(attachment: Attachment) -> Message:
-    data = encoded(attachment)
+    data = as_base64(attachment)
     return {"type": "image", "source": {"type": "base64", "media_type": attachment.media_type, "data": data}}
