@@ -157,3 +157,24 @@ def test_doctor_says_what_it_found_and_what_to_do(sandbox, claude, cli):
     assert "Codex: missing" in said and "Install it with: npm install -g @openai/codex" in said
     assert claude.model.requests == []
     assert "dummy" not in said + sandbox.folders.log.read_text()
+
+
+def test_an_acp_agent_is_added_listed_changed_asked_and_removed(sandbox, scripted_acp, cli):
+    sandbox.folders.settings.unlink()
+    scripted_acp.offer("controls")
+    cli("agents", "add", "Mine", "--acp", f"'{sandbox.bin}/acp'", "--env", "A=b=c")
+    listed = {agent["id"]: agent for agent in cli.json("agents")}
+    assert [agent["ready"] for agent in listed.values()] == [False, False, True]
+    assert (listed["mine"]["models"], listed["mine"]["usage"]) == (["north/swift", "south/swift"], [])
+    cli("agents", "add", "mine", "--never-asks")
+    assert "Never asks permission." in cli("agents").stdout and "b=c" in sandbox.folders.settings.read_text()
+    asked = cli("ask", "hello", "--agent", "mine", "--model", "south/swift", "--yes")
+    assert asked.stdout == "You said: hello\n" and "never asks permission" in asked.stderr
+    for bad, cause in (
+        (["x"], "`acp` command"),
+        (["a b", "--acp=x"], "not an id"),
+        (["x", "--acp='x"], "quotation"),
+    ):
+        assert cause in cli("agents", "add", *bad, status=1).stderr
+    cli("agents", "remove", "mine")
+    assert [agent["id"] for agent in cli.json("agents")] == ["codex", "claude"]

@@ -7,7 +7,7 @@ from roost.model import limits
 from roost.model.chats import Approve
 from roost.model.operations.chatting import StopChat
 from roost.model.operations.system import ListAgents, RestartAgent
-from roost.runtime.conversation import CLOSE_SECONDS
+from roost.runtime.session_keeper import CLOSE_SECONDS
 from tests.support.agents import scripted
 from tests.support.agents.scripted import hang, play, say, say_and_hang, wait_for
 from tests.support.agents.steps import Hold, Run, Say

@@ -44,7 +44,9 @@ def option(parameter):
 
 
 def verbs():
-    for name, command in COMMAND_LINE.commands.items():
+    commands = dict(COMMAND_LINE.commands)
+    commands |= {f"agents {name}": command for name, command in commands["agents"].commands.items()}
+    for name, command in commands.items():
         if not command.hidden:
             own = [each for each in command.params if each not in COMMON]
             context = click.Context(command)

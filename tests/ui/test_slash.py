@@ -102,7 +102,7 @@ async def test_resume_opens_a_conversation_begun_in_the_agents_own_program(sandb
     await chat_of(desk, "Roost's own")
     await desk.send("/resume")
     await desk.sees("Tell me of herons")
-    assert [entry.text for entry in desk.shell.picker.list.entries] == ["Tell me of herons"]
+    assert [entry.text for entry in desk.shell.picker.list.entries if entry.choose] == ["Tell me of herons"]
     await desk.photograph("resume")
     await desk.choose("Tell me of herons")
     await desk.reads("Herons wade.")

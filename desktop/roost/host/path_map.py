@@ -10,6 +10,7 @@ from roost.model.text import moved_path
 
 # Only what is named as a path: a command or a diff must stay exactly what the agent wrote.
 _NAMES_A_PATH = re.compile(r"(paths?|cwds?|roots?|directory|directories|uri)$", re.IGNORECASE)
+_IS_A_LINK = re.compile(r"(?<=\]\(<)/[^\n>]+|(?<=\]\()/[^\s)]+|(?<![\w./:-])/[^\s:`'\")]+(?=:\d)")
 
 
 class PathMap:
@@ -21,6 +22,12 @@ class PathMap:
 
     def inside(self, path: str) -> str | None:
         return moved_path(path, self._inward)
+
+    def relinked(self, markdown: str) -> str:
+        """With its file links leading here. Any other path may be a part of code, and stays."""
+        if not self._outward:
+            return markdown
+        return _IS_A_LINK.sub(lambda found: moved_path(found[0], self._outward) or found[0], markdown)
 
     def inward(self, message: Any) -> Any:
         return _translated(message, self._inward) if self._inward else message

@@ -43,6 +43,16 @@ def marked(marker: Mapping[str, str]) -> set[psutil.Process]:
     return with_descendants(found)
 
 
+def jobs(marker: Mapping[str, str]) -> set[psutil.Process]:
+    """The marked processes that run by themselves: orphans and group leaders, not a program's helpers."""
+    tree, found = set(filter(is_alive, marked(marker))), set()
+    for process in tree:
+        with suppress(psutil.Error, OSError):
+            if process.parent() not in tree or os.getpgid(process.pid) == process.pid:
+                found.add(process)
+    return found
+
+
 def with_descendants(roots: Iterable[psutil.Process]) -> set[psutil.Process]:
     # Roost may itself have been started from a marked command.
     this = psutil.Process()

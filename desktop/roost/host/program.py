@@ -7,14 +7,13 @@ import shutil
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from string import Template
 
 from roost.host.child import Child
 from roost.host.launcher import Launcher
 from roost.host.path_map import PathMap
 from roost.model import limits
 from roost.model.errors import AgentUnresponsive, ProgramMissing
-from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings
+from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, expanded
 
 # All that a prefix gets of the user's environment, since a sandbox passes on whatever it is given.
 _FOR_A_PREFIX = (
@@ -53,9 +52,7 @@ class Program:
     async def environment(self) -> dict[str, str]:
         """The variables that the program gets from Roost, markers aside."""
         users = await self._launcher.environment()
-        added = {
-            name: Template(value).safe_substitute(users) for name, value in self.settings.environment.items()
-        }
+        added = expanded(self.settings.environment, users)
         return added if self.is_elsewhere else users | added
 
     async def locate(self) -> str:
@@ -72,7 +69,12 @@ class Program:
         remove: Collection[str] = (),
     ) -> Child:
         """The user's extra arguments go after these."""
-        variables = {name: value for name, value in (await self.environment()).items() if name not in remove}
+        withheld = (
+            set(remove) - self.settings.environment.keys()
+        )  # what the user set by name is not inherited
+        variables = {
+            name: value for name, value in (await self.environment()).items() if name not in withheld
+        }
         variables |= add or {}
         command = [await self.locate(), *arguments, *shlex.split(self.settings.arguments)]
         if self.is_elsewhere:

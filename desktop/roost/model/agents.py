@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Protocol
 
 from roost.model.chats import Access, Billing, Bookmark, Choice, Prompt
@@ -95,6 +96,15 @@ class AgentStatus:
     problem: Problem | None = None
     hung: bool = False  # its shared process has stopped answering
     is_offered: bool = True  # a preset whose program is absent, or an agent that was removed, is not
+    is_elsewhere: bool = False  # it starts through a prefix, as in a container
+    folders: tuple[str, ...] = ()  # the only ones that it can see there; none means all
+
+    @property
+    def asks_permission(self) -> bool:
+        return Capability.ASKS_PERMISSION in self.info.capabilities
+
+    def can_see(self, folder: str) -> bool:
+        return not self.folders or any(PurePath(folder).is_relative_to(each) for each in self.folders)
 
     @property
     def is_usable(self) -> bool:

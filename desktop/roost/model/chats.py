@@ -126,6 +126,7 @@ class Chat:
     turn_count: int = 0  # of the turns that started
     bookmark: Bookmark | None = None
     context: ContextUse | None = None
+    is_renamed: bool = False  # by the user, so an agent's title no longer applies
     unread: bool = False
     pinned: bool = False
     archived: bool = False

@@ -14,6 +14,7 @@ PENDING_DECISIONS: Annotated[int, "Approvals and questions waiting in one chat. 
 QUEUED_MESSAGES: Annotated[int, "Messages waiting in one chat."] = 50
 ATTACHMENTS: Annotated[int, "Files attached to one message."] = 10
 ATTACHMENT_BYTES: Annotated[int, "One attached file."] = 20 * MIB
+SUMMARY_CHARACTERS: Annotated[int, "The summary for an agent that cannot resume a chat."] = 24_000
 WALKED_FILES: Annotated[int, "Files that `@` looks through in a folder that is not in Git."] = 50_000
 SEARCH_RESULTS: Annotated[int, "Results of a search across chats."] = 50
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8

@@ -2,9 +2,11 @@
 
 import re
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Annotated
+from string import Template
+from typing import Annotated, Any
 
 TEXT_SIZES = range(10, 29)
 
@@ -79,6 +81,15 @@ class Settings:
                 raise ValueError(f"{name} must be 0 or more")
         for name in (*self.agents, *self.mcp_servers):
             check_id(name)
+
+
+def expanded(variables: Mapping[str, str], environment: Mapping[str, str]) -> dict[str, str]:
+    return {name: Template(value).safe_substitute(environment) for name, value in variables.items()}
+
+
+def as_written(settings: AgentSettings | McpServer) -> dict[str, Any]:
+    """A table for the settings file, without what is empty."""
+    return {name: value for name, value in vars(settings).items() if value}
 
 
 def check_id(name: str) -> None:

@@ -74,6 +74,7 @@ class Chats:
         }
         if update.title is not None:
             changes["title"] = first_line(update.title, TITLE_LENGTH)
+            changes["is_renamed"] = True
             if not changes["title"]:
                 raise RoostError("A chat's name cannot be empty.")
         if update.read_only is not None:

@@ -3,7 +3,7 @@
 import asyncio
 
 from roost.host.launcher import Launcher
-from roost.model.agents import AgentStatus, Capability, Readiness
+from roost.model.agents import AgentStatus, Readiness
 from roost.model.chats import Billing
 from roost.model.errors import RoostError
 from roost.runtime.roster import Roster
@@ -11,9 +11,11 @@ from roost.runtime.roster import Roster
 _PATIENCE_SECONDS = 5  # for a slow agent, when another is ready
 
 
-async def choose_agent(roster: Roster, launcher: Launcher, wanted: str | None) -> tuple[AgentStatus, str]:
+async def choose_agent(
+    roster: Roster, launcher: Launcher, wanted: str | None, folder: str
+) -> tuple[AgentStatus, str]:
     """An agent that was not ready is asked again first: the user may just have installed it or signed in."""
-    candidates = [wanted] if wanted else _safe_to_pick(roster)
+    candidates = [wanted] if wanted else _safe_to_pick(roster, folder)
 
     def usable() -> list[AgentStatus]:
         return [status for status in map(roster.status, candidates) if status.is_usable]
@@ -32,14 +34,10 @@ async def choose_agent(roster: Roster, launcher: Launcher, wanted: str | None) -
     return (ready[0], "chosen by you") if wanted else _best(ready)
 
 
-def _safe_to_pick(roster: Roster) -> list[str]:
-    """One that never asks permission, or that runs in a container, is used only by name."""
-    return [
-        agent.info.id
-        for agent in roster
-        if Capability.ASKS_PERMISSION in agent.info.capabilities
-        and not roster.program(agent.info.id).is_elsewhere
-    ]
+def _safe_to_pick(roster: Roster, folder: str) -> list[str]:
+    """An agent that never asks permission is used only by name."""
+    statuses = (roster.status(agent.info.id) for agent in roster)
+    return [status.info.id for status in statuses if status.asks_permission and status.can_see(folder)]
 
 
 def _best(ready: list[AgentStatus]) -> tuple[AgentStatus, str]:

@@ -1,48 +1,49 @@
-"""One chat's link to its agent: opens the session, carries a turn through it, and makes it stop."""
+"""Carries one chat's turns through its agent, and makes them stop."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-
-import psutil
 
 from roost.host import processes
 from roost.host.tasks import Tasks
 from roost.model import limits
-from roost.model.agents import Agent, AgentStatus, Capability, Session, SessionSpec
-from roost.model.chats import Access, Billing, Bookmark, Prompt, Turn, TurnStatus
+from roost.model.agents import Agent, AgentStatus, Capability, Session
+from roost.model.chats import Billing, Prompt, Turn, TurnStatus
 from roost.model.decisions import Answer
 from roost.model.errors import AgentUnresponsive, Problem, RoostError
-from roost.model.reports import Heard, Report, SessionLost, SessionSaved, TurnBegan, TurnEnded
+from roost.model.reports import Heard, Reopened, Report, Restoration, TurnBegan, TurnEnded
+from roost.runtime import summary
 from roost.runtime.choosing import choose_agent
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.parts import Parts
-from roost.runtime.refusals import check_attachments
+from roost.runtime.refusals import check_agent
+from roost.runtime.session_keeper import SessionKeeper
+from roost.store import queries
 from roost.workspace.checkouts import branch_of
 
 log = logging.getLogger(__name__)
 
-CLOSE_SECONDS = 1  # for a session to close in good order before its processes are signalled
+_RESTORED = {
+    Restoration.LOADED: "{} loaded this conversation and replayed its history.",
+    Restoration.RESUMED: "{} resumed this conversation, without replaying its history.",
+}
 
 
 class Conversation:
     def __init__(self, chat: str, parts: Parts, on_unprompted: Callable[["Conversation"], None]) -> None:
         self.chat = chat
         self.live: LiveTurn | None = None
-        self.agent: Agent | None = None
-        self.access = Access.WRITE  # of the open session
+        self.keeper = SessionKeeper(chat, parts, self._on_report)
         self._parts = parts
         self._on_unprompted = on_unprompted
-        self._marker = parts.launcher.chat_marker(chat)
-        self._session: Session | None = None
-        self._is_lost = False
         self._is_sent = False
-        self._changing_session = asyncio.Lock()
+        self._needs_summary = False
         self._tasks = Tasks()
 
     def begin(self, turn: Turn) -> LiveTurn:
+        self.keeper.stay_awake()
         self.live = LiveTurn(
             turn, self._parts, lambda key, answer: self._tasks.start(self._answer(key, answer))
         )
@@ -54,49 +55,38 @@ class Conversation:
         """Wait until the turn is over, and if it was cut short, until its processes are gone."""
         delivery = None if is_unprompted else self._tasks.start(self._deliver(live))
         await asyncio.wait([live.ended, live.halted], return_when=asyncio.FIRST_COMPLETED)
-        if live.halted.done() or self._is_lost:
+        if live.halted.done() or self.keeper.is_lost:
             await self._cut_short(live, delivery)
         elif live.ended.result().status is TurnStatus.FAILED:
-            await self.release()  # a fresh start picks up a new sign-in or a mended program
+            await self.keeper.release()  # a fresh start picks up a new sign-in or a mended program
 
     def finish(self) -> Turn:
         assert self.live
         live, self.live = self.live, None
+        self.keeper.sleep_when_idle()
         return live.finish()
 
     async def steer(self, prompt: Prompt) -> LiveTurn | None:
         """Add a prompt to the running turn, and give that turn if the agent took it."""
-        live, session = self.live, self._session
-        if not (live and session and self.agent and self._is_sent) or live.halted.done():
+        live, session, agent = self.live, self.keeper.session, self.keeper.agent
+        if not (live and session and agent and self._is_sent) or live.halted.done():
             return None
         with suppress(RoostError):
-            if Capability.STEER in self.agent.info.capabilities and await session.steer(prompt):
+            if Capability.STEER in agent.info.capabilities and await session.steer(prompt):
                 live.recorder.add_prompt(prompt)
                 return live
         return None
 
-    async def release(self) -> None:
-        """Close the session. The next turn resumes it from the chat's bookmark."""
-        async with self._changing_session:
-            await self._close_session()
-
-    async def end_processes(self, known: Iterable[psutil.Process] = ()) -> None:
-        async with self._changing_session:  # or the marker would find the next session too
-            closing = self._tasks.start(self._close_session())
-            await asyncio.wait([closing], timeout=CLOSE_SECONDS)
-            await asyncio.to_thread(processes.end_marked, self._marker, known)
-            await closing
-
     async def close(self) -> None:
-        await self.end_processes()
+        await self.keeper.close()
         await self._tasks.close()
 
     async def _deliver(self, live: LiveTurn) -> None:
         try:
             await self._send(live)
         except RoostError as error:
-            if isinstance(error, AgentUnresponsive) and self.agent:
-                self._parts.roster.set_hung(self.agent, True)
+            if isinstance(error, AgentUnresponsive) and self.keeper.agent:
+                self._parts.roster.set_hung(self.keeper.agent, True)
             live.take(TurnEnded(TurnStatus.FAILED, error.problem))
         except Exception as error:
             log.exception("Starting a turn of chat %s crashed", self.chat)
@@ -105,66 +95,62 @@ class Conversation:
     async def _send(self, live: LiveTurn) -> None:
         parts = self._parts
         await parts.journal.commit()  # the turn is on disk before anything is done for it
-        chat = parts.chats[self.chat]
-        await parts.projects.require(chat.folder)
+        folder = parts.chats[self.chat].folder
+        await parts.projects.require(folder)
         status = await self._choose_agent(live)
-        check_attachments(live.turn.prompt, status, live.turn.choice.model)
-        parts.chats.update(self.chat, branch=await branch_of(chat.folder, parts.launcher))
-        session = await self._open(parts.roster[status.info.id], live.turn.access)
+        check_agent(live.turn, folder, status)
+        parts.chats.update(self.chat, branch=await branch_of(folder, parts.launcher))
+        live.runs_on(parts.roster.program(status.info.id))
+        session = await self.keeper.open(parts.roster[status.info.id], live.turn.access)
+        status = parts.roster.status(status.info.id)  # an agent that was not probed has now said what it is
+        check_agent(live.turn, folder, status)
+        live.update(billing=status.probe.billing if status.probe else Billing.UNKNOWN)
+        prompt = await self._with_summary(live) if self._needs_summary else live.turn.prompt
         live.take(Heard())
         if not live.halted.done():
             self._is_sent = True
-            await session.send(live.turn.prompt, live.turn.choice)
+            await session.send(prompt, live.turn.choice)
 
     async def _choose_agent(self, live: LiveTurn) -> AgentStatus:
-        chat = self._parts.chats[self.chat]
+        parts, chat = self._parts, self._parts.chats[self.chat]
         wanted = live.turn.choice.agent or chat.choice.agent
-        status, reason = await choose_agent(self._parts.roster, self._parts.launcher, wanted)
+        status, reason = await choose_agent(parts.roster, parts.launcher, wanted, chat.folder)
         choice = replace(live.turn.choice, agent=status.info.id)
         live.update(
             choice=choice,
             agent_name=status.info.name,
             reason="continues this chat" if chat.bookmark else reason,
-            billing=status.probe.billing if status.probe else Billing.UNKNOWN,
         )
         if chat.choice.agent != choice.agent:
-            self._parts.chats.update(self.chat, choice=choice)
+            parts.chats.update(self.chat, choice=choice)
         return status
 
-    async def _open(self, agent: Agent, access: Access) -> Session:
-        if self._is_lost or (agent, access) != (self.agent, self.access):
-            await self.release()
-        async with self._changing_session:
-            if not self._session:
-                chat = self._parts.chats[self.chat]
-                self.agent, self.access = agent, access
-                spec = SessionSpec(chat.folder, access, self._marker, chat.bookmark)
-                self._session = await agent.open(spec, self._on_report)
-            return self._session
-
-    async def _close_session(self) -> None:
-        session, self._session, self._is_lost = self._session, None, False
-        if session:
-            await session.close()
+    async def _with_summary(self, live: LiveTurn) -> Prompt:
+        prompt, number = live.turn.prompt, live.turn.number or 0
+        if prompt.is_command:
+            return prompt  # the next message takes it
+        earlier = await self._parts.store.run(
+            queries.exchanges, self.chat, number - summary.MOST_TURNS, number
+        )
+        brief, self._needs_summary = summary.summarise(earlier), False
+        said = f"{live.turn.agent_name} could not restore this conversation, so it goes on from a summary."
+        live.recorder.add_notice(said, brief)
+        return replace(prompt, text=summary.with_summary(brief, prompt.text))
 
     def _on_report(self, report: Report) -> None:
-        assert self.agent
-        if self.chat not in self._parts.chats:
-            return
         match report:
-            case SessionSaved(session):
-                self._parts.chats.update(self.chat, bookmark=Bookmark(session))
-            case SessionLost():
-                self._is_lost = True
             case TurnBegan() if not self.live:
                 self._on_unprompted(self)
                 self._is_sent = True
-        self._parts.roster.set_hung(self.agent, False)
+            case Reopened(restoration) if self.live:
+                self._needs_summary = restoration is Restoration.NONE
+                if restoration in _RESTORED and not self.keeper.was_asleep:
+                    self.live.recorder.add_notice(_RESTORED[restoration].format(self.live.turn.agent_name))
         if self.live:
             self.live.take(report)
 
     async def _answer(self, key: str, answer: Answer) -> None:
-        session, live = self._session, self.live
+        session, live = self.keeper.session, self.live
         try:
             await self._parts.journal.commit()
         except RoostError:
@@ -173,13 +159,14 @@ class Conversation:
             session.answer(key, answer)
 
     async def _cut_short(self, live: LiveTurn, delivery: asyncio.Task[None] | None) -> None:
+        keeper = self.keeper
         # Listed first: once its parent is gone, a child that cleared its environment cannot be traced.
-        known = await asyncio.to_thread(processes.marked, self._marker)
-        if self._session and self.agent and self._is_sent and not live.ended.done():
-            await self._interrupt(self._session, self.agent, live)
+        known = await asyncio.to_thread(processes.marked, keeper.marker)
+        if keeper.session and keeper.agent and self._is_sent and not live.ended.done():
+            await self._interrupt(keeper.session, keeper.agent, live)
         if delivery:
             delivery.cancel()
-        await self.end_processes(known)
+        await keeper.end_processes(known)
         if delivery:
             await asyncio.wait([delivery])
 

@@ -1,11 +1,10 @@
 """Changes to a chat's past: deleting, rewinding, forking, and adopting an agent's own conversations."""
 
-import asyncio
 import time
 from dataclasses import replace
 from itertools import accumulate, groupby
 
-from roost.model.agents import Agent, Capability, PastConversation, PastEntry, Readiness
+from roost.model.agents import Agent, Capability, PastConversation, PastEntry
 from roost.model.chats import Bookmark, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
 from roost.model.items import Item, ItemKind, ItemStatus
@@ -58,6 +57,7 @@ class History:
             bookmark=await self._bookmark_before(source, source.turn_count),
             created_at=now,
             updated_at=now,
+            is_renamed=True,
             always_allow=False,
             pinned=False,
             archived=False,
@@ -68,26 +68,25 @@ class History:
     @handles
     async def _list_past(self, listing: ListPast) -> list[PastConversation]:
         _, folder = await self._parts.projects.require(listing.folder)
-        roster = self._parts.roster
-        agents = [
-            agent
-            for agent in roster
-            if Capability.HISTORY in agent.info.capabilities
-            and roster.status(agent.info.id).readiness is Readiness.READY
-        ]
-        found = await asyncio.gather(*(agent.past_conversations(folder) for agent in agents))
+        agent = self._parts.roster[listing.agent]
+        if Capability.HISTORY not in agent.info.capabilities:
+            raise RoostError(f"{agent.info.name} does not list its past conversations.")
+        found = await agent.past_conversations(folder)
         own = await self._parts.store.run(queries.sessions, folder)
-        return sorted(
-            (past for each in found for past in each if past.session not in own),
-            key=lambda past: -past.updated_at,
-        )
+        return [replace(past, agent=listing.agent) for past in found if past.session not in own]
 
     @handles
     async def _resume_past(self, resume: ResumePast) -> Chat:
         project, folder = await self._parts.projects.require(resume.folder)
         past, now = resume.conversation, time.time()
         agent = self._parts.roster[past.agent]
-        turns = _split_at_prompts(await agent.past_entries(folder, past.session))
+        entries = await agent.past_entries(folder, past.session)
+        said = (
+            "This history was read from {}."
+            if entries
+            else "{} gave none of this conversation's history to show."
+        )
+        turns = _split_at_prompts([*entries, PastEntry(ItemKind.NOTICE, said.format(agent.info.name))])
         bookmark = Bookmark(past.session)
         if already := next((chat for chat in self._parts.chats if chat.bookmark == bookmark), None):
             return already

@@ -12,7 +12,7 @@ from roost.model.operations.chatting import Ask, Choose
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
-from roost.runtime.refusals import check_attachments, check_prompt
+from roost.runtime.refusals import check_agent, check_prompt
 from roost.runtime.scheduler import Scheduler
 from roost.store import queries
 from roost.store.changes import RequestServed
@@ -59,10 +59,10 @@ class Intake:
         if len(self._scheduler.queued_in(chat.id)) >= limits.QUEUED_MESSAGES:
             raise RoostError(f"{limits.QUEUED_MESSAGES} messages already wait in this chat.")
         choice = self._choice_for(chat, ask.choice or chat.choice)
-        if choice.agent:
-            check_attachments(ask.prompt, parts.roster.status(choice.agent), choice.model)
         access = Access.READ_ONLY if ask.read_only else chat.access
         turn = Turn(new_id(), chat.id, ask.prompt, choice, time.time(), access, ask.approve)
+        if choice.agent:
+            check_agent(turn, folder, parts.roster.status(choice.agent))
         served = RequestServed(ask.request_id, turn.id)
         if ask.chat:
             await parts.journal.commit(turn, served)

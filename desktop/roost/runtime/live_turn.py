@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from roost.host.program import Program
 from roost.model.chats import Activity, Turn, TurnStatus
 from roost.model.decisions import Answer, DecisionStatus, RequestKind
 from roost.model.errors import Problem
@@ -39,6 +40,7 @@ class LiveTurn:
         self._send_answer = send_answer
         self._decisions: dict[str, tuple[str, Asked]] = {}  # by the agent's key
         self._is_reconnecting = False
+        self._context_size = 0
         self._silence = SilenceTimer(lambda: parts.preferences.current.silence_minutes * 60, self._time_out)
 
     def begin(self) -> None:
@@ -54,6 +56,9 @@ class LiveTurn:
             updated_at=now,
             archived=False,
         )
+
+    def runs_on(self, program: Program) -> None:
+        self.recorder.paths, self._context_size = program.paths, program.settings.context_size
 
     def update(self, **changes: Any) -> None:
         turn = replace(self.turn, **changes)
@@ -87,6 +92,7 @@ class LiveTurn:
             case UsageReported(tokens, context):
                 self.update(tokens=tokens or self.turn.tokens)
                 if context:
+                    context = replace(context, size=self._context_size or context.size)
                     self._parts.chats.update(self.turn.chat, context=context)
             case TurnEnded() if not self.ended.done():
                 self.ended.set_result(report)

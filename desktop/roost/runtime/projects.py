@@ -8,10 +8,12 @@ from typing import Any
 
 from roost.model.chats import Project
 from roost.model.errors import RoostError
-from roost.model.operations.system import FindProject, ListProjects, TrustProject
+from roost.model.operations.system import FindDevContainer, FindProject, ListProjects, TrustProject
+from roost.model.settings import AgentSettings
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
 from roost.workspace.checkouts import checkout_of, existing_folder
+from roost.workspace.dev_container import dev_container_of
 
 
 class Projects:
@@ -47,6 +49,11 @@ class Projects:
         await self._journal.commit(project)
         self._by_folder[folder] = project
         return project
+
+    @handles
+    async def _dev_container(self, find: FindDevContainer) -> AgentSettings | None:
+        project, _ = await self.require(find.folder)
+        return await asyncio.to_thread(dev_container_of, Path(project.folder))
 
     async def _holding(self, path: Path) -> Project | None:
         # Trust reaches down only within one checkout: a clone under a trusted folder is somebody else's.

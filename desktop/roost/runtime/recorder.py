@@ -4,6 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass, field, replace
 
+from roost.host.path_map import PathMap
 from roost.model import limits
 from roost.model.chats import Prompt, TurnStatus
 from roost.model.events import DetailChanged, TextAppended
@@ -36,6 +37,7 @@ class _Entry:
 class Recorder:
     def __init__(self, chat: str, turn: str, journal: Journal) -> None:
         self.model: str | None = None
+        self.paths = PathMap({})
         self._chat = chat
         self._turn = turn
         self._journal = journal
@@ -58,9 +60,9 @@ class Recorder:
             entry, replace(entry.item, text=prompt.text, attachments=prompt.attachments), ItemStatus.DONE
         )
 
-    def add_notice(self, text: str) -> None:
-        entry = self._append(ItemKind.NOTICE)
-        self._put(entry, replace(entry.item, text=text), ItemStatus.DONE)
+    def add_notice(self, text: str, detail: str = "") -> None:
+        key = f"roost:{len(self._entries)}"
+        self.record(ItemReported(key, ItemKind.NOTICE, ItemStatus.DONE, text, detail=Detail(output=detail)))
 
     def record(self, report: ItemReported) -> None:
         if report.key not in self._by_key:
@@ -126,6 +128,8 @@ class Recorder:
         return self._entries[index]
 
     def _put(self, entry: _Entry, item: Item, status: ItemStatus) -> None:
+        if item.kind is ItemKind.MESSAGE and not status.is_open:
+            item = replace(item, text=self.paths.relinked(item.text))
         ended_at = None if status.is_open else item.ended_at or time.time()
         entry.item = replace(item, status=status, ended_at=ended_at, model=item.model or self.model)
         entry.length = len(item.text)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from roost.model import limits
 from roost.model.agents import AgentStatus, Capability
-from roost.model.chats import Prompt
+from roost.model.chats import Access, Approve, Prompt, Turn
 from roost.model.errors import RoostError
 
 
@@ -26,7 +26,20 @@ def check_prompt(prompt: Prompt) -> None:
             raise RoostError(f"The snapshot of {attachment.name} is gone. Attach it again.")
 
 
-def check_attachments(prompt: Prompt, agent: AgentStatus, model: str | None) -> None:
+def check_agent(turn: Turn, folder: str, agent: AgentStatus) -> None:
+    name = agent.info.name
+    if not agent.asks_permission and (turn.access is Access.READ_ONLY or turn.approve is Approve.NONE):
+        raise RoostError(f"{name} never asks permission, so Roost cannot keep it from writing.")
+    if not agent.can_see(folder):
+        raise RoostError(
+            f"{name} cannot see {folder}. Its folder mapping has only {', '.join(agent.folders)}."
+        )
+    if agent.is_elsewhere and (files := [each.name for each in turn.prompt.attachments if not each.is_image]):
+        raise RoostError(f"{name} runs elsewhere and cannot open {files[0]}. Put it in the project instead.")
+    _check_images(turn.prompt, agent, turn.choice.model)
+
+
+def _check_images(prompt: Prompt, agent: AgentStatus, model: str | None) -> None:
     image = next((attachment for attachment in prompt.attachments if attachment.is_image), None)
     if image is None:
         return

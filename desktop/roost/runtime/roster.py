@@ -93,8 +93,12 @@ class Roster:
         await asyncio.gather(*(agent.close() for agent in (*self, *self._retired)))
 
     @handles
-    async def _list(self, _: ListAgents) -> list[AgentStatus]:
-        return [member.status for member in self._members.values() if member.status.is_offered]
+    async def _list(self, listing: ListAgents) -> list[AgentStatus]:
+        return [
+            member.status
+            for member in self._members.values()
+            if member.status.is_offered or listing.with_absent
+        ]
 
     @handles
     async def _check_all(self, check: CheckAgents) -> list[AgentStatus]:
@@ -108,7 +112,7 @@ class Roster:
             member.check for name, member in self._members.items() if member.check and name in chosen
         ]:
             await asyncio.wait(checks)
-        return await self._list(ListAgents())
+        return await self._list(ListAgents(check.with_absent))
 
     def _member(self, agent_id: str) -> _Member:
         if agent_id not in self._members:
@@ -125,7 +129,13 @@ class Roster:
     def _set(self, member: _Member, status: AgentStatus) -> None:
         # Codex and Claude Code are always listed, with how to get them; a preset only once it is found.
         is_expected = not status.info.is_slow_to_start or member.program.settings != NO_AGENT_SETTINGS
-        member.status = replace(status, is_offered=is_expected or status.path is not None)
+        program = member.program
+        member.status = replace(
+            status,
+            is_offered=is_expected or status.path is not None,
+            is_elsewhere=program.is_elsewhere,
+            folders=tuple(program.settings.folders) if program.is_elsewhere else (),
+        )
         self._journal.announce(member.status)
 
 

@@ -69,23 +69,24 @@ class Scheduler:
             conversation.live.halt(TurnStatus.INTERRUPTED, problem)
             await asyncio.wait([self._running[chat]])
         if conversation and not conversation.live:
-            await conversation.end_processes()
+            await conversation.keeper.end_processes()
         await self._parts.journal.settled()
 
     async def release(self, chat: str) -> None:
         """Let go of a stopped chat's session, for another program to use or to reopen at another point."""
         if conversation := self._conversations.get(chat):
-            await conversation.release()
+            await conversation.keeper.release()
 
     async def forget(self, chat: str) -> None:
         if conversation := self._conversations.pop(chat, None):
+            await conversation.keeper.end_processes()
             await conversation.close()
 
     async def close(self) -> None:
         self._is_closing = True
         working = {*self._running, *(each.turn.chat for each in self._queue.values())}
         await asyncio.gather(*(self.stop(chat, Problem("Roost quit during this turn.")) for chat in working))
-        await asyncio.gather(*(conversation.release() for conversation in self._conversations.values()))
+        await asyncio.gather(*(conversation.close() for conversation in self._conversations.values()))
         await self._tasks.close()
 
     @handles
@@ -109,7 +110,9 @@ class Scheduler:
     async def _restart_agent(self, restart: RestartAgent) -> None:
         agent = self._parts.roster[restart.agent]
         problem = Problem(f"{agent.info.name} was restarted during this turn.")
-        chats = [chat for chat, conversation in self._conversations.items() if conversation.agent is agent]
+        chats = [
+            chat for chat, conversation in self._conversations.items() if conversation.keeper.agent is agent
+        ]
         stopping = [self._tasks.start(self.stop(chat, problem)) for chat in chats]
         await asyncio.sleep(0)  # each turn is marked as stopped before the loss of the process could fail it
         await agent.close()
@@ -148,27 +151,29 @@ class Scheduler:
             self._parts.journal.save(queued.turn)
         self._parts.chats.update(queued.turn.chat, status=TurnStatus.QUEUED, activity=Activity.QUEUED)
 
-    def _start(self, turn: Turn, *, is_unprompted: bool) -> None:
+    def _start(self, turn: Turn, *, is_unprompted: bool) -> LiveTurn:
         if turn.chat not in self._conversations:
             self._conversations[turn.chat] = Conversation(turn.chat, self._parts, self._start_unprompted)
         conversation = self._conversations[turn.chat]
         live = conversation.begin(turn)
         self._running[turn.chat] = self._tasks.start(self._see_through(conversation, live, is_unprompted))
+        return live
 
     def _start_unprompted(self, conversation: Conversation) -> None:
         chat = self._parts.chats[conversation.chat]
-        if self._is_closing or not conversation.agent:
+        if self._is_closing or not conversation.keeper.agent:
             return
-        status = self._parts.roster.status(conversation.agent.info.id)
+        status = self._parts.roster.status(conversation.keeper.agent.info.id)
         turn = Turn(
-            *(new_id(), chat.id, Prompt(), chat.choice, time.time(), conversation.access),
+            *(new_id(), chat.id, Prompt(), chat.choice, time.time(), conversation.keeper.access),
             agent_name=status.info.name,
             reason="went on by itself",
             billing=status.probe.billing if status.probe else Billing.UNKNOWN,
         )
         # It cannot be made to wait for the checkout, but it can be kept from writing there.
         may_write = chat.access is Access.WRITE and not self._writer_beside(turn)
-        self._start(turn if may_write else replace(turn, access=Access.READ_ONLY), is_unprompted=True)
+        live = self._start(turn if may_write else replace(turn, access=Access.READ_ONLY), is_unprompted=True)
+        live.runs_on(self._parts.roster.program(status.info.id))
 
     async def _see_through(self, conversation: Conversation, live: LiveTurn, is_unprompted: bool) -> None:
         try:

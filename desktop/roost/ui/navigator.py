@@ -96,7 +96,7 @@ class Navigator(QObject):
         )
 
     def _welcome_if_nobody_can_answer(self) -> None:
-        hopeful = (Readiness.READY, Readiness.CHECKING)
+        hopeful = (Readiness.READY, Readiness.FOUND, Readiness.CHECKING)
         is_hopeless = not any(agent.readiness in hopeful for agent in self._link.agents.values())
         if is_hopeless and self.page == CHAT and not self._current.id:
             self.show(WELCOME)

@@ -6,6 +6,7 @@ from roost.model.agents import AgentStatus, Offer, Readiness
 from roost.model.chats import AUTOMATIC, Access, Chat, Choice, TurnStatus
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Choose, UpdateChat
+from roost.model.operations.system import CheckAgents
 from roost.ui.link import Link
 
 
@@ -51,15 +52,15 @@ class OpenChat(QObject):
         return owner.choice if owner else AUTOMATIC
 
     @property
-    def ready_agents(self) -> list[AgentStatus]:
-        return [agent for agent in self.link.agents.values() if agent.readiness is Readiness.READY]
-
-    @property
     def agent(self) -> AgentStatus | None:
         """The one that will answer, if that is certain."""
         if self.choice.agent:
             return self.link.agents.get(self.choice.agent)
-        return self.ready_agents[0] if len(self.ready_agents) == 1 else None
+        agents = self.link.agents.values()
+        ready = [
+            each for each in agents if each.is_usable and each.asks_permission and each.can_see(self.folder)
+        ]
+        return ready[0] if len(ready) == 1 else None
 
     @property
     def model(self) -> Offer | None:
@@ -80,6 +81,8 @@ class OpenChat(QObject):
 
     def choose(self, choice: Choice) -> None:
         self.link.do(Choose(self.project, choice, self.id))
+        if (agent := self.link.agents.get(choice.agent or "")) and agent.readiness is Readiness.FOUND:
+            self.link.do(CheckAgents(agent.info.id, fully=True))  # for its models, modes and commands
 
     def set_read_only(self, is_read_only: bool) -> None:
         if self.id:

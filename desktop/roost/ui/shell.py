@@ -19,9 +19,9 @@ from roost.ui.link import Link
 from roost.ui.menus import fill_menus
 from roost.ui.navigator import CHAT, SETTINGS, WELCOME, Navigator
 from roost.ui.open_chat import OpenChat
-from roost.ui.pages.settings import SettingsPage
 from roost.ui.pages.welcome import WelcomePage
 from roost.ui.palette import Palette
+from roost.ui.settings.page import SettingsPage
 from roost.ui.theme import look
 from roost.ui.widgets.layout import replace_contents
 from roost.ui.widgets.picker import Picker

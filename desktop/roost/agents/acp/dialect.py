@@ -2,6 +2,7 @@
 
 from roost.agents.acp.catalog import Option
 from roost.agents.acp.connection import RpcError
+from roost.agents.acp.presets import Preset
 from roost.host.child import Child
 from roost.host.json_lines import Message
 from roost.host.program import Program
@@ -17,8 +18,10 @@ class Dialect:
         self._program = program
         self._name = name
 
-    async def start(self, arguments: tuple[str, ...], spec: SessionSpec) -> Child:
-        return await self._program.start(*arguments, folder=spec.folder, add=spec.marker)
+    async def start(self, preset: Preset, spec: SessionSpec) -> Child:
+        return await self._program.start(
+            *preset.arguments, folder=spec.folder, add=spec.marker, remove=preset.key_variables
+        )
 
     def cannot_reopen(self, error: RpcError) -> bool:
         """Whether this refusal means that it can reopen no conversation, whatever it claims."""

@@ -18,6 +18,7 @@ from roost.agents.acp.catalog import EFFORT, MODEL, Option, Setter
 from roost.agents.acp.connection import INVALID, RpcError
 from roost.agents.acp.dialect import Dialect
 from roost.agents.acp.jcode_relay import Relay
+from roost.agents.acp.presets import Preset
 from roost.agents.acp.usage import added
 from roost.agents.shapes import parse, parse_each, text_at
 from roost.host.child import Child
@@ -65,18 +66,18 @@ class Jcode(Dialect):
         self._tag = secrets.token_hex(8)
         self._tasks = Tasks()
 
-    async def start(self, arguments: tuple[str, ...], spec: SessionSpec) -> Child:
+    async def start(self, preset: Preset, spec: SessionSpec) -> Child:
         if self._program.is_elsewhere:  # where Roost cannot reach a socket
             place = f"/tmp/roost-jcode-{self._tag}"  # Jcode makes this folder, but not one for its socket
             private = {"JCODE_RUNTIME_DIR": place, "JCODE_SOCKET": f"{place}.sock", **spec.marker}
-            return await self._program.start(*arguments, folder=spec.folder, add=private)
+            return await self._program.start(*preset.arguments, folder=spec.folder, add=private)
         self._sockets = Path(tempfile.mkdtemp(prefix="roost-jcode-"))
         daemon, relay = self._sockets / "daemon.sock", self._sockets / "relay.sock"
         private = {"JCODE_RUNTIME_DIR": str(self._sockets), "JCODE_NON_INTERACTIVE": "1", **spec.marker}
         # The tools that `jcode acp` gives to a daemon that it starts itself.
         profile = (await self._program.environment()).get("JCODE_TOOL_PROFILE", "acp")
         self._daemon = await self._program.start(
-            *("serve" if word == "acp" else word for word in arguments),
+            *("serve" if word == "acp" else word for word in preset.arguments),
             folder=spec.folder,
             add=private | {"JCODE_SOCKET": str(daemon), "JCODE_TOOL_PROFILE": profile},
         )
@@ -85,7 +86,7 @@ class Jcode(Dialect):
         self._relay = Relay(daemon, spec.folder, self._name, self._on_event)
         await self._relay.listen(relay)
         return await self._program.start(
-            *arguments, folder=spec.folder, add=private | {"JCODE_SOCKET": str(relay)}
+            *preset.arguments, folder=spec.folder, add=private | {"JCODE_SOCKET": str(relay)}
         )
 
     def cannot_reopen(self, error: RpcError) -> bool:

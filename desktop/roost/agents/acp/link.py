@@ -79,7 +79,7 @@ async def connect(program: Program, preset: Preset, name: str, spec: SessionSpec
     serves_files = preset.uses_client_files and not program.is_elsewhere
     try:
         await load_library()
-        connection = Connection(await dialect.start(preset.arguments, spec), name)
+        connection = Connection(await dialect.start(preset, spec), name)
         reply = await connection.call(
             "initialize",
             protocolVersion=_PROTOCOL_VERSION,

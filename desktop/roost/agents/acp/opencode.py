@@ -11,6 +11,7 @@ from typing import Any
 
 from roost.agents.acp.catalog import MODE, MODEL
 from roost.agents.acp.dialect import Dialect
+from roost.agents.acp.presets import Preset
 from roost.agents.shapes import text_at
 from roost.host.child import Child
 from roost.host.json_lines import Message
@@ -32,7 +33,7 @@ _ASKED_BY_DEFAULT = {
 
 
 class OpenCode(Dialect):
-    async def start(self, arguments: tuple[str, ...], spec: SessionSpec) -> Child:
+    async def start(self, preset: Preset, spec: SessionSpec) -> Child:
         finished = await self._program.run("debug", "config", folder=spec.folder)
         printed = finished.output[max(finished.output.find("{"), 0) :]
         config = self._parsed(printed, "could not read its configuration.", finished.diagnostic)
@@ -51,7 +52,9 @@ class OpenCode(Dialect):
             # It also listens on a loopback port, where any local user could otherwise answer its requests.
             "OPENCODE_SERVER_PASSWORD": secrets.token_hex(16),
         }
-        return await self._program.start(*arguments, folder=spec.folder, add={**variables, **spec.marker})
+        return await self._program.start(
+            *preset.arguments, folder=spec.folder, add={**variables, **spec.marker}
+        )
 
     def _parsed(self, text: str, complaint: str, diagnostic: str = "") -> Message:
         try:

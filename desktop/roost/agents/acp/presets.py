@@ -25,6 +25,7 @@ class Preset:
     capabilities: frozenset[Capability] = frozenset(
         {Capability.IMAGES, Capability.ASKS_PERMISSION, Capability.MCP}
     )
+    key_variables: tuple[str, ...] = ()  # withheld, since ACP does not tell whether there is a subscription
     calls_itself: str = ""  # in its greeting, which gives it away behind a wrapper such as npx
     dialect: Literal["plain", "opencode", "jcode"] = "plain"
     asking_modes: tuple[str, ...] = ()  # all of them, where the names of the others do not give them away

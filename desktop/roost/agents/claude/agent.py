@@ -30,7 +30,7 @@ class ClaudeAgent:
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
         environment = await self._program.environment()
         connection, _ = await launch(self._program, spec)
-        return ClaudeSession(connection, spec, environment, report)
+        return ClaudeSession(connection, spec, environment, report, is_elsewhere=self._program.is_elsewhere)
 
     async def past_conversations(self, folder: str) -> list[PastConversation]:
         return await asyncio.to_thread((await self._transcripts()).conversations, folder)

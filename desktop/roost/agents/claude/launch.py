@@ -10,7 +10,7 @@ from roost.agents.shapes import text_at
 from roost.agents.wording import forgotten
 from roost.host.json_lines import Message
 from roost.host.program import Program
-from roost.model.agents import SessionSpec
+from roost.model.agents import SessionSpec, ToolServer
 from roost.model.chats import Access
 from roost.model.errors import RoostError
 
@@ -46,7 +46,13 @@ async def launch(program: Program, spec: SessionSpec | None) -> tuple[Connection
     connection = Connection(child)
     hooks = read_only.HOOKS if spec and spec.access is Access.READ_ONLY else {}
     try:
-        return connection, await connection.call("initialize", forwardSubagentText=True, hooks=hooks)
+        greeting = await connection.call("initialize", forwardSubagentText=True, hooks=hooks)
+        if spec and spec.tool_servers:
+            # Not --mcp-config, which would show their variables to everybody who lists processes.
+            await connection.call(
+                "mcp_set_servers", servers={each.name: _server(each) for each in spec.tool_servers}
+            )
+        return connection, greeting
     except BaseException as error:
         await connection.close()
         if isinstance(error, RoostError) and any(
@@ -54,6 +60,13 @@ async def launch(program: Program, spec: SessionSpec | None) -> tuple[Connection
         ):
             raise forgotten(INFO, connection.startup_errors) from None
         raise
+
+
+def _server(server: ToolServer) -> Message:
+    if server.url:
+        return {"type": "http", "url": server.url}
+    program, *arguments = server.command
+    return {"type": "stdio", "command": program, "args": arguments, "env": dict(server.environment)}
 
 
 def _place(spec: SessionSpec) -> list[str]:

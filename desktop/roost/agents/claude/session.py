@@ -34,7 +34,10 @@ class ClaudeSession:
         spec: SessionSpec,
         environment: Mapping[str, str],
         report: Callable[[Report], None],
+        *,
+        is_elsewhere: bool,
     ) -> None:
+        self._is_elsewhere = is_elsewhere
         self._connection = connection
         self._spec = spec
         self._environment = environment
@@ -131,6 +134,8 @@ class ClaudeSession:
         pause = _FIRST_POLL_SECONDS
         while True:
             session = self._translator.session
+            if session and self._is_elsewhere:
+                break  # its transcripts are out of sight, so its word has to do
             if await asyncio.to_thread(self._transcripts.holds, session, message):
                 break
             if asyncio.get_running_loop().time() > deadline:

@@ -56,6 +56,8 @@ class Translator:
             began: list[Report] = [] if self.turn else [reports.TurnBegan()]
             self.begin()
             return began
+        if message.get("subtype") == "background_tasks_changed":
+            return [reports.BackgroundWork(bool(message.get("tasks")))]
         self._tells_state |= message.get("subtype") == "session_state_changed"
         if not (turn := self.turn):
             return []

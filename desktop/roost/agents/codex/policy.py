@@ -1,8 +1,9 @@
 """What Codex is told about a thread and a turn: what it may do, and who answers."""
 
+from roost.agents.files import as_base64
 from roost.agents.wording import with_files
 from roost.host.json_lines import Message
-from roost.model.agents import SessionSpec
+from roost.model.agents import SessionSpec, ToolServer
 from roost.model.chats import Access, Choice, Prompt
 
 # A command that one of the user's rules allows runs outside even the read-only sandbox, unless the
@@ -26,8 +27,15 @@ def thread_settings(spec: SessionSpec, mcp_servers: tuple[str, ...]) -> Message:
         config |= {"features.apps": False, "features.plugins": False}
         config["mcp_servers"] = {name: {"enabled": False} for name in mcp_servers}
         return {**settings, "approvalPolicy": "never", "config": config | _READ_ONLY_PROFILE}
+    config |= {f"mcp_servers.{server.name}": _server(server) for server in spec.tool_servers}
     # Write access is given on the turn. Given here, it makes Codex record trust in the user's config.toml.
     return {**settings, "approvalPolicy": "untrusted", "sandbox": "read-only", "config": config}
+
+
+def _server(server: ToolServer) -> Message:
+    if server.url:
+        return {"url": server.url}
+    return {"command": server.command[0], "args": server.command[1:], "env": dict(server.environment)}
 
 
 def turn_settings(access: Access, choice: Choice, defaults: Choice) -> Message:
@@ -43,6 +51,11 @@ def turn_settings(access: Access, choice: Choice, defaults: Choice) -> Message:
 
 
 def user_input(prompt: Prompt) -> list[Message]:
+    """This reads the images, so it runs off the loop. They go inline, since Codex may be in a container."""
     text = with_files(prompt.text, prompt.attachments)
-    images = [{"type": "localImage", "path": each.path} for each in prompt.attachments if each.is_image]
+    images = [
+        {"type": "image", "url": f"data:{each.media_type};base64,{as_base64(each)}"}
+        for each in prompt.attachments
+        if each.is_image
+    ]
     return [{"type": "text", "text": text}, *images] if text else images

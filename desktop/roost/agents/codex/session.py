@@ -61,6 +61,7 @@ class CodexSession:
             raise RoostError(self._problem.message, self._problem.diagnostic)
         if prompt.is_command and prompt.text.split()[:1] != ["/compact"]:
             raise RoostError(f"Codex cannot run {prompt.text.strip()} from Roost.")
+        content = await asyncio.to_thread(policy.user_input, prompt)
         # The turn is expected from here on, so that it is still stopped if this is cancelled.
         turn = self._translator.begin()
         try:
@@ -69,7 +70,7 @@ class CodexSession:
                 await self._call("thread/compact/start")
             else:
                 settings = policy.turn_settings(self._spec.access, choice, self._defaults)
-                started = await self._call("turn/start", input=policy.user_input(prompt), **settings)
+                started = await self._call("turn/start", input=content, **settings)
                 turn.id = turn.id or text_at(started, "turn", "id")
         except Refused:
             self._translator.turn = None
@@ -157,10 +158,9 @@ class CodexSession:
         return await self._connection.call(method, threadId=self._thread, **params)
 
     async def _steer(self, thread: str, turn: str, prompt: Prompt) -> bool:
+        content = await asyncio.to_thread(policy.user_input, prompt)
         try:
-            await self._connection.call(
-                "turn/steer", threadId=thread, expectedTurnId=turn, input=policy.user_input(prompt)
-            )
+            await self._connection.call("turn/steer", threadId=thread, expectedTurnId=turn, input=content)
         except Refused:
             return False
         return True

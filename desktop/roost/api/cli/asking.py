@@ -8,20 +8,20 @@ from dataclasses import replace
 import click
 
 from roost.api.cli.following import Follower
-from roost.api.cli.verbs import Call, Outcome, verb
+from roost.api.cli.verbs import Call, Outcome, tell, verb
 from roost.api.client import Client
 from roost.model.chats import Approve, Chat, Choice, Prompt, TurnStatus, new_id
 from roost.model.errors import Problem, RoostError
 from roost.model.operations.chatting import Ask
 from roost.model.operations.reading import ListChats
-from roost.model.operations.system import FindProject, TrustProject
+from roost.model.operations.system import FindProject, ListAgents, TrustProject
 
 
 @verb(
     "ask",
     [
         click.Argument(["prompt"]),
-        click.Option(["--agent"], metavar="ID", help="`codex` or `claude`. Default: one that is ready."),
+        click.Option(["--agent"], metavar="ID", help="One that `agents` lists. Default: one that is ready."),
         click.Option(["--model"], help="A model of that agent. Default: the agent's own choice."),
         click.Option(["--chat"], metavar="ID", help="Continue this chat."),
         click.Option(["--read-only"], is_flag=True, help="Deny every request to write."),
@@ -53,6 +53,9 @@ async def ask(
     chats = {each.id: each for each in await runtime.run(ListChats())}
     folder = None if chat else await _trusted(call, runtime)
     choice = _choice(chats.get(chat or ""), agent, model)
+    for known in await runtime.run(ListAgents(with_absent=True)):
+        if known.info.id == (choice.agent or "").lower() and not known.asks_permission and not chat:
+            tell(f"{known.info.name} never asks permission: it runs commands and changes files at once.")
     follower = Follower(runtime, is_quiet=call.as_json or detach)
     request = Ask(
         Prompt(prompt), chat, folder, choice, read_only, Approve(approve), request_id=request_id or new_id()

@@ -82,9 +82,10 @@ class ForkChat(Operation[Chat], method="chats.fork"):
 
 
 class ListPast(Operation[list[PastConversation]], method="past.list"):
-    """List the conversations that the agents' own programs hold for a folder, and Roost does not."""
+    """List the conversations that an agent's own program holds for a folder, and Roost does not."""
 
     folder: Folder
+    agent: Annotated[str, "An agent's id."]
 
 
 class ResumePast(Operation[Chat], method="past.resume"):

@@ -8,7 +8,9 @@ from roost.model.chats import Project
 from roost.model.operations import Operation
 from roost.model.operations.chatting import Folder
 from roost.model.operations.reading import ChatId
-from roost.model.settings import Settings
+from roost.model.settings import AgentSettings, Settings
+
+WithAbsent = Annotated[bool, "Also give the presets whose program is not installed."]
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,21 @@ class TrustProject(Operation[Project], method="projects.trust", verb="trust"):
 class ListAgents(Operation[list[AgentStatus]], method="agents.list"):
     """List the agents, with what is known of each so far."""
 
+    with_absent: WithAbsent = False
+
 
 class CheckAgents(Operation[list[AgentStatus]], method="agents.check"):
     """Look for each agent's program again and ask it how it is. No model is called."""
 
     agent: Annotated[str | None, "Only this one."] = None
     fully: Annotated[bool, "Also start the ACP agents, which takes seconds each."] = False
+    with_absent: WithAbsent = False
+
+
+class FindDevContainer(Operation[AgentSettings | None], method="projects.dev_container"):
+    """Give the prefix and folders that would run an agent in a project's Dev Container, or null."""
+
+    folder: Folder
 
 
 class RestartAgent(Operation[None], method="agents.restart", verb="restart"):

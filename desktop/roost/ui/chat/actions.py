@@ -2,8 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
-from datetime import datetime
+from collections.abc import Callable, Coroutine
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,11 @@ from typing import Any
 from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from roost.model.agents import PastConversation
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import (
     DeleteChat,
     ForkChat,
-    ListPast,
-    ResumePast,
     RewindChat,
     StopChat,
     UpdateChat,
@@ -26,13 +22,14 @@ from roost.model.operations.chatting import (
 from roost.model.operations.reading import ExportChat, ListPrompts, Match
 from roost.model.operations.system import OpenInTerminal
 from roost.ui.chat.facts import show_info, show_usage
+from roost.ui.chat.past import PastPicker
 from roost.ui.navigator import Navigator
 from roost.ui.open_chat import OpenChat
 from roost.ui.transcript.wording import count
 from roost.ui.widgets.dialogs import ask_paths, ask_text, confirm
 from roost.ui.widgets.entries import Entry
 from roost.ui.widgets.menu import PopupMenu
-from roost.ui.widgets.picker import Picker, matching
+from roost.ui.widgets.picker import Picker
 
 ChatAction = Callable[[Chat], Coroutine[Any, Any, object]]
 
@@ -119,26 +116,7 @@ class ChatActions(QObject):
             await self._link.run(DeleteChat(chat.id))
 
     def resume(self, typed: str = "") -> None:
-        folder = self._current.folder
-        entries: list[Entry] = []
-
-        async def adopt(past: PastConversation) -> None:
-            self.navigator.open_chat((await self._link.run(ResumePast(folder, past))).id)
-
-        def entry(past: PastConversation) -> Entry:
-            when = datetime.fromtimestamp(past.updated_at)
-            detail = f"{self._link.agents[past.agent].info.name} · {when:%d %b, %H:%M}"
-            return Entry(past.title, lambda: self._link.do(adopt(past)), detail, "terminal")
-
-        async def source(text: str) -> AsyncIterator[Sequence[Entry]]:
-            entries[:] = entries or map(entry, await self._link.run(ListPast(folder)))
-            yield (
-                matching(entries, text)
-                if entries
-                else [Entry("No terminal conversation was found for this folder")]
-            )
-
-        self.picker.ask("Resume a conversation begun in a terminal", source, typed)
+        PastPicker(self._current, self.navigator, self.picker).open(typed)
 
     def _do(self, act: ChatAction, chat: Chat) -> None:
         self._link.do(act(chat))

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from roost.model.chats import Prompt, folder_name
+from roost.ui.chat.dev_container import DevContainerOffer
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.frame import ScrollingColumn
 from roost.ui.theme.fonts import title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import STRETCH, column, holding, row
+from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Icon, Label
 
 _STARTERS = (
@@ -19,14 +21,16 @@ _STARTERS = (
 
 
 class EmptyChat(ScrollingColumn):
-    def __init__(self, current: OpenChat, write: Callable[[Prompt], None]) -> None:
+    def __init__(self, current: OpenChat, write: Callable[[Prompt], None], picker: Picker) -> None:
         title = Label(font=title_font(30))
         buttons = [
             Button(text, partial(write, Prompt(text)), icon=icon, tone="dim") for icon, text in _STARTERS
         ]
         starters = holding(column(*(row(STRETCH, button, STRETCH) for button in buttons)))
         heading = (row(STRETCH, each, STRETCH) for each in (Icon("bird", "link", 36), title))
-        super().__init__(STRETCH, *heading, 6, starters, STRETCH)
+        super().__init__(
+            STRETCH, *heading, 6, starters, row(STRETCH, DevContainerOffer(current, picker), STRETCH), STRETCH
+        )
 
         def refresh() -> None:
             name = folder_name(current.folder)

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from roost.model.chats import Chat, Turn
 from roost.model.operations.reading import CountTokens, ReadTurns
+from roost.ui.agent_words import BILLING
 from roost.ui.link import Link
-from roost.ui.pages.welcome import BILLING
 from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.text import Label, Paragraph
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtGui import QResizeEvent
 
 from roost.model.chats import Billing, folder_name
+from roost.ui.agent_words import BILLING
 from roost.ui.chat.actions import ChatActions
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.frame import Header
-from roost.ui.pages.welcome import BILLING
 from roost.ui.theme.fonts import title_font
 from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
@@ -17,6 +17,7 @@ from roost.ui.widgets.layout import STRETCH
 from roost.ui.widgets.text import Label
 
 _ROOMY = 700
+_WIDEST_PART = 180
 
 
 class ChatHeader(Header):
@@ -54,8 +55,9 @@ class ChatHeader(Header):
             spends = BILLING[agent.probe.billing]
             icon = "key-round" if agent.probe.billing is Billing.KEY else "credit-card"
             self._billing.show_as(spends, icon, f"What this chat spends with {agent.info.name}: {spends}")
-            self._billing.setMinimumWidth(self._billing.sizeHint().width())
         self._prompts.setText(count(chat.turn_count, "prompt") if chat and is_roomy else "")
         self._prompts.setVisible(bool(chat and chat.turn_count))
         self._search.setVisible(bool(chat and chat.turn_count) and is_roomy)
         self._more.setVisible(chat is not None)
+        for part in (self._place, self._billing, self._prompts):  # so that only the title gives way
+            part.setMinimumWidth(min(part.sizeHint().width(), _WIDEST_PART))

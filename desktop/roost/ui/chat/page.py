@@ -31,7 +31,7 @@ class ChatPage(QWidget):
         self.composer = Composer(current, actions, self)
         self.find_bar = FindBar(current, self.transcript, self.composer)
         self.decisions = WaitingDecisions(current, self.composer)
-        self._empty = EmptyChat(current, self.composer.take_back)
+        self._empty = EmptyChat(current, self.composer.take_back, actions.picker)
         self._middle = QStackedWidget()
         self._middle.addWidget(self.transcript)
         self._middle.addWidget(self._empty)

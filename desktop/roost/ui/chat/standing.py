@@ -1,4 +1,4 @@
-"""What holds for the chat just now: a standing permission, or a failed prompt that can be sent again."""
+"""What holds for the chat just now: an agent that acts unasked, or a failed prompt to send again."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -24,7 +24,9 @@ class StandingNotices(QWidget):
         self._failed = Notice(
             Problem("The last turn failed. Its prompt is kept."), again, icon="info", tone="dim"
         )
-        self.setLayout(column(self._failed, self._allowing, spacing=6))
+        unasking = Problem("This agent never asks permission: it runs commands and changes files at once.")
+        self._unasking = Notice(unasking, tone="waiting")
+        self.setLayout(column(self._failed, self._unasking, self._allowing, spacing=6))
         self.hide()
         current.changed.connect(self._refresh)
 
@@ -36,7 +38,10 @@ class StandingNotices(QWidget):
         )
         self._allowing.setVisible(is_allowing)
         self._failed.setVisible(has_failed)
-        self.setVisible(is_allowing or has_failed)
+        agent = self._current.agent
+        is_unwarned = bool(agent and not agent.asks_permission and not (chat and chat.bookmark))
+        self._unasking.setVisible(is_unwarned)
+        self.setVisible(is_allowing or has_failed or is_unwarned)
 
     async def _send_again(self) -> None:
         chat, run = self._current.require(), self._current.link.run

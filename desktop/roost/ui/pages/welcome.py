@@ -3,12 +3,11 @@
 from PySide6.QtGui import QFont, QGuiApplication
 
 from roost.model.agents import AgentStatus, Readiness
-from roost.model.chats import Billing
 from roost.model.operations.system import CheckAgents, ReadSettings
+from roost.ui.agent_words import BILLING, NEVER_ASKS, READINESS
 from roost.ui.link import Link
 from roost.ui.navigator import SETTINGS, Navigator
 from roost.ui.pages.frame import ScrollingColumn
-from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import code_font, text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
@@ -16,23 +15,13 @@ from roost.ui.widgets.layout import STRETCH, Part, column, replace_contents, row
 from roost.ui.widgets.notice import TechnicalDetails
 from roost.ui.widgets.text import Icon, Label, Paragraph
 
-BILLING = {Billing.SUBSCRIPTION: "subscription", Billing.KEY: "API key", Billing.UNKNOWN: "billing unknown"}
-READINESS: dict[Readiness, tuple[str, str, Token]] = {
-    Readiness.CHECKING: ("Looking for it…", "loader-circle", "dim"),
-    Readiness.FOUND: ("Found, not started yet", "circle-dot", "link"),
-    Readiness.READY: ("Ready", "circle-check", "ok"),
-    Readiness.MISSING: ("Not found", "circle-question-mark", "dim"),
-    Readiness.BROKEN: ("Not working", "circle-x", "error"),
-    Readiness.SIGNED_OUT: ("Signed out", "key-round", "waiting"),
-}
-
 
 class WelcomePage(ScrollingColumn):
     def __init__(self, link: Link, navigator: Navigator) -> None:
         lead, cards = Paragraph(font=text_font(14), tone="dim"), column(spacing=10)
         start = Button("Open a project", navigator.new_chat, style="primary")
         again = Button("Check again", lambda: link.do(self._check()), icon="refresh-cw")
-        paths = Button("Set a program's path", lambda: navigator.show(SETTINGS), style="quiet")
+        paths = Button("Set a path, or add an agent", lambda: navigator.show(SETTINGS), style="quiet")
         title = row(Icon("bird", "link", 34), Label("Welcome to Roost", title_font(34)), STRETCH, spacing=12)
         super().__init__(STRETCH, title, lead, 8, cards, 4, row(start, again, paths, STRETCH), STRETCH, 40)
         self._link, self._lead, self._cards, self._start, self._again = link, lead, cards, start, again
@@ -45,14 +34,14 @@ class WelcomePage(ScrollingColumn):
         self._again.setEnabled(False)
         try:
             await self._link.run(ReadSettings())
-            await self._link.run(CheckAgents())
+            await self._link.run(CheckAgents(fully=True))
         finally:
             self._again.setEnabled(True)
 
     def _refresh(self) -> None:
         agents = list(self._link.agents.values())
         states = {agent.readiness for agent in agents}
-        is_hopeful = bool(states & {Readiness.READY, Readiness.CHECKING})
+        is_hopeful = bool(states & {Readiness.READY, Readiness.FOUND, Readiness.CHECKING})
         if is_hopeful:
             self._lead.setText(
                 "Roost drives the coding agents that you already have, with their own sign-in."
@@ -86,22 +75,44 @@ class _AgentCard(Card):
 def _findings(agent: AgentStatus) -> list[Part]:
     parts: list[Part] = []
     if agent.readiness is Readiness.READY and agent.probe:
-        parts.append(Paragraph(f"Version {agent.probe.version} · {BILLING[agent.probe.billing]}", tone="dim"))
+        parts.append(
+            Paragraph(
+                " · ".join(
+                    filter(
+                        None,
+                        (
+                            agent.probe.version and f"Version {agent.probe.version}",
+                            BILLING[agent.probe.billing],
+                        ),
+                    )
+                ),
+                tone="dim",
+            )
+        )
+    if not agent.asks_permission:
+        parts.append(
+            Paragraph(f"It {NEVER_ASKS}: it runs commands and changes files at once.", tone="waiting")
+        )
     if agent.path:
         parts.append(Paragraph(agent.path, code_font(12), "dim"))
-    if agent.readiness is Readiness.SIGNED_OUT:
-        parts += [Paragraph("Sign in from a terminal:", tone="dim"), _command(agent.info.sign_in_command)]
-    elif agent.problem:
-        advice = (
-            "Install it from a terminal:"
-            if agent.readiness is Readiness.MISSING
-            else "Reinstalling may mend it:"
-        )
-        parts += [
-            Paragraph(f"{agent.problem.message} {advice}", tone="dim"),
-            _command(agent.info.install_command),
-        ]
+    if agent.problem:
+        parts += _advice(agent, agent.problem.message)
     return parts
+
+
+def _advice(agent: AgentStatus, problem: str) -> list[Part]:
+    if agent.readiness is Readiness.SIGNED_OUT:
+        methods = ", ".join(agent.probe.sign_in_methods if agent.probe else ())
+        problem = f"It signs in with: {methods}." if methods else ""
+        advice, command = "Sign in from a terminal:", agent.info.sign_in_command
+    else:
+        is_missing = agent.readiness is Readiness.MISSING
+        advice = "Install it from a terminal:" if is_missing else "Reinstalling may mend it:"
+        command = "" if agent.is_elsewhere else agent.info.install_command
+    said = Paragraph(
+        f"{problem} {advice if command else ''}".strip() or "Sign in with its own program.", tone="dim"
+    )
+    return [said, _command(command)] if command else [said]
 
 
 def _command(text: str) -> Part:

@@ -1,6 +1,7 @@
 """Dialogs that are awaited. `exec()` and Qt's static dialogs would nest an event loop, which kills tasks."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from PySide6.QtGui import QFont
@@ -29,13 +30,18 @@ class Dialog(QDialog):
         buttons[0].setFocus()  # a stray Enter cancels
 
 
-async def is_accepted(dialog: QDialog) -> bool:
+async def is_accepted(dialog: QDialog, attempt: Callable[[], Awaitable[bool]] | None = None) -> bool:
+    """The dialog comes back for as long as `attempt` fails."""
     finished = asyncio.Event()
     dialog.finished.connect(lambda: finished.set())
-    dialog.open()
     try:
-        await finished.wait()
-        return dialog.result() == QDialog.DialogCode.Accepted
+        while True:
+            finished.clear()
+            dialog.open()
+            await finished.wait()
+            is_confirmed = dialog.result() == QDialog.DialogCode.Accepted
+            if not is_confirmed or not attempt or await attempt():
+                return is_confirmed
     finally:
         dialog.hide()
         dialog.deleteLater()

@@ -68,7 +68,7 @@ class Picker(QWidget):
 
     def pick(self, placeholder: str, entries: Sequence[Entry], typed: str = "") -> None:
         async def source(text: str) -> AsyncIterator[Sequence[Entry]]:
-            yield matching((entry for entry in entries if entry.choose), text) if text else entries
+            yield matching((entry for entry in entries if not entry.is_heading), text) if text else entries
 
         self.ask(placeholder, source, typed)
 

@@ -4,19 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from roost.host.folders import Folders
 from roost.model.operations.system import ChangeSetting, ReadSettings
-from roost.model.settings import TEXT_SIZES, AgentSettings, Appearance, Settings
+from roost.model.settings import TEXT_SIZES, Appearance, Settings
 from roost.ui.link import Link
 from roost.ui.pages.about import show_log
 from roost.ui.pages.frame import Header, ScrollingColumn
-from roost.ui.pages.welcome import READINESS
+from roost.ui.settings.lists import AgentList, ServerList
 from roost.ui.theme.fonts import code_font, text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.dialogs import ask_paths
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.layout import STRETCH, Part, column, row
 from roost.ui.widgets.text import Label, Paragraph
@@ -28,10 +27,8 @@ class SettingsPage(QWidget):
         self._link = link
         self._settings = Settings()
         self._followers: list[Callable[[Settings], object]] = []
-        silence = self._field(
-            "silence_minutes", "Time limit", "", lambda settings: f"{settings.silence_minutes:g}"
-        )
-        silence.setFixedWidth(70)
+        agents, servers = AgentList(link), ServerList(link)
+        self._followers += (agents.follow, servers.follow)
         editor = self._field(
             "editor", "Editor", "code --goto {path}:{line}", lambda settings: settings.editor
         )
@@ -41,14 +38,21 @@ class SettingsPage(QWidget):
             _section(
                 "Appearance", _setting("Theme", "", self._themes()), _setting("Text size", "", self._sizes())
             ),
-            _section("Programs", *map(self._program, link.agents)),
+            _section("Agents", agents),
+            _section("MCP servers", servers),
             _section(
                 "Turns",
                 _setting(
                     "Time limit",
                     "Stop a turn when its agent has said nothing for this long. Waiting for you, and the "
                     "computer's sleep, do not count. 0 means no limit.",
-                    row(silence, Label("minutes", tone="dim"), STRETCH),
+                    self._minutes("silence_minutes", "Time limit"),
+                ),
+                _setting(
+                    "Sleep",
+                    "End an idle agent's process after this long, to resume at your next message. "
+                    "0 means never.",
+                    self._minutes("sleep_minutes", "Sleep"),
                 ),
             ),
             _section(
@@ -117,27 +121,10 @@ class SettingsPage(QWidget):
         self._followers.append(follow)
         return row(smaller, size, larger, STRETCH, spacing=10)
 
-    def _program(self, agent_id: str) -> Part:
-        name, setting = self._link.agents[agent_id].info.name, f"agents.{agent_id}.program"
-
-        async def browse() -> None:
-            for path in await ask_paths(self, f"The {name} program", QFileDialog.FileMode.ExistingFile):
-                self._change(setting, path)
-
-        def follow(_: Settings) -> None:
-            agent = self._link.agents[agent_id]
-            found = agent.problem.message if agent.problem else agent.path
-            state.setText(" · ".join(filter(None, (READINESS[agent.readiness][0], found))))
-
-        def read(settings: Settings) -> str:
-            return settings.agents.get(agent_id, AgentSettings()).program
-
-        path = self._field(setting, f"{name} program", "Found automatically", read)
-        state = Paragraph(font=text_font(12), tone="dim")
-        self._followers.append(follow)
-        return _setting(
-            name, "", column(row(path, Button("Browse…", lambda: self._link.do(browse()))), state, spacing=5)
-        )
+    def _minutes(self, setting: str, name: str) -> Part:
+        field = self._field(setting, name, "", lambda settings: f"{getattr(settings, setting):g}")
+        field.setFixedWidth(70)
+        return row(field, Label("minutes", tone="dim"), STRETCH)
 
     def _field(self, setting: str, name: str, placeholder: str, read: Callable[[Settings], str]) -> Field:
         def save() -> None:
@@ -156,7 +143,7 @@ class SettingsPage(QWidget):
 
 
 def _typed_value(text: str, setting: str) -> object:
-    is_number = setting == "silence_minutes" and text.replace(".", "", 1).isdecimal()
+    is_number = setting.endswith("_minutes") and text.replace(".", "", 1).isdecimal()
     return float(text) if is_number else text
 
 

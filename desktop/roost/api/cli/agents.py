@@ -1,0 +1,108 @@
+"""`roost agents`: list, add, change and remove."""
+
+from typing import Any
+
+import click
+
+from roost.api.cli.verbs import Call, Outcome, full_path, table, verb
+from roost.model.agents import AgentStatus, Readiness
+from roost.model.errors import RoostError
+from roost.model.operations.system import ChangeSetting, CheckAgents, ReadSettings
+from roost.model.settings import NO_AGENT_SETTINGS, as_written
+
+
+@verb("agents")
+async def listing(call: Call) -> Outcome:
+    """List the agents, after asking each how it is. No model is called."""
+    runtime = await call.runtime()
+    await runtime.run(ReadSettings())
+    agents = await runtime.run(CheckAgents(fully=True))
+    return Outcome(list(map(_summary, agents)), table(map(_row, agents), ""))
+
+
+@verb(
+    "add",
+    [
+        click.Argument(["agent"], metavar="ID"),
+        click.Option(["--acp"], metavar="COMMAND", help="The command of an agent that speaks ACP."),
+        click.Option(["--like"], metavar="ID", help="In place of --acp: a second set-up of a known agent."),
+        click.Option(["--name"], help="What it is called in the window."),
+        click.Option(["--arguments"], metavar="WORDS", help="Extra arguments, quoted as in a shell."),
+        click.Option(["--env"], metavar="NAME=VALUE", multiple=True, help="An extra environment variable."),
+        click.Option(
+            ["--context-size"], type=click.IntRange(0), metavar="TOKENS", help="Its context's size."
+        ),
+        click.Option(["--prefix"], metavar="COMMAND", help="Start it through this, as in a container."),
+        click.Option(
+            ["--map", "folders"], metavar="HERE=THERE", multiple=True, help="A folder, and its path there."
+        ),
+        click.Option(["--never-asks"], is_flag=True, default=None, help="It acts without asking permission."),
+    ],
+)
+async def add(
+    call: Call, agent: str, env: tuple[str, ...], folders: tuple[str, ...], **given: Any
+) -> Outcome:
+    """Add an agent, or change the given settings of one that is there."""
+    runtime, agent = await call.runtime(), agent.lower()
+    if "." in agent:
+        raise RoostError(f"{agent!r} is not an id: use letters, digits, - and _.")
+    present = (await runtime.run(ReadSettings())).agents.get(agent, NO_AGENT_SETTINGS)
+    given["environment"] = present.environment | _pairs("--env", env)
+    given["folders"] = present.folders | {
+        full_path(here): there for here, there in _pairs("--map", folders).items()
+    }
+    changes = {name: value for name, value in given.items() if value is not None}
+    written = {name: value for name, value in (as_written(present) | changes).items() if value}
+    await runtime.run(ChangeSetting(f"agents.{agent}", written))
+    status = next(
+        each for each in await runtime.run(CheckAgents(agent, with_absent=True)) if each.info.id == agent
+    )
+    return Outcome(_summary(status), table([_row(status)], ""))
+
+
+@verb("remove", [click.Argument(["agent"], metavar="ID")])
+async def remove(call: Call, agent: str) -> Outcome:
+    """Remove an added agent, or a known one's settings. Its chats can still be read."""
+    runtime, agent = await call.runtime(), agent.lower()
+    if agent not in (await runtime.run(ReadSettings())).agents:
+        raise RoostError(f"Settings have no agent {agent}.")
+    await runtime.run(ChangeSetting(f"agents.{agent}", None))
+    return Outcome({"id": agent}, "Removed.")
+
+
+def _pairs(option: str, words: tuple[str, ...]) -> dict[str, str]:
+    if bad := next((word for word in words if "=" not in word), None):
+        raise click.UsageError(f"{option} needs a = in {bad!r}.")
+    return dict(word.split("=", 1) for word in words)
+
+
+def _summary(agent: AgentStatus) -> dict[str, Any]:
+    return {
+        "id": agent.info.id,
+        "name": agent.info.name,
+        "ready": agent.readiness is Readiness.READY,
+        "state": agent.readiness,
+        "models": [model.id for model in agent.probe.models if model.is_available] if agent.probe else [],
+        "usage": [],
+        "asks_permission": agent.asks_permission,
+    }
+
+
+def _row(agent: AgentStatus) -> list[str]:
+    notes = ["Never asks permission."] * (not agent.asks_permission) + (
+        [agent.problem.message] if agent.problem else []
+    )
+    return [agent.info.id, agent.info.name, agent.readiness, " ".join(notes)]
+
+
+@click.pass_context
+def _list_unless_another(context: click.Context, /, **options: Any) -> None:
+    if not context.invoked_subcommand:
+        context.invoke(listing, **options)
+
+
+VERBS = (
+    click.Group(
+        "agents", [add, remove], True, callback=_list_unless_another, params=listing.params, help=listing.help
+    ),
+)

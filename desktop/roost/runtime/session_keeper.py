@@ -1,0 +1,119 @@
+"""One chat's session with its agent: opened when it is needed, put to sleep when it is idle, and ended."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import psutil
+
+from roost.host import processes
+from roost.host.tasks import LatestTask, Tasks
+from roost.model.agents import Agent, Capability, Session, SessionSpec
+from roost.model.chats import Access, Bookmark, first_line
+from roost.model.reports import BackgroundWork, Described, Report, SessionLost, SessionSaved, Titled
+from roost.runtime.chats import TITLE_LENGTH
+from roost.runtime.parts import Parts
+from roost.runtime.tool_servers import tool_servers
+
+log = logging.getLogger(__name__)
+
+CLOSE_SECONDS = 1  # for a session to close in good order before its processes are signalled
+
+
+class SessionKeeper:
+    def __init__(self, chat: str, parts: Parts, on_report: Callable[[Report], None]) -> None:
+        self.agent: Agent | None = None
+        self.session: Session | None = None
+        self.access = Access.WRITE
+        self.marker = parts.launcher.chat_marker(chat)
+        self.is_lost = False
+        self.was_asleep = False
+        self._chat = chat
+        self._parts = parts
+        self._on_report = on_report
+        self._opened_with: tuple[Agent, SessionSpec] | None = None
+        self._has_background_work = False
+        self._own_jobs: set[psutil.Process] = set()
+        self._changing = asyncio.Lock()
+        self._tasks = Tasks()
+        self._dozing = LatestTask(self._tasks.start)
+
+    async def open(self, agent: Agent, access: Access) -> Session:
+        """The open session, unless it was opened for another agent, access or set of MCP servers."""
+        parts = self._parts
+        servers = tool_servers(parts.preferences.current, await parts.launcher.environment(), access)
+        spec = SessionSpec(parts.chats[self._chat].folder, access, self.marker, tool_servers=servers)
+        async with self._changing:
+            if self.is_lost or (agent, spec) != self._opened_with:
+                await self._close_session()
+            if not self.session:
+                self.agent, self.access, self._opened_with = agent, access, (agent, spec)
+                bookmark = parts.chats[self._chat].bookmark
+                self.session = await agent.open(replace(spec, bookmark=bookmark), self._take)
+                self._own_jobs = await self._jobs()
+            self.was_asleep = False
+            return self.session
+
+    async def release(self) -> None:
+        """Close the session. The next turn resumes it from the chat's bookmark."""
+        async with self._changing:
+            await self._close_session()
+
+    async def end_processes(self, known: Iterable[psutil.Process] = ()) -> None:
+        async with self._changing:  # or the marker would find the next session too
+            closing = self._tasks.start(self._close_session())
+            await asyncio.wait([closing], timeout=CLOSE_SECONDS)
+            await asyncio.to_thread(processes.end_marked, self.marker, known)
+            await closing
+
+    def stay_awake(self) -> None:
+        self._dozing.cancel()
+
+    def sleep_when_idle(self) -> None:
+        if self.session and self.agent and Capability.RESUME in self.agent.info.capabilities:
+            self._dozing.start(self._doze(self.agent))
+
+    async def close(self) -> None:
+        await self.release()
+        await self._tasks.close()
+
+    async def _doze(self, agent: Agent) -> None:
+        while self.session and (minutes := self._parts.preferences.current.sleep_minutes):
+            await asyncio.sleep(minutes * 60)
+            if self._parts.chats[self._chat].bookmark and not await self._is_working():
+                log.info("%s sleeps in chat %s", agent.info.name, self._chat)
+                self.was_asleep = True
+                await asyncio.shield(self._tasks.start(self.release()))
+
+    async def _is_working(self) -> bool:
+        # Not every agent reports its background commands, so any job that is new counts as one.
+        return self._has_background_work or not await self._jobs() <= self._own_jobs
+
+    async def _jobs(self) -> set[psutil.Process]:
+        return await asyncio.to_thread(processes.jobs, self.marker)
+
+    async def _close_session(self) -> None:
+        session, self.session = self.session, None
+        self.is_lost = self._has_background_work = False
+        if session:
+            await session.close()
+
+    def _take(self, report: Report) -> None:
+        assert self.agent
+        chats, roster = self._parts.chats, self._parts.roster
+        if self._chat not in chats:
+            return
+        match report:
+            case SessionSaved(session):
+                chats.update(self._chat, bookmark=Bookmark(session))
+            case SessionLost():
+                self.is_lost = True
+            case Described(probe):
+                roster.describe(self.agent, probe)
+            case Titled(title) if title.strip() and not chats[self._chat].is_renamed:
+                chats.update(self._chat, title=first_line(title, TITLE_LENGTH))
+            case BackgroundWork(is_running):
+                self._has_background_work = is_running
+        roster.set_hung(self.agent, False)
+        self._on_report(report)

@@ -1,0 +1,104 @@
+"""The settings that are lists: agents and MCP servers."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from roost.model.agents import AgentStatus
+from roost.model.operations.system import ChangeSetting
+from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, McpServer, Settings
+from roost.ui.agent_words import NEVER_ASKS, READINESS
+from roost.ui.link import Link
+from roost.ui.settings.forms import edit_agent, edit_server
+from roost.ui.theme.fonts import text_font
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.dialogs import ask_paths, confirm
+from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
+from roost.ui.widgets.text import Label, Paragraph
+
+
+class AgentList(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        self._rows = column(spacing=14)
+        self._shown: object = None
+        add = Button("Add an ACP agent", lambda: self._edit("", NO_AGENT_SETTINGS, is_new=True), icon="plus")
+        self.setLayout(column(self._rows, row(add, STRETCH), spacing=14))
+
+    def follow(self, settings: Settings) -> None:
+        agents = [
+            (each, settings.agents.get(name, NO_AGENT_SETTINGS)) for name, each in self._link.agents.items()
+        ]
+        if agents != self._shown:
+            self._shown = agents
+            replace_contents(self._rows, *(self._row(agent, own) for agent, own in agents))
+
+    def _row(self, agent: AgentStatus, own: AgentSettings) -> QWidget:
+        name, setting = agent.info.name, f"agents.{agent.info.id}"
+
+        async def browse() -> None:
+            for path in await ask_paths(self, f"The {name} program", QFileDialog.FileMode.ExistingFile):
+                await self._link.run(ChangeSetting(f"{setting}.program", path))
+
+        buttons = [_button("Edit…", name, partial(self._edit, agent.info.id, own, is_new=False))]
+        if own.acp or own.like:
+            warning = "Its chats can still be read, but not continued until an agent has that id again."
+            buttons.insert(0, _remove_button(self, self._link, name, setting, warning))
+        elif not own.prefix:
+            buttons.insert(0, _button("Choose program…", name, lambda: self._link.do(browse())))
+        state = (
+            agent.problem.message
+            if agent.problem
+            else " · ".join(filter(None, (READINESS[agent.readiness][0], agent.path)))
+        )
+        return _listed(name, state + f" · {NEVER_ASKS}" * (not agent.asks_permission), buttons)
+
+    def _edit(self, agent_id: str, own: AgentSettings, *, is_new: bool) -> None:
+        self._link.do(edit_agent(self, self._link, agent_id, own, is_new=is_new))
+
+
+class ServerList(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        self._rows = column(spacing=14)
+        self._shown: object = None
+        add = Button("Add an MCP server", lambda: link.do(edit_server(self, link)), icon="plus")
+        self.setLayout(column(self._rows, row(add, STRETCH), spacing=14))
+
+    def follow(self, settings: Settings) -> None:
+        if settings.mcp_servers != self._shown:
+            self._shown = settings.mcp_servers
+            rows = [self._row(name, server) for name, server in settings.mcp_servers.items()]
+            none = "Servers listed here are passed to every agent that accepts them."
+            replace_contents(self._rows, *rows or [Paragraph(none, text_font(12), "dim")])
+
+    def _row(self, name: str, server: McpServer) -> QWidget:
+        edit = _button("Edit…", name, lambda: self._link.do(edit_server(self, self._link, name, server)))
+        remove = _remove_button(
+            self, self._link, name, f"mcp_servers.{name}", "Agents lose it at their next turn."
+        )
+        return _listed(name, server.command or server.url, [remove, edit])
+
+
+def _listed(name: str, state: str, buttons: list[Button]) -> QWidget:
+    words = column(Label(name), Paragraph(state, text_font(12), "dim"), spacing=3)
+    line = row(words, *buttons, spacing=6)
+    line.setStretchFactor(words, 1)
+    return holding(line)
+
+
+def _button(text: str, subject: str, act: Callable[[], object]) -> Button:
+    button = Button(text, act, style="outline" if text == "Edit…" else "quiet")
+    button.setAccessibleName(f"{text.rstrip('…')}: {subject}")
+    return button
+
+
+def _remove_button(parent: QWidget, link: Link, name: str, setting: str, warning: str) -> Button:
+    async def remove() -> None:
+        if await confirm(parent, f"Remove {name}?", warning, action="Remove"):
+            await link.run(ChangeSetting(setting, None))
+
+    return _button("Remove…", name, lambda: link.do(remove()))
