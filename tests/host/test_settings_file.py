@@ -40,6 +40,7 @@ def test_settings_read_and_change_the_same_however_they_were_saved(file, text):
         (b'apearance = "dark"', "no setting named apearance"),
         (b'[agents.codex]\npath = "x"', "no setting named agents.codex.path"),
         (b'appearance = "blue"', "'blue'"),
+        ('editor = "code\xa0--goto"'.encode(), "no-break space"),
         (b"text_size = 200", "from 10 to 28"),
         (b"silence_minutes = nan", "0 or more"),
         (b'editor = "a"\nEditor = "b"', "set twice"),

@@ -1,3 +1,4 @@
+import asyncio
 import sqlite3
 from contextlib import closing
 
@@ -38,7 +39,7 @@ def overwrite_the_middle(file):
 async def test_a_database_that_cannot_be_trusted_is_explained_and_left_untouched(sandbox, harm, explanation):
     history.write_chat(sandbox, history.ordinary_turns(300))
     await (await Running(sandbox).start()).close()
-    (snapshot := sandbox.folder("data/attachments/1") / "a.png").touch()
+    (snapshot := sandbox.folder("data/attachments/0123456789ab") / "a.png").touch()
     harm(file := sandbox.folders.database)
     before, roost = file.read_bytes(), Running(sandbox)
     for attempt in (roost.start, lambda: roost.run(ListChats())):
@@ -53,21 +54,40 @@ async def test_a_write_that_the_disk_refuses_is_reported_and_made_up_for(
 ):
     turn = await roost.ask(play(say("before"), wait_for(sandbox.root / "go"), say("during")))
     await roost.hears(turn, "before")
-    refuse = "CREATE TRIGGER refuse BEFORE INSERT ON items BEGIN SELECT RAISE(ABORT, 'disk is full'); END"
-    execute(sandbox.folders.database, refuse)
+    execute(sandbox.folders.database, "ALTER TABLE turns RENAME TO out_of_reach")  # as if the disk had gone
     (sandbox.root / "go").touch()
     await roost.is_doing(turn, "idle")
     await until(
-        lambda: any(isinstance(each, Problem) and "disk is full" in each.message for each in roost.events)
+        lambda: any(isinstance(each, Problem) and "no such table" in each.message for each in roost.events)
     )
-    with pytest.raises(RoostError, match="disk is full"):
+    with pytest.raises(RoostError, match="no such table"):
         await roost.ask("not accepted")
-    execute(sandbox.folders.database, "DROP TRIGGER refuse")
+    execute(sandbox.folders.database, "ALTER TABLE out_of_reach RENAME TO turns")
     await roost.restart()
     assert said(await roost.run(ReadTurn(turn.id))) == "before\nduring"
     assert len(await roost.run(ListChats())) == 1
-    assert "disk is full" in caplog.text
+    assert "no such table" in caplog.text
     caplog.clear()
+
+
+async def test_a_row_that_can_never_be_stored_costs_only_itself(roost, caplog):
+    saves = (roost.run(SaveDraft(key, Prompt(text))) for key, text in (("bad", "\ud83d"), ("good", "kept")))
+    refused, saved = await asyncio.gather(*saves, return_exceptions=True)
+    assert (str(refused), saved) == ("Roost could not store this.", None)
+    assert (await roost.run(ReadDraft("good"))).text == "kept"
+    caplog.clear()
+
+
+async def test_a_data_folder_that_holds_other_things_keeps_them(sandbox):
+    foreign = [
+        sandbox.folder("data/attachments/holiday") / "a.png",
+        sandbox.folder("data/processes") / "notes",
+    ]
+    unused = sandbox.folder("data/attachments/0123456789ab") / "a.png"
+    for file in (*foreign, unused):
+        file.touch()
+    await (await Running(sandbox).start()).close()
+    assert all(file.exists() for file in foreign) and not unused.exists()
 
 
 async def test_a_draft_keeps_its_exact_text(roost):

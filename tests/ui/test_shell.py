@@ -58,6 +58,19 @@ async def test_declining_the_trust_prompt_opens_nothing(sandbox, scripted_claude
     assert desk.window.shell.link.projects == {}
 
 
+async def test_a_closed_project_is_untrusted_and_its_chats_return_with_it(sandbox, scripted_claude, desk):
+    await desk.open_chat(history.write_chat(sandbox, history.ordinary_turns(1), "Kept"))
+    desk.press("Ctrl+K")
+    await desk.choose("Close Project")
+    await desk.click("Close project")
+    await desk.sees("Welcome to Roost")
+    await desk.restart()
+    assert sidebar(desk) == {} and "Welcome to Roost" in desk.text()
+    await desk.window.present(Show(folder=str(sandbox.project)))
+    await desk.click("Trust and open")
+    await until(lambda: "Kept" in sidebar(desk))
+
+
 async def test_a_damaged_database_is_explained(sandbox, desk):
     sandbox.folders.database.write_text("nonsense " * 200)
     await desk.launch()

@@ -54,10 +54,7 @@ def _command(
     kind: str, setting: str, usual: Sequence[str], subject: str, environment: Mapping[str, str]
 ) -> list[str]:
     for template in [setting] if setting.strip() else usual:
-        try:
-            program, *arguments = shlex.split(template)
-        except ValueError as error:
-            raise RoostError(f"The {kind} command in Settings has a mistake: {error}.") from error
+        program, *arguments = shlex.split(template)
         if found := shutil.which(Path(program).expanduser(), path=environment["PATH"]):
             return [found, *arguments, *([] if subject in template else [subject])]
     if setting.strip():

@@ -123,7 +123,7 @@ class Ledger:
     def take_all(self) -> list[psutil.Process]:
         """Empty the ledger, and give the processes that are still the ones it recorded."""
         found = []
-        for entry in self._folder.glob("*"):
+        for entry in (each for each in self._folder.glob("*") if each.name.isdecimal()):
             with suppress(psutil.Error, ValueError):
                 process = psutil.Process(int(entry.name))
                 if abs(process.create_time() - float(entry.read_text())) < 0.5 and process.pid != os.getpid():

@@ -39,8 +39,14 @@ class ChatRemoved:
     chat: str
 
 
+@dataclass(frozen=True)
+class ProjectRemoved:
+    folder: str
+
+
 Event = (
     Project
+    | ProjectRemoved
     | Chat
     | Turn
     | Item

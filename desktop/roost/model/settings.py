@@ -2,11 +2,13 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from string import Template
 from typing import Annotated, Any
+
+from roost.model.errors import RoostError
 
 TEXT_SIZES = range(10, 29)
 
@@ -76,6 +78,7 @@ class Settings:
     def __post_init__(self) -> None:
         if self.text_size not in TEXT_SIZES:
             raise ValueError(f"text_size must be from {TEXT_SIZES[0]} to {TEXT_SIZES[-1]}")
+        _check_commands(editor=self.editor, terminal=self.terminal)
         for name in ("silence_minutes", "sleep_minutes"):
             if not getattr(self, name) >= 0:
                 raise ValueError(f"{name} must be 0 or more")
@@ -85,6 +88,15 @@ class Settings:
 
 def expanded(variables: Mapping[str, str], environment: Mapping[str, str]) -> dict[str, str]:
     return {name: Template(value).safe_substitute(environment) for name, value in variables.items()}
+
+
+def assignments(words: Iterable[str]) -> dict[str, str]:
+    found = {}
+    for word in words:
+        name, equals, found[name] = word.partition("=")
+        if not equals:
+            raise RoostError(f"{word!r} has no =. Quote a value that has spaces.")
+    return found
 
 
 def as_written(settings: AgentSettings | McpServer) -> dict[str, Any]:
@@ -99,6 +111,8 @@ def check_id(name: str) -> None:
 
 def _check_commands(**commands: str) -> None:
     for name, command in commands.items():
+        if "\xa0" in command:  # as pasted from a web page; it looks like a space and would not split words
+            raise ValueError(f"{name} has a no-break space; type an ordinary one in its place")
         try:
             shlex.split(command)
         except ValueError as error:

@@ -28,7 +28,7 @@ class Journal:
         self._store = store
         self._listeners: list[Callable[[Event], None]] = []
         self._waiting: list[_Entry] = []
-        self._unsaved: list[Change] = []
+        self._unsaved: list[Sequence[Change]] = []
         self._writer: asyncio.Task[None] | None = None
         self._tasks = Tasks()
 
@@ -69,31 +69,37 @@ class Journal:
         try:
             while self._waiting:
                 batch, self._waiting = self._waiting, []
-                failure = await self._store_batch(batch)
-                for entry in batch:
-                    if entry.stored and failure:
-                        entry.stored.set_exception(failure)
-                        continue
-                    for event in entry.events:
-                        self._tell(event)
-                    if entry.stored:
-                        entry.stored.set_result(None)
+                for entry, failure in zip(batch, await self._store_batch(batch), strict=True):
+                    self._conclude(entry, failure)
         finally:
             self._writer = None
 
-    async def _store_batch(self, batch: list[_Entry]) -> RoostError | None:
-        if not (rows := self._unsaved + [row for entry in batch for row in entry.rows]):
-            return None
+    async def _store_batch(self, batch: list[_Entry]) -> Sequence[RoostError | None]:
+        """For each entry, why it was not stored."""
+        groups = [*self._unsaved, *(entry.rows for entry in batch)]
+        if not any(groups):
+            return [None] * len(batch)
         try:
-            await self._store.run(changes.apply, rows)
+            refusals = await self._store.run(changes.apply_each, groups)
         except RoostError as error:
             if not self._unsaved:
                 log.error("%s", error)
                 self._tell(error.problem)
-            self._unsaved += [row for entry in batch if not entry.stored for row in entry.rows]
-            return error
+            self._unsaved += [entry.rows for entry in batch if entry.rows and not entry.stored]
+            return [error] * len(batch)
+        for refusal in filter(None, refusals):
+            log.error("A change was not stored: %s", refusal.problem.diagnostic)
         self._unsaved = []
-        return None
+        return refusals[-len(batch) :]
+
+    def _conclude(self, entry: _Entry, failure: RoostError | None) -> None:
+        if entry.stored and failure:
+            entry.stored.set_exception(failure)
+            return
+        for event in entry.events:
+            self._tell(event)
+        if entry.stored:
+            entry.stored.set_result(None)
 
     def _tell(self, event: Event) -> None:
         for listener in tuple(self._listeners):

@@ -8,8 +8,16 @@ from typing import Any
 
 from roost.model.chats import Project
 from roost.model.errors import RoostError
-from roost.model.operations.system import FindDevContainer, FindProject, ListProjects, TrustProject
+from roost.model.events import ProjectRemoved
+from roost.model.operations.system import (
+    FindDevContainer,
+    FindProject,
+    ForgetProject,
+    ListProjects,
+    TrustProject,
+)
 from roost.model.settings import AgentSettings
+from roost.runtime.chats import Chats
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
 from roost.workspace.checkouts import checkout_of, existing_folder
@@ -17,8 +25,9 @@ from roost.workspace.dev_container import dev_container_of
 
 
 class Projects:
-    def __init__(self, journal: Journal, stored: list[Project]) -> None:
+    def __init__(self, journal: Journal, chats: Chats, stored: list[Project]) -> None:
         self._journal = journal
+        self._chats = chats
         self._by_folder = {project.folder: project for project in stored}
 
     async def require(self, folder: str) -> tuple[Project, str]:
@@ -49,6 +58,14 @@ class Projects:
         await self._journal.commit(project)
         self._by_folder[folder] = project
         return project
+
+    @handles
+    async def _forget(self, forget: ForgetProject) -> None:
+        for chat in self._chats:
+            if chat.project == forget.folder:
+                self._chats.stopped(chat.id)
+        await self._journal.commit(ProjectRemoved(forget.folder))
+        self._by_folder.pop(forget.folder, None)
 
     @handles
     async def _dev_container(self, find: FindDevContainer) -> AgentSettings | None:

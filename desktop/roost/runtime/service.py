@@ -78,7 +78,7 @@ class Service:
         journal, store, launcher = self._journal, self._store, self._launcher
         chats = Chats(journal, await store.run(recover))
         self._closers.push_async_callback(journal.close)
-        projects = Projects(journal, await store.run(queries.projects))
+        projects = Projects(journal, chats, await store.run(queries.projects))
         roster = Roster(self._make_agents, launcher, journal)
         self._closers.push_async_callback(roster.close)
         preferences = Preferences(self._folders.settings, journal, roster.validate, roster.follow)

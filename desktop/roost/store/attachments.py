@@ -36,7 +36,7 @@ def snapshot(folder: Path, file: Path, content: bytes | None) -> Attachment:
 def remove_all_but(folder: Path, kept: Collection[str]) -> None:
     # By the snapshot's own id, which stays the same if the data folder is moved.
     kept_ids = {Path(path).parent.name for path in kept}
-    for holder in folder.glob("*"):
+    for holder in folder.glob("[0-9a-f]" * len(new_id())):
         if holder.name not in kept_ids:
             shutil.rmtree(holder, ignore_errors=True)
 

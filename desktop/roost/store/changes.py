@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from sqlite3 import Connection
+from sqlite3 import Connection, DataError, IntegrityError
 
 import msgspec
 
 from roost.model.chats import Chat, Project, Prompt, Turn
 from roost.model.decisions import Decision
-from roost.model.events import ChatRemoved, TurnRemoved
+from roost.model.errors import RoostError
+from roost.model.events import ChatRemoved, ProjectRemoved, TurnRemoved
 from roost.model.items import Item, ItemKind
 from roost.model.operations.reading import ItemDetail
 
@@ -40,6 +41,7 @@ class TurnsCopied:
 
 Change = (
     Project
+    | ProjectRemoved
     | Chat
     | Turn
     | Item
@@ -59,6 +61,22 @@ def apply(db: Connection, changes: Iterable[Change]) -> None:
         _apply(db, change)
 
 
+def apply_each(db: Connection, groups: Iterable[Iterable[Change]]) -> list[RoostError | None]:
+    """Each group is stored whole or, if no disk could ever take it, not at all and with the cause."""
+    refusals: list[RoostError | None] = []
+    db.execute("BEGIN")
+    for group in groups:
+        db.execute("SAVEPOINT one")
+        try:
+            apply(db, group)
+            refusals.append(None)
+        except (IntegrityError, DataError, UnicodeError, OverflowError) as error:
+            db.execute("ROLLBACK TO one")
+            refusals.append(RoostError("Roost could not store this.", f"{type(error).__name__}: {error}"))
+        db.execute("RELEASE one")
+    return refusals
+
+
 def _apply(db: Connection, change: Change) -> None:
     match change:
         case Item():
@@ -76,19 +94,29 @@ def _apply(db: Connection, change: Change) -> None:
             _put(db, "projects", folder=change.folder, body=_json(change))
         case Draft(key, prompt) if prompt.text or prompt.attachments:
             _put(db, "drafts", key=key, body=_json(prompt))
-        case Draft(key):
-            db.execute("DELETE FROM drafts WHERE key = ?", [key])
         case RequestServed(request, turn):
             _put(db, "requests", id=request, turn=turn)
+        case TurnsCopied():
+            _copy_turns(db, change)
+        case _:
+            _remove(db, change)
+
+
+def _remove(
+    db: Connection, change: Draft | TurnRemoved | TurnsDropped | ChatRemoved | ProjectRemoved
+) -> None:
+    match change:
+        case Draft(key):
+            db.execute("DELETE FROM drafts WHERE key = ?", [key])
         case TurnRemoved(turn=turn):
             db.execute("DELETE FROM turns WHERE id = ?", [turn])
         case TurnsDropped(chat, first):
             db.execute("DELETE FROM turns WHERE chat = ? AND number >= ?", [chat, first])
-        case TurnsCopied():
-            _copy_turns(db, change)
         case ChatRemoved(chat):
             db.execute("DELETE FROM chats WHERE id = ?", [chat])
             db.execute("DELETE FROM drafts WHERE key = ?", [chat])
+        case ProjectRemoved(folder):
+            db.execute("DELETE FROM projects WHERE folder = ?", [folder])
 
 
 def _put_item(db: Connection, item: Item) -> None:

@@ -7,8 +7,10 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 
 from roost.model.chats import Activity, Chat, TurnStatus
 from roost.ui.link import Link
+from roost.ui.navigator import Navigator
 from roost.ui.theme.colors import Token
 from roost.ui.widgets.entries import Entry, EntryList
+from roost.ui.widgets.menu import PopupMenu
 
 _STATES: dict[Activity | TurnStatus, tuple[str, Token, str]] = {
     Activity.QUEUED: ("clock", "dim", "Waiting for the checkout"),
@@ -30,17 +32,10 @@ def chat_entry(chat: Chat, choose: Callable[[], object], detail: str = "") -> En
 
 
 class ChatList(EntryList):
-    def __init__(
-        self,
-        link: Link,
-        open_chat: Callable[[str], None],
-        new_chat: Callable[[str], None],
-        show_menu: Callable[[Chat, QPoint], None],
-    ) -> None:
+    def __init__(self, link: Link, navigator: Navigator, show_menu: Callable[[Chat, QPoint], None]) -> None:
         super().__init__("Chats", 14)
         self._link = link
-        self._open_chat = open_chat
-        self._new_chat = new_chat
+        self._navigator = navigator
         self._show_menu = show_menu
         self._rebuild_soon = QTimer(self, singleShot=True, interval=16)
         self._rebuild_soon.timeout.connect(self._rebuild)
@@ -71,19 +66,25 @@ class ChatList(EntryList):
         for project in sorted(
             self._link.projects.values(), key=lambda each: (each.name.casefold(), each.folder)
         ):
-            start = partial(self._new_chat, project.folder)
+            start = partial(self._navigator.new_chat, project.folder)
             state = f"New chat in {project.folder}"
             entries.append(
                 Entry(project.name, start, key=project.folder, state=state, end_icon="plus", is_heading=True)
             )
             entries += (
-                chat_entry(chat, partial(self._open_chat, chat.id))
+                chat_entry(chat, partial(self._navigator.open_chat, chat.id))
                 for chat in chats
                 if chat.project == project.folder and (not chat.archived or chat.id == self.lit_key)
             )
         self.set_entries(entries, keep_place=True)
 
     def _on_menu(self, point: QPoint) -> None:
-        index = self.indexAt(point)
-        if index.isValid() and (chat := self._link.chats.get(self.entries[index.row()].key)):
-            self._show_menu(chat, self.viewport().mapToGlobal(point))
+        index, place = self.indexAt(point), self.viewport().mapToGlobal(point)
+        key = self.entries[index.row()].key if index.isValid() else ""
+        if key in self._link.chats:
+            self._show_menu(self._link.chats[key], place)
+        elif key in self._link.projects:
+            menu = PopupMenu(self)
+            menu.add("New Chat", partial(self._navigator.new_chat, key))
+            menu.add("Close Project…", partial(self._navigator.close_project, key))
+            menu.popup(place)

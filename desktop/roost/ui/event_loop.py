@@ -25,9 +25,8 @@ class _Timers(QObject):
 class _Timeout(asyncio.Handle):
     def start(self, timers: _Timers, seconds: float) -> None:
         self._timers = timers
-        self._id = timers.startTimer(
-            min(round(seconds * 1000), _LONGEST_MILLISECONDS), Qt.TimerType.PreciseTimer
-        )
+        milliseconds = round(min(seconds * 1000, _LONGEST_MILLISECONDS))
+        self._id = timers.startTimer(milliseconds, Qt.TimerType.PreciseTimer)
         timers.waiting[self._id] = self
 
     def cancel(self) -> None:

@@ -11,7 +11,7 @@ from roost.model.agents import AgentStatus
 from roost.model.chats import Chat, Project, Turn
 from roost.model.decisions import Decision, DecisionStatus
 from roost.model.errors import Problem, RoostError
-from roost.model.events import ChatRemoved, Event, TurnRemoved
+from roost.model.events import ChatRemoved, Event, ProjectRemoved, TurnRemoved
 from roost.model.operations import Operation, Runtime
 from roost.model.operations.chatting import ListDecisions
 from roost.model.operations.reading import ListChats
@@ -83,6 +83,9 @@ class Link(QObject):
                 self.decisions_changed.emit(event.chat)
             case Project():
                 self.projects[event.folder] = event
+                self.projects_changed.emit()
+            case ProjectRemoved(folder):
+                self.projects.pop(folder, None)
                 self.projects_changed.emit()
             case AgentStatus():
                 if event.is_offered:

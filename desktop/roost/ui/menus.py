@@ -38,7 +38,8 @@ def _file(menu: QMenu, shell: Shell) -> None:
     _add(menu, "New Chat", navigator.new_chat, Key.New)
     _add(menu, "Open Project…", navigator.choose_project, Key.Open)
     resume = _add(menu, "Resume a Terminal Conversation…", shell.actions.resume)
-    _enable_when(shell, lambda: bool(shell.current.folder), resume)
+    close = _add(menu, "Close Project…", lambda: navigator.close_project(shell.current.project))
+    _enable_when(shell, lambda: shell.current.project in shell.link.projects, resume, close)
     menu.addSeparator()
     _add(menu, "Agents", partial(navigator.show, WELCOME))
     _add(menu, "Settings", partial(navigator.show, SETTINGS), "Ctrl+,").setMenuRole(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 from roost.model.agents import Readiness
 from roost.model.chats import folder_name
 from roost.model.errors import RoostError
-from roost.model.operations.system import FindProject, Show, TrustProject
+from roost.model.operations.system import FindProject, ForgetProject, Show, TrustProject
 from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import code_font
 from roost.ui.widgets.dialogs import ask_paths, confirm
@@ -42,9 +42,12 @@ class Navigator(QObject):
 
     def start(self) -> None:
         """Where the user left off."""
-        if chats := [chat for chat in self._link.chats.values() if not chat.archived]:
+        projects = self._link.projects
+        if chats := [
+            chat for chat in self._link.chats.values() if chat.project in projects and not chat.archived
+        ]:
             self.open_chat(max(chats, key=lambda chat: chat.updated_at).id)
-        elif self._link.projects:
+        elif projects:
             self.new_chat()
         else:
             self.show(WELCOME)
@@ -66,7 +69,8 @@ class Navigator(QObject):
         if not latest:
             self.choose_project()
             return
-        self._current.show_new(project or self._current.project or latest.folder, folder)
+        project = project or self._current.project
+        self._current.show_new(project if project in self._link.projects else latest.folder, folder)
         self.show(CHAT)
         self._welcome_if_nobody_can_answer()
 
@@ -76,6 +80,16 @@ class Navigator(QObject):
                 await self._open_project(folder)
 
         self._link.do(choose())
+
+    def close_project(self, folder: str) -> None:
+        async def close() -> None:
+            said = "Roost stops trusting it. No file is touched, and its chats return if you open it again."
+            if await confirm(self._stack, f"Close “{folder_name(folder)}”?", said, action="Close project"):
+                await self._link.run(ForgetProject(folder))
+                if self._current.project == folder:
+                    self.start()
+
+        self._link.do(close())
 
     async def _open_project(self, folder: str) -> None:
         project = await self._link.run(FindProject(folder))

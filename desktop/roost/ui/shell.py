@@ -51,7 +51,7 @@ class Shell:
         self.navigator = navigator = Navigator(window.pages, self.current)
         self.actions = ChatActions(window, self.current, navigator, self.picker)
         self.chat_page = ChatPage(self.current, self.actions)
-        self.chat_list = ChatList(link, navigator.open_chat, navigator.new_chat, self.actions.show_menu)
+        self.chat_list = ChatList(link, navigator, self.actions.show_menu)
         self.palette = Palette(self)
         self._asking_to_quit: asyncio.Task[None] | None = None
         navigator.builders = {

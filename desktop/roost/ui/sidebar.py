@@ -1,24 +1,22 @@
 """The sidebar's frame. The shell connects its rows and puts the chat list in it."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame
 
 from roost.ui.theme.fonts import title_font
+from roost.ui.widgets.button import Pressable
 from roost.ui.widgets.entries import ROW_HEIGHT, Entry, paint_entry
-from roost.ui.widgets.field import is_enter
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.text import Icon, Label
 
 
-class SidebarRow(QAbstractButton):
+class SidebarRow(Pressable):
     def __init__(self, text: str, icon: str) -> None:
         super().__init__()
         self._entry = Entry(text, self.click, icon=icon, tone="text")
         self._is_lit = False
         self.setText(text)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def light(self, is_lit: bool) -> None:
         self._is_lit = is_lit
@@ -26,12 +24,6 @@ class SidebarRow(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         return QSize(100, ROW_HEIGHT)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if is_enter(event):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -8,7 +8,7 @@ from roost.api.cli.verbs import Call, Outcome, full_path, table, verb
 from roost.model.agents import AgentStatus, Readiness
 from roost.model.errors import RoostError
 from roost.model.operations.system import ChangeSetting, CheckAgents, ReadSettings
-from roost.model.settings import NO_AGENT_SETTINGS, as_written
+from roost.model.settings import NO_AGENT_SETTINGS, as_written, assignments
 
 
 @verb("agents")
@@ -47,9 +47,9 @@ async def add(
     if "." in agent:
         raise RoostError(f"{agent!r} is not an id: use letters, digits, - and _.")
     present = (await runtime.run(ReadSettings())).agents.get(agent, NO_AGENT_SETTINGS)
-    given["environment"] = present.environment | _pairs("--env", env)
+    given["environment"] = present.environment | assignments(env)
     given["folders"] = present.folders | {
-        full_path(here): there for here, there in _pairs("--map", folders).items()
+        full_path(here): there for here, there in assignments(folders).items()
     }
     changes = {name: value for name, value in given.items() if value is not None}
     written = {name: value for name, value in (as_written(present) | changes).items() if value}
@@ -68,12 +68,6 @@ async def remove(call: Call, agent: str) -> Outcome:
         raise RoostError(f"Settings have no agent {agent}.")
     await runtime.run(ChangeSetting(f"agents.{agent}", None))
     return Outcome({"id": agent}, "Removed.")
-
-
-def _pairs(option: str, words: tuple[str, ...]) -> dict[str, str]:
-    if bad := next((word for word in words if "=" not in word), None):
-        raise click.UsageError(f"{option} needs a = in {bad!r}.")
-    return dict(word.split("=", 1) for word in words)
 
 
 def _summary(agent: AgentStatus) -> dict[str, Any]:

@@ -37,6 +37,12 @@ class TrustProject(Operation[Project], method="projects.trust", verb="trust"):
     folder: Folder
 
 
+class ForgetProject(Operation[None], method="projects.forget"):
+    """Stop trusting a project. Its chats are kept, and can go on once it is trusted again."""
+
+    folder: Folder
+
+
 class ListAgents(Operation[list[AgentStatus]], method="agents.list"):
     """List the agents, with what is known of each so far."""
 

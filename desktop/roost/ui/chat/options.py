@@ -1,19 +1,18 @@
 """One option of a question."""
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtGui import QPainter, QPaintEvent
 
 from roost.model.decisions import Option
 from roost.ui.theme import look
 from roost.ui.theme.fonts import text_font
 from roost.ui.theme.icons import paint_icon
-from roost.ui.widgets.field import is_enter
+from roost.ui.widgets.button import Pressable
 from roost.ui.widgets.layout import column
 from roost.ui.widgets.text import Paragraph
 
 
-class OptionRow(QAbstractButton):
+class OptionRow(Pressable):
     def __init__(self, option: Option, is_one_of_many: bool) -> None:
         super().__init__()
         self.label = option.label
@@ -28,15 +27,7 @@ class OptionRow(QAbstractButton):
         self.setCheckable(True)
         self.setAccessibleName(option.label)
         self.setAccessibleDescription(option.description)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if is_enter(event):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from roost.model.errors import RoostError
 from roost.model.operations.system import ChangeSetting, ListAgents, ReadSettings
-from roost.model.settings import AgentSettings, McpServer, as_written, check_id
+from roost.model.settings import AgentSettings, McpServer, as_written, assignments, check_id
 from roost.ui.link import Link
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
@@ -140,7 +140,4 @@ def _joined(pairs: dict[str, str]) -> str:
 
 
 def _pairs(field: Field) -> dict[str, str]:
-    words = shlex.split(field.text())
-    if bad := next((word for word in words if "=" not in word), None):
-        raise RoostError(f"{field.accessibleName()}: {bad!r} has no =. Quote a value that has spaces.")
-    return dict(word.split("=", 1) for word in words)
+    return assignments(shlex.split(field.text()))

@@ -11,6 +11,7 @@ from roost.ui.theme import look
 from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import text_font
 from roost.ui.theme.icons import paint_icon
+from roost.ui.widgets.field import is_enter
 from roost.ui.widgets.text import plain_tip
 
 Style = Literal["primary", "outline", "quiet"]
@@ -21,7 +22,22 @@ _PADDING = 10
 _HEIGHT = 27
 
 
-class Button(QAbstractButton):
+class Pressable(QAbstractButton):
+    """It takes Enter as well as Space, and a click leaves the focus where the user is typing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_enter(event) and not event.isAutoRepeat():
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class Button(Pressable):
     """A button whose text is shortened when it must be. One with only an icon is named by its tip."""
 
     def __init__(
@@ -46,8 +62,6 @@ class Button(QAbstractButton):
         self.setToolTip(plain_tip(tip))
         self.setAccessibleName("" if text else tip)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         if on_click:
             self.clicked.connect(lambda: on_click())
@@ -68,12 +82,6 @@ class Button(QAbstractButton):
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._shows_focus = event.reason() != Qt.FocusReason.MouseFocusReason
         super().focusInEvent(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

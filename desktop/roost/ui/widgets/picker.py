@@ -13,7 +13,7 @@ from roost.ui.theme import look
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.entries import ROW_HEIGHT, Entry, EntryList
-from roost.ui.widgets.field import Field
+from roost.ui.widgets.field import Field, is_enter
 from roost.ui.widgets.layout import column, row
 from roost.ui.widgets.text import Icon
 
@@ -83,7 +83,7 @@ class Picker(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.dismiss()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self._is_answered:
+        elif is_enter(event) and not self._is_answered:
             self._enter_is_waiting = True  # typed faster than the list could follow
         else:
             self.list.take_key(event)
