@@ -22,7 +22,7 @@ from roost.model.errors import RoostError
 
 if TYPE_CHECKING:
     from roost.api.instance import Instance
-    from roost.model.operations.system import Show
+    from roost.model.operations.system import Greeting, Show
     from roost.runtime.service import Service
     from roost.ui.window import MainWindow
 
@@ -49,8 +49,17 @@ def build_service(folders: Folders, environment: Mapping[str, str]) -> Service:
 
 
 def serve(folders: Folders, until_idle: bool) -> None:
+    from roost.api.reaching import take_over
+
+    async def is_only_lingering(owner: Greeting) -> bool:
+        return owner.is_temporary and not owner.working
+
     async def run() -> None:
-        quitting = asyncio.Event()
+        lock, quitting = FolderLock(folders.data), asyncio.Event()
+        if until_idle and not lock.take():
+            return
+        if not await take_over(folders, lock, is_only_lingering):
+            raise RoostError(f"Roost is already running on {folders.data}. Stop it with: roost stop")
         _quit_on_signals(quitting)
         async with _owning(folders, os.environ, lock, quitting) as instance:
             instance.end_when_idle(until_idle)
@@ -58,11 +67,7 @@ def serve(folders: Folders, until_idle: bool) -> None:
                 print(f"Roost is listening at {folders.socket}", file=sys.stderr)
             await quitting.wait()
 
-    lock = FolderLock(folders.data)
-    if lock.take():
-        asyncio.run(run())
-    elif not until_idle:
-        raise RoostError(f"Roost is already running on {folders.data}. Stop it with: roost stop")
+    asyncio.run(run())
 
 
 def open_window(folders: Folders, target: Show | None = None, *, on_standby: bool = False) -> None:

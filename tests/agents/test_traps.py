@@ -9,7 +9,7 @@ from roost.model.decisions import RequestKind
 from roost.model.items import ItemKind, ItemStatus
 from roost.model.reports import TurnBegan, TurnEnded
 from tests.support.agents.driver import ALLOW, DENY
-from tests.support.agents.steps import Call, Run, Say
+from tests.support.agents.steps import Call, Evaluate, Run, Say
 from tests.support.waiting import until
 
 
@@ -83,3 +83,13 @@ async def test_codex_runs_no_approved_mcp_tool_in_a_read_only_chat(driver, sandb
     codex.model.script([Call("stamp", {}, "mcp__demo")])
     ended = await (await driver.open(codex, access=Access.READ_ONLY)).turn("go", answering=DENY)
     assert ended.status is TurnStatus.COMPLETED and not stamp.exists()
+
+
+async def test_codex_asks_for_a_command_of_its_default_models_code_mode(driver, sandbox, codex):
+    codex.config.write_text(codex.config.read_text().replace('model = "gpt-5.5"\n', ""))
+    chat = await driver.open(codex)
+    for answer in (DENY, ALLOW):
+        codex.model.script([Evaluate('text(await tools.exec_command({cmd: "touch x", login: false}))')])
+        await chat.turn("go", answering=answer)
+        assert [action.text for action in chat.all(ItemKind.ACTION)] == ["touch x"]
+        assert (sandbox.project / "x").exists() == answer.allow

@@ -133,6 +133,7 @@ def test_verbs_that_race_share_one_runtime_which_leaves_once_it_is_idle(sandbox,
 
 
 def test_serve_stays_in_the_foreground_alone_and_a_signal_stops_its_agents(scripted_claude, cli):
+    cli("trust", ".")  # whose runtime lingers
     serving = cli.start("serve")
     assert "listening" in serving.stderr.readline()
     assert "already running" in cli("serve", status=1).stderr

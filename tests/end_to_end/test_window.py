@@ -25,6 +25,10 @@ def test_typing_starts_a_chat_a_second_roost_only_raises_it_and_the_shortcut_qui
     screen.xdotool("key", "shift+Return", "l", "Return")
     eventually(lambda: screen.windows("^two - Roost$"))
     eventually(lambda: "You said: two\nl" in cli("export", cli.json("chats")[0]["id"]).stdout)
+    screen.xdotool("key", "ctrl+shift+Tab")
+    eventually(lambda: screen.windows("^first - Roost$"))
+    screen.xdotool("key", "ctrl+Tab")
+    eventually(lambda: screen.windows("^two - Roost$"))
     cli()
     cli("open", chat)
     assert len(eventually(lambda: screen.windows("^first - Roost$"))) == len(screen.windows()) == 1

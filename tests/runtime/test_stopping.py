@@ -1,11 +1,14 @@
 import asyncio
 
 import psutil
+import pytest
 
 from roost.host import processes
 from roost.model import limits
 from roost.model.chats import Approve
-from roost.model.operations.chatting import StopChat
+from roost.model.decisions import Answer
+from roost.model.operations.chatting import AnswerDecision, StopChat
+from roost.model.operations.reading import ListUnsent
 from roost.model.operations.system import ListAgents, RestartAgent
 from roost.runtime.session_keeper import CLOSE_SECONDS
 from tests.support.agents import scripted
@@ -74,6 +77,7 @@ async def test_stop_works_while_the_agent_is_still_starting(scripted_agent, roos
     await roost.run(StopChat(chat))
     assert (await roost.ended(turn)).turn.status == "interrupted"
     assert "never sent" not in str(scripted_agent.received[heard:])
+    assert [each.prompt.text for each in await roost.run(ListUnsent(chat))] == ["never sent"]
 
 
 async def test_a_hung_shared_process_is_flagged_and_a_restart_interrupts_its_chats(scripted_codex, roost):
@@ -110,3 +114,30 @@ async def test_a_prompt_sent_during_a_stop_runs_after_it(sandbox, scripted_claud
     await stopping
     (sandbox.root / "go").touch()
     assert said(await roost.ended(second)) == "fresh"
+
+
+@pytest.mark.parametrize("was_taken", [False, True])
+async def test_stop_holds_a_steered_message_unless_the_agent_has_taken_it(real_agent, roost, was_taken):
+    real_agent.model.script([Run("touch x")], [Say("Heard.", *[Hold()] * was_taken)])
+    turn = await roost.ask("go")
+    (decision,) = await roost.decisions()
+    assert (await roost.ask("use tabs", chat=turn.chat, steer=True)).id == turn.id
+    if was_taken:
+        await roost.run(AnswerDecision(decision.id, Answer(True)))
+        await roost.hears(turn, "Heard.")
+    await roost.run(StopChat(turn.chat))
+    held = [each.prompt.text for each in await roost.run(ListUnsent(turn.chat))]
+    await roost.ended(await roost.ask("next", chat=turn.chat))
+    assert (held, "use tabs" in real_agent.model.requests[-1].text) == (
+        [] if was_taken else ["use tabs"],
+        was_taken,
+    )
+
+
+async def test_stop_leaves_none_of_the_codex_sandboxs_folders_and_all_of_the_users(sandbox, codex, roost):
+    (sandbox.project / ".agents").mkdir()
+    codex.model.script([Run("touch began; sleep 600")])
+    turn = await roost.ask("go", approve=Approve.ALL)
+    await until((sandbox.project / "began").exists)
+    await roost.run(StopChat(turn.chat))
+    assert sorted(each.name for each in sandbox.project.iterdir()) == [".agents", "began"]

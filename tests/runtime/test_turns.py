@@ -80,7 +80,8 @@ async def test_a_link_to_a_checkout_is_the_same_checkout(sandbox, scripted_claud
 
 
 async def test_stop_holds_queued_messages_across_a_restart_until_they_are_sent(scripted_claude, roost):
-    first = await roost.ask(play(hang()))
+    first = await roost.ask(play(say_and_hang("busy")))
+    await roost.hears(first, "busy")
     kept, dropped = [await roost.ask(text, chat=first.chat) for text in ("kept", "dropped")]
     await roost.run(StopChat(first.chat))
     await roost.restart()
@@ -195,6 +196,11 @@ async def test_a_bad_request_is_refused_and_makes_no_chat(sandbox, roost, prompt
     with pytest.raises(RoostError, match=cause):
         await roost.run(Ask(Prompt(prompt), folder=str(sandbox.project), choice=choice))
     assert await roost.run(ListChats()) == []
+
+
+async def test_a_model_alone_picks_the_agent_that_offers_it(codex, claude, roost):
+    turn = (await roost.ended(await roost.ask("hello", choice=Choice(model="haiku")))).turn
+    assert (turn.agent_name, turn.reason, codex.model.requests) == ("Claude Code", "it offers haiku", [])
 
 
 async def test_a_chat_stays_with_the_agent_that_holds_its_history(scripted_codex, scripted_claude, roost):

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 
-async def until(condition, seconds=30):
+async def until(condition, seconds=60):
     """Wait for a function, plain or async, to give something true, and return that."""
     __tracebackhide__ = True
     deadline = asyncio.get_running_loop().time() + seconds

@@ -7,7 +7,7 @@ from roost.model.decisions import Answer, Option, Question
 from roost.ui.chat.questions import QuestionSheet
 from roost.ui.widgets.code_view import CodeView
 from tests.support.agents.scripted import ask_commands, hang, play, question
-from tests.support.agents.steps import Ask, Say
+from tests.support.agents.steps import Ask, Call, Delegate, Run, Say
 from tests.support.waiting import until
 
 
@@ -79,6 +79,36 @@ async def test_a_real_agents_question_is_answered_in_the_sheet(real_agent, desk)
     assert real_agent.model.requests[-1].text.count("Postgres") > real_agent.model.requests[-1].text.count(
         "SQLite"
     )
+
+
+async def test_plan_mode_asks_for_commands_and_ends_when_the_plan_is_accepted(claude, desk):
+    await desk.open()
+    desk.press("Ctrl+K")
+    await desk.choose("Mode: Plan")
+    await until(lambda: desk.button("Plan"))
+    claude.model.script([Run("touch x")])
+    await desk.send("Plan it")
+    await desk.sees("Run a command?")
+    await desk.click("Deny")
+    await desk.settles()
+    name = claude.model.requests[0].text.partition(f"{claude.home}/plans/")[2].partition(".md")[0]
+    plan = {"file_path": f"{claude.home}/plans/{name}.md", "content": "# Steps\n**Do** it"}
+    claude.model.script([Call("Write", plan)], [Call("ExitPlanMode", {})])
+    await desk.send("Show me")
+    await desk.sees("Follow this plan?")
+    await desk.reads("Do it")
+    await desk.photograph("plan")
+    await desk.click("Allow")
+    await desk.settles(turns=2)
+    assert desk.chat.choice.mode is None and "Do it" in desk.transcript()
+
+
+async def test_an_approval_says_when_a_subagent_is_asking(real_agent, desk):
+    real_agent.model.script([Delegate("Count the herons")])
+    real_agent.model.script([Run("touch x")], when="Count the herons")
+    await desk.open()
+    await desk.send("go")
+    await desk.sees("Asked by a sub-agent")
 
 
 async def test_cancelling_a_question_tells_the_agent(scripted_agent, desk):

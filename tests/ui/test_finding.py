@@ -92,3 +92,36 @@ async def test_a_path_and_line_opens_in_the_users_editor_as_one_argument(sandbox
     desk.press("Tab", "Return")
     await until((sandbox.home / "opened").exists)
     assert (sandbox.home / "opened").read_text() == f"--goto\n{sandbox.project}/send.py:47\n"
+
+
+async def test_find_reaches_every_match_of_a_long_reply(sandbox, desk):
+    reply = "\n\n".join(f"Late {number} is late." for number in range(60))
+    await desk.open_chat(history.write_chat(sandbox, [history.turn(history.message(reply))]))
+    await desk.click("Find in this chat")
+    desk.type("late")
+    await desk.sees("120 of 120")
+    desk.press("Shift+Return")
+    await desk.reads("Late 0 is")
+    assert "1 of 120" in desk.text() and "Late 59" not in desk.transcript()
+
+
+async def test_typing_in_the_transcript_reaches_the_composer_and_sending_returns_to_the_end(
+    sandbox, scripted_claude, desk
+):
+    await desk.open_chat(long_chat(sandbox))
+    desk.page.transcript.setFocus()
+    desk.press("Home")
+    await desk.reads("Answer 0.")
+    desk.type("hello")
+    desk.press("Return")
+    await desk.reads("You said: hello")
+
+
+async def test_a_restart_returns_to_the_chat_that_was_open(sandbox, desk):
+    for title in ("One", "Two"):
+        history.write_chat(sandbox, history.ordinary_turns(1), title)
+    await desk.open()
+    for title in ("One", "Two"):
+        await desk.choose(title)
+        await desk.restart()
+        assert desk.chat.title == title

@@ -144,7 +144,6 @@ async def test_the_small_commands(sandbox, scripted_claude, desk):
     await desk.settles("interrupted")
     await desk.send("/help")
     await desk.choose("/new")
-    desk.press("Return")
     await desk.sees("What shall we do")
 
 

@@ -43,8 +43,9 @@ class Instance:
         result: object = None
         match operation:
             case Greet():
+                working = tuple(self._working.values())
                 result = Greeting(
-                    roost.__version__, os.getpid(), bool(self._show), tuple(self._working.values())
+                    roost.__version__, os.getpid(), bool(self._show), working, self._ends_when_idle
                 )
             case Show() if self._show:
                 self.end_when_idle(False)

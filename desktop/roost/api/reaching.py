@@ -100,11 +100,11 @@ async def raise_window(folders: Folders, lock: FolderLock, target: Show) -> bool
 async def take_over(
     folders: Folders, lock: FolderLock, confirm: Callable[[Greeting], Awaitable[bool]]
 ) -> bool:
-    """End the owner, at once if it is idle, and take the lock. False if the user would rather not."""
+    """End the owner, if that is confirmed, and take the lock."""
     while found := await _owner(folders, lock):
         client, greeting = found
         try:
-            if greeting.working and not await confirm(greeting):
+            if not await confirm(greeting):
                 return False
             await quit_running(client)
         finally:

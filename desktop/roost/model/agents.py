@@ -148,6 +148,10 @@ class PastEntry:
     point: str | None = None  # a Bookmark.point that keeps the conversation up to here
 
 
+def restart_advice(agent: AgentInfo) -> str:
+    return f"Restart it from the window, or with: roost restart {agent.id}"
+
+
 class Session(Protocol):
     """One conversation with an agent. Failures are raised as RoostError."""
 

@@ -57,6 +57,7 @@ class Request:
     changes: tuple[FileChange, ...] = ()
     questions: tuple[Question, ...] = ()
     raw: str = ""  # the agent's own parameters, as JSON
+    asker: str = ""  # the sub-agent, if it is one
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ SUMMARY_CHARACTERS: Annotated[int, "The summary for an agent that cannot resume 
 WALKED_FILES: Annotated[int, "Files that `@` looks through in a folder that is not in Git."] = 50_000
 SEARCH_RESULTS: Annotated[int, "Results of a search across chats."] = 50
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
-AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 20
+AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30
 INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop, before it is forced."] = 2
 TERMINATE_SECONDS: Annotated[float, "The time between SIGTERM and SIGKILL."] = 1
 LOG_BYTES: Annotated[int, "One log file. Three older ones are kept."] = 2 * MIB

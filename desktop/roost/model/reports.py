@@ -106,6 +106,13 @@ class Withdrawn:
 
 
 @dataclass(frozen=True)
+class Taken:
+    """The agent has taken up a prompt with this text. A steered one is otherwise held if the turn is cut."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class ModelReported:
     model: str
 
@@ -141,6 +148,7 @@ Report = (
     | Streamed
     | Asked
     | Withdrawn
+    | Taken
     | ModelReported
     | UsageReported
     | Reconnecting

@@ -4,7 +4,7 @@ import asyncio
 
 from roost.host.launcher import Launcher
 from roost.model.agents import AgentStatus, Readiness
-from roost.model.chats import Billing
+from roost.model.chats import Billing, Choice
 from roost.model.errors import RoostError
 from roost.runtime.roster import Roster
 
@@ -12,9 +12,10 @@ _PATIENCE_SECONDS = 5  # for a slow agent, when another is ready
 
 
 async def choose_agent(
-    roster: Roster, launcher: Launcher, wanted: str | None, folder: str
+    roster: Roster, launcher: Launcher, choice: Choice, folder: str
 ) -> tuple[AgentStatus, str]:
     """An agent that was not ready is asked again first: the user may just have installed it or signed in."""
+    wanted = choice.agent
     candidates = [wanted] if wanted else _safe_to_pick(roster, folder)
 
     def usable() -> list[AgentStatus]:
@@ -31,7 +32,12 @@ async def choose_agent(
         await asyncio.wait(checks, return_when=asyncio.FIRST_COMPLETED)
     if not (ready := usable()):
         raise _refusal([roster.status(each) for each in candidates], is_wanted=bool(wanted))
-    return (ready[0], "chosen by you") if wanted else _best(ready)
+    if wanted:
+        return ready[0], "chosen by you"
+    offering = [
+        each for each in ready if each.probe and choice.model in [model.id for model in each.probe.models]
+    ]
+    return (_best(offering)[0], f"it offers {choice.model}") if offering else _best(ready)
 
 
 def _safe_to_pick(roster: Roster, folder: str) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from roost.host import processes
 from roost.host.tasks import Tasks
 from roost.model import limits
-from roost.model.agents import Agent, AgentStatus, Capability, Session
+from roost.model.agents import Agent, AgentStatus, Capability, Session, restart_advice
 from roost.model.chats import Billing, Prompt, Turn, TurnStatus
 from roost.model.decisions import Answer
 from roost.model.errors import AgentUnresponsive, Problem, RoostError
@@ -55,6 +55,8 @@ class Conversation:
         """Wait until the turn is over, and if it was cut short, until its processes are gone."""
         delivery = None if is_unprompted else self._tasks.start(self._deliver(live))
         await asyncio.wait([live.ended, live.halted], return_when=asyncio.FIRST_COMPLETED)
+        if live.halted.done() and not self._is_sent:
+            live.undelivered.append(live.turn.prompt)
         if live.halted.done() or self.keeper.is_lost:
             await self._cut_short(live, delivery)
         elif live.ended.result().status is TurnStatus.FAILED:
@@ -71,10 +73,15 @@ class Conversation:
         live, session, agent = self.live, self.keeper.session, self.keeper.agent
         if not (live and session and agent and self._is_sent) or live.halted.done():
             return None
+        if Capability.STEER not in agent.info.capabilities:
+            return None
+        live.undelivered.append(prompt)  # first, as the agent may take it up before it has answered
         with suppress(RoostError):
-            if Capability.STEER in agent.info.capabilities and await session.steer(prompt):
+            if await session.steer(prompt):
                 live.recorder.add_prompt(prompt)
                 return live
+        with suppress(ValueError):
+            live.undelivered.remove(prompt)
         return None
 
     async def close(self) -> None:
@@ -85,9 +92,10 @@ class Conversation:
         try:
             await self._send(live)
         except RoostError as error:
-            if isinstance(error, AgentUnresponsive) and self.keeper.agent:
-                self._parts.roster.set_hung(self.keeper.agent, True)
-            live.take(TurnEnded(TurnStatus.FAILED, error.problem))
+            problem, agent = error.problem, self.keeper.agent
+            if isinstance(error, AgentUnresponsive) and agent and self._parts.roster.set_hung(agent, True):
+                problem = replace(problem, message=f"{problem.message} {restart_advice(agent.info)}")
+            live.take(TurnEnded(TurnStatus.FAILED, problem))
         except Exception as error:
             log.exception("Starting a turn of chat %s crashed", self.chat)
             live.take(TurnEnded(TurnStatus.FAILED, Problem("Roost could not start this turn.", repr(error))))
@@ -114,7 +122,9 @@ class Conversation:
     async def _choose_agent(self, live: LiveTurn) -> AgentStatus:
         parts, chat = self._parts, self._parts.chats[self.chat]
         wanted = live.turn.choice.agent or chat.choice.agent
-        status, reason = await choose_agent(parts.roster, parts.launcher, wanted, chat.folder)
+        status, reason = await choose_agent(
+            parts.roster, parts.launcher, replace(live.turn.choice, agent=wanted), chat.folder
+        )
         choice = replace(live.turn.choice, agent=status.info.id)
         live.update(
             choice=choice,

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from roost.host.program import Program
-from roost.model.chats import Activity, Turn, TurnStatus
+from roost.model.chats import Activity, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.decisions import Answer, DecisionStatus, RequestKind
 from roost.model.errors import Problem
-from roost.model.items import ItemStatus
+from roost.model.items import ItemKind, ItemStatus
 from roost.model.reports import (
     Asked,
     Heard,
@@ -20,6 +20,7 @@ from roost.model.reports import (
     Report,
     SessionLost,
     Streamed,
+    Taken,
     TurnEnded,
     UsageReported,
     Withdrawn,
@@ -41,6 +42,7 @@ class LiveTurn:
         self._decisions: dict[str, tuple[str, Asked]] = {}  # by the agent's key
         self._is_reconnecting = False
         self._context_size = 0
+        self.undelivered: list[Prompt] = []  # what the agent has not taken up yet
         self._silence = SilenceTimer(lambda: parts.preferences.current.silence_minutes * 60, self._time_out)
 
     def begin(self) -> None:
@@ -89,11 +91,10 @@ class LiveTurn:
             case ModelReported(model):
                 self.recorder.model = model
                 self.update(model=model)
-            case UsageReported(tokens, context):
-                self.update(tokens=tokens or self.turn.tokens)
-                if context:
-                    context = replace(context, size=self._context_size or context.size)
-                    self._parts.chats.update(self.turn.chat, context=context)
+            case Taken(text):
+                self.undelivered = [prompt for prompt in self.undelivered if prompt.text not in text]
+            case UsageReported():
+                self._count(report)
             case TurnEnded() if not self.ended.done():
                 self.ended.set_result(report)
             case SessionLost(problem) if not self.ended.done():
@@ -107,23 +108,52 @@ class LiveTurn:
         self._silence.pause()
         self._expire_decisions()
         self.recorder.close(outcome.status, was_stopped=self.halted.done())
+        if outcome.status is not TurnStatus.COMPLETED:
+            self._hold_undelivered()
         bookmark = said.bookmark if said else None
         self.update(status=outcome.status, problem=outcome.problem, bookmark=bookmark, ended_at=time.time())
         return self.turn
 
+    def _hold_undelivered(self) -> None:
+        turn = self.turn
+        for prompt in self.undelivered:
+            said = first_line(prompt.text, 60) or "Your message"
+            self.recorder.add_notice(f"“{said}” had not reached the agent, so it is held.")
+            held = Turn(new_id(), turn.chat, prompt, turn.choice, time.time(), turn.access)
+            self._parts.journal.save(replace(held, status=TurnStatus.INTERRUPTED))
+
+    def _count(self, usage: UsageReported) -> None:
+        self.update(tokens=usage.tokens or self.turn.tokens)
+        if usage.context:
+            context = replace(usage.context, size=self._context_size or usage.context.size)
+            self._parts.chats.update(self.turn.chat, context=context)
+
+    def _leave_planning(self) -> None:
+        """Or the next message would be planned all over again."""
+        chat = self._parts.chats[self.turn.chat]
+        self.update(choice=replace(self.turn.choice, mode=None))
+        self._parts.chats.update(chat.id, choice=replace(chat.choice, mode=None))
+
     def _ask(self, asked: Asked) -> None:
         if self.halted.done() or asked.key in self._decisions:
             return
+        if is_plan := asked.request.kind is RequestKind.PLAN:
+            plan = ItemReported(f"plan:{asked.key}", ItemKind.MESSAGE, ItemStatus.DONE, asked.request.subject)
+            self.recorder.record(plan)
 
         def on_answer(answer: Answer) -> None:
             by_a_person = self._decisions.pop(asked.key, None)
             if not by_a_person and not answer.allow:
                 self.recorder.add_notice(f"Roost declined a request. {answer.reason}")
             self.recorder.set_status(asked.item, ItemStatus.RUNNING if answer.allow else ItemStatus.DENIED)
+            if is_plan and answer.allow:
+                self._leave_planning()
             self._refresh()
             self._send_answer(asked.key, answer)
 
-        decision = self._parts.decisions.open(self.turn, asked.request, on_answer)
+        subagent = self.recorder.parent_of(asked.item)
+        request = replace(asked.request, asker=subagent.text if subagent else "")
+        decision = self._parts.decisions.open(self.turn, request, on_answer)
         if decision.status is DecisionStatus.PENDING:
             self._decisions[asked.key] = (decision.id, asked)
             self.recorder.set_status(asked.item, ItemStatus.WAITING)

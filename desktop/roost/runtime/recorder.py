@@ -98,6 +98,10 @@ class Recorder:
         if not self._save_timer:
             self._save_timer = asyncio.get_running_loop().call_later(SAVE_SECONDS, self.save_streamed)
 
+    def parent_of(self, key: str | None) -> Item | None:
+        parent = entry.item.parent if (entry := self._by_key.get(key or "")) else None
+        return None if parent is None else self._entries[parent].item
+
     def set_status(self, key: str | None, status: ItemStatus) -> None:
         if (entry := self._by_key.get(key or "")) and entry.item.status.is_open:
             self._put(entry, entry.gather(), status)

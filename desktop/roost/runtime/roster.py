@@ -83,10 +83,14 @@ class Roster:
         if (member := self._members.get(agent.info.id)) and member.agent is agent:
             self._set(member, replace(_probed(agent, member.status.path, probe), hung=member.status.hung))
 
-    def set_hung(self, agent: Agent, hung: bool) -> None:
+    def set_hung(self, agent: Agent, hung: bool) -> bool:
+        """False for an agent that has no shared process to restart."""
         member = self._members.get(agent.info.id)
-        if member and hung != member.status.hung and Capability.SHARED_PROCESS in agent.info.capabilities:
+        if not member or Capability.SHARED_PROCESS not in agent.info.capabilities:
+            return False
+        if hung != member.status.hung:
             self._set(member, replace(member.status, hung=hung))
+        return True
 
     async def close(self) -> None:
         await self._tasks.close()
@@ -160,6 +164,6 @@ async def _examine(member: _Member, fully: bool) -> AgentStatus:
 def _probed(agent: Agent, path: str | None, probe: Probe) -> AgentStatus:
     if probe.signed_in:
         return AgentStatus(agent.info, Readiness.READY, path, probe)
-    ways = "; ".join(filter(None, (agent.info.sign_in_command, *probe.sign_in_methods)))
-    problem = Problem(f"{agent.info.name} is signed out." + (f" Sign in with: {ways}" if ways else ""))
+    ways = "” or “".join(filter(None, (agent.info.sign_in_command, *probe.sign_in_methods)))
+    problem = Problem(f"{agent.info.name} is signed out." + (f" Sign in with “{ways}”." if ways else ""))
     return AgentStatus(agent.info, Readiness.SIGNED_OUT, path, probe, problem)

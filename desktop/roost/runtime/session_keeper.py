@@ -18,7 +18,7 @@ from roost.runtime.tool_servers import tool_servers
 
 log = logging.getLogger(__name__)
 
-CLOSE_SECONDS = 1  # for a session to close in good order before its processes are signalled
+CLOSE_SECONDS = 0.5  # for a session to close in good order before its processes are signalled
 
 
 class SessionKeeper:

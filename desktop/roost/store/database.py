@@ -19,7 +19,7 @@ def connect(file: Path) -> sqlite3.Connection:
     except sqlite3.Error:
         connection.close()
         raise
-    connection.create_function("casefold", 1, str.casefold, deterministic=True)
+    connection.create_function("occurrences", 2, lambda text, folded: text.casefold().count(folded))
     return connection
 
 

@@ -16,6 +16,7 @@ from roost.model.operations.reading import ItemDetail, Match
 Row = TypeVar("Row")
 
 _EXCERPT = 160
+_MARKUP = re.compile(r"\*\*|`|^#+ ", re.MULTILINE)
 _ITEMS_IN_TURNS = "turns JOIN items ON items.turn = turns.id"
 
 
@@ -106,11 +107,11 @@ def attachment_paths(db: Connection) -> set[str]:
 
 
 def prompts(db: Connection, chat: str) -> list[Match]:
-    return _matches_in(db, chat, "kind = ?", "prompt")
+    return _matches_in(db, chat, "kind = :value", "prompt")
 
 
 def find(db: Connection, chat: str, text: str) -> list[Match]:
-    return _matches_in(db, chat, "instr(casefold(text), ?)", text.casefold()) if text else []
+    return _matches_in(db, chat, "occurrences(text, :value)", text.casefold()) if text else []
 
 
 def earlier_prompt(db: Connection, chat_ids: list[str], back: int) -> Prompt | None:
@@ -135,17 +136,20 @@ def search(db: Connection, words: str) -> list[Match]:
         [" ".join(terms) + "*", limits.SEARCH_RESULTS],
     )
     return [
-        Match(chat, number, index, " ".join(text.split())[:_EXCERPT]) for chat, number, index, text in rows
+        Match(chat, number, index, first_line(_MARKUP.sub("", text).replace("\n", " "), _EXCERPT))
+        for chat, number, index, text in rows
     ]
 
 
-def _matches_in(db: Connection, chat: str, condition: str, value: str) -> list[Match]:
+def _matches_in(db: Connection, chat: str, count: str, value: str) -> list[Match]:
     rows = db.execute(
-        f"""SELECT number, position, substr(text, 1, 1000) FROM {_ITEMS_IN_TURNS}
-            WHERE chat = ? AND {condition} ORDER BY number, position""",
-        [chat, value],
+        f"""SELECT number, position, substr(text, 1, 1000), {count} AS count FROM {_ITEMS_IN_TURNS}
+            WHERE chat = :chat AND count ORDER BY number, position""",
+        {"chat": chat, "value": value},
     )
-    return [Match(chat, number, index, first_line(text, _EXCERPT)) for number, index, text in rows]
+    return [
+        Match(chat, number, index, first_line(text, _EXCERPT), count) for number, index, text, count in rows
+    ]
 
 
 def _exchanges(db: Connection, condition: str, *values: object) -> list[Exchange]:

@@ -1,5 +1,6 @@
 """The sidebar's chats, by project."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -62,14 +63,15 @@ class ChatList(EntryList):
     def _rebuild(self) -> None:
         # By creation, not by last change: rows that jump about while agents work get clicked by mistake.
         chats = sorted(self._link.chats.values(), key=lambda chat: (not chat.pinned, -chat.created_at))
-        entries = []
+        entries, names = [], Counter(project.name for project in self._link.projects.values())
         for project in sorted(
             self._link.projects.values(), key=lambda each: (each.name.casefold(), each.folder)
         ):
             start = partial(self._navigator.new_chat, project.folder)
+            name = project.name if names[project.name] == 1 else "/".join(project.folder.split("/")[-2:])
             state = f"New chat in {project.folder}"
             entries.append(
-                Entry(project.name, start, key=project.folder, state=state, end_icon="plus", is_heading=True)
+                Entry(name, start, key=project.folder, state=state, end_icon="plus", is_heading=True)
             )
             entries += (
                 chat_entry(chat, partial(self._navigator.open_chat, chat.id))

@@ -82,7 +82,7 @@ def _view(menu: QMenu, shell: Shell) -> None:
 
     _add(menu, "Command Palette", shell.palette.open, "Ctrl+K", "Ctrl+Shift+P")
     _add(menu, "Next Chat", partial(go, 1), Key.NextChild, "Ctrl+PgDown")
-    _add(menu, "Previous Chat", partial(go, -1), Key.PreviousChild, "Ctrl+PgUp")
+    _add(menu, "Previous Chat", partial(go, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp")
     _add(menu, "Archived Chats", shell.palette.show_archived)
     menu.addSeparator()
     _add(menu, "Larger Text", partial(change_size, 1), Key.ZoomIn, "Ctrl+=")
@@ -103,6 +103,7 @@ def _chat(menu: QMenu, shell: Shell) -> None:
         _add(menu, "Go to Message Box", page.composer.setFocus, "Ctrl+L"),
         _add(menu, "Attach Files…", page.composer.attachments.browse, "Ctrl+Shift+A"),
         _add(menu, "Choose Model…", page.composer.choices.pick_model),
+        _add(menu, "Choose Mode or Access…", page.composer.choices.pick_mode),
     )
     _enable_when(shell, lambda: shell.navigator.page == CHAT, *writing)
     reading = [

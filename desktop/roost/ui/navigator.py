@@ -40,13 +40,13 @@ class Navigator(QObject):
         self._pages[page].setFocus()
         self.moved.emit()
 
-    def start(self) -> None:
+    def start(self, last_chat: str = "") -> None:
         """Where the user left off."""
         projects = self._link.projects
         if chats := [
             chat for chat in self._link.chats.values() if chat.project in projects and not chat.archived
         ]:
-            self.open_chat(max(chats, key=lambda chat: chat.updated_at).id)
+            self.open_chat(max(chats, key=lambda chat: (chat.id == last_chat, chat.updated_at)).id)
         elif projects:
             self.new_chat()
         else:

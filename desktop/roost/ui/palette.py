@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ from PySide6.QtGui import QKeySequence
 from roost.model.chats import Chat, folder_name
 from roost.model.operations.reading import Match, SearchChats
 from roost.ui.chat_list import chat_entry
+from roost.ui.composer import offers
+from roost.ui.navigator import CHAT
 from roost.ui.widgets.entries import Entry
 from roost.ui.widgets.picker import matching
 
@@ -24,8 +27,24 @@ class Palette:
         self._link = shell.link
 
     def open(self) -> None:
-        entries = [*self._actions(), *self._chats(self._link.chats.values())]
-        self._shell.picker.pick("Type an action or a chat", entries)
+        known = [*self._actions(), *self._chats(self._link.chats.values())]
+        commands: list[Entry] = []
+
+        async def source(typed: str) -> AsyncIterator[Sequence[Entry]]:
+            if self._shell.navigator.page == CHAT and not commands:
+                commands.extend([*self._choices(), *await self._shell.chat_page.composer.slash.entries()])
+            yield matching([*known, *commands], typed)
+
+        self._shell.picker.ask("Type an action or a chat", source)
+
+    def _choices(self) -> Iterator[Entry]:
+        for source in (offers.modes, offers.efforts, offers.controls):
+            heading = ""
+            for entry in source(self._shell.current):
+                if entry.is_heading:
+                    heading = f"{entry.text}: "
+                elif entry.choose:
+                    yield replace(entry, text=heading + entry.text)
 
     def search(self) -> None:
         self._shell.picker.ask("Search all chats", self._found)

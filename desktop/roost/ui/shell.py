@@ -32,13 +32,13 @@ if TYPE_CHECKING:
 
 class Shell:
     @classmethod
-    async def start(cls, window: MainWindow, runtime: Runtime, target: Show | None) -> Shell:
+    async def start(cls, window: MainWindow, runtime: Runtime, target: Show | None, last_chat: str) -> Shell:
         link = Link(runtime)
         await link.load()
         shell = cls(window, link)
         link.do(ReadSettings())  # so that a mistake in the file is reported
         link.do(CheckAgents())
-        shell.navigator.start()
+        shell.navigator.start(last_chat)
         if target and (target.folder or target.chat in link.chats):
             shell.navigator.go_to(target)
         return shell

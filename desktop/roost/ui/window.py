@@ -38,10 +38,12 @@ class MainWindow(QMainWindow):
         self.sidebar = Sidebar()
         self.pages = QStackedWidget()
         self.banners = column()
-        self.menus = {name: self.menuBar().addMenu(name) for name in ("File", "Edit", "View", "Chat", "Help")}
+        self.menus = {
+            name: self.menuBar().addMenu(f"&{name}") for name in ("File", "Edit", "View", "Chat", "Help")
+        }
         self._painted = asyncio.Event()
         self._has_shell = asyncio.Event()
-        self._place_file = folders.data / "window"
+        self._place_file, self._chat_file = folders.data / "window", folders.data / "open-chat"
         self.body = holding(row(self.sidebar, column(self.banners, self.pages, spacing=0), spacing=0))
         self.setCentralWidget(self.body)
         self.setWindowTitle("Roost")
@@ -70,7 +72,10 @@ class MainWindow(QMainWindow):
     async def attached(self, runtime: Runtime, target: Show | None) -> AsyncIterator[None]:
         from roost.ui.shell import Shell
 
-        self.shell = await Shell.start(self, runtime, target)
+        last_chat = ""
+        with suppress(OSError, UnicodeError):
+            last_chat = self._chat_file.read_text()
+        self.shell = await Shell.start(self, runtime, target, last_chat)
         self._has_shell.set()
         try:
             yield
@@ -80,6 +85,8 @@ class MainWindow(QMainWindow):
             await self.shell.close()
 
     async def confirm_takeover(self, owner: Greeting) -> bool:
+        if not owner.working:
+            return True
         kind = f"An older Roost ({owner.version})" if owner.has_window else "A Roost without a window"
         return await self.confirm_interrupting(f"{kind} is at work", owner.working, "Take over")
 
@@ -124,5 +131,6 @@ class MainWindow(QMainWindow):
 
     def _remember_place(self) -> None:
         with suppress(OSError):
-            if self.isVisible():
+            if self.isVisible() and self.shell:
+                self._chat_file.write_text(self.shell.current.id or "")
                 self._place_file.write_bytes(self.saveGeometry().data())

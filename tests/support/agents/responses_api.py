@@ -9,7 +9,20 @@ from tests.support.agents.model_server import (
     ModelRequest,
     ModelServer,
 )
-from tests.support.agents.steps import Ask, Call, Delegate, Edit, Hold, Look, Plan, Run, Say, Think, Write
+from tests.support.agents.steps import (
+    Ask,
+    Call,
+    Delegate,
+    Edit,
+    Evaluate,
+    Hold,
+    Look,
+    Plan,
+    Run,
+    Say,
+    Think,
+    Write,
+)
 
 
 def event(name, **fields):
@@ -66,6 +79,8 @@ class ResponsesServer(ModelServer):
                 return patch(f"*** Add File: {path}", *(f"+{line}" for line in content.splitlines()))
             case Edit(path, old, new):
                 return patch(f"*** Update File: {path}", "@@", f"-{old}", f"+{new}")
+            case Evaluate(source):
+                return {"type": "custom_tool_call", "name": "exec", "input": source}
             case Run(command):
                 step = Call("exec_command", {"cmd": command, "login": False})
             case Look(path):

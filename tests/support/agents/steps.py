@@ -88,6 +88,13 @@ class Call:
 
 
 @dataclass
+class Evaluate:
+    """JavaScript that calls the tools, as the models of Codex's code mode write it."""
+
+    source: str
+
+
+@dataclass
 class Fail:
     """An HTTP error, in place of the whole reply."""
 

@@ -40,6 +40,10 @@ class Dialect:
     async def steer(self, text: str) -> bool:
         return False
 
+    def take_heard(self) -> list[str]:
+        """What was steered in, and has now reached the conversation."""
+        return []
+
     async def take_unheard(self) -> list[str]:
         """What was steered in too late for the reply that has just ended."""
         return []

@@ -61,6 +61,7 @@ class Jcode(Dialect):
         self._relay: Relay | None = None
         self._model = ""  # as last set, since the daemon does not say which of a provider's routes it uses
         self._unheard: list[str] = []
+        self._heard: list[str] = []
         self._tokens: Tokens | None = None
         self._is_bare = False  # its ACP has no models, so it is a version that has no thoughts either
         self._tag = secrets.token_hex(8)
@@ -124,6 +125,10 @@ class Jcode(Dialect):
         await self._relay.call("soft_interrupt", "ack", content=text, urgent=False)
         return True
 
+    def take_heard(self) -> list[str]:
+        heard, self._heard = self._heard, []
+        return heard
+
     async def take_unheard(self) -> list[str]:
         unheard, self._unheard = self._unheard, []
         if unheard and self._relay:
@@ -167,6 +172,7 @@ class Jcode(Dialect):
             case {"type": "reasoning_delta", "text": str(thought)} if self._is_bare and thought:
                 return {"type": "text_delta", "text": self._tag + thought}
             case {"type": "soft_interrupt_injected", "content": str(heard)}:
+                self._heard += [text for text in self._unheard if text in heard]
                 self._unheard = [text for text in self._unheard if text not in heard]
                 if self._is_bare:
                     return {"type": "text_delta", "text": self._tag}

@@ -30,6 +30,7 @@ from roost.model.reports import (
     Restoration,
     SessionLost,
     SessionSaved,
+    Taken,
     Titled,
     TurnEnded,
 )
@@ -132,6 +133,8 @@ class AcpSession:
     async def on_update(self, session: str, update: Message) -> None:
         if self._id and session != self._id:
             return
+        for text in self._link.dialect.take_heard() if self._turn else ():
+            self._report(Taken(text))
         update = self._link.dialect.restore(update)
         kind, turn = text_at(update, "sessionUpdate"), self._turn
         if kind in _CATALOG_UPDATES:

@@ -24,6 +24,8 @@ _ARGUMENTS = (
     "--permission-prompt-tool=stdio",
     "--permission-mode=default",  # whatever default the settings name
 )
+# Or, in plan mode, it would let a classifier decide on commands in place of the user.
+_SESSION_ARGUMENTS = ('--settings={"useAutoModeDuringPlan":false}',)
 # A probe needs the catalog, and none of the user's hooks or MCP servers.
 _PROBE_ARGUMENTS = ("--setting-sources=user", "--strict-mcp-config", '--settings={"disableAllHooks":true}')
 _VARIABLES = {
@@ -38,7 +40,7 @@ async def launch(program: Program, spec: SessionSpec | None) -> tuple[Connection
     """A process for a session, or without one for a probe, and what it says of itself."""
     child = await program.start(
         *_ARGUMENTS,
-        *(_place(spec) if spec else _PROBE_ARGUMENTS),
+        *([*_SESSION_ARGUMENTS, *_place(spec)] if spec else _PROBE_ARGUMENTS),
         folder=spec.folder if spec else "/",
         add={**_VARIABLES, **(spec.marker if spec else {})},
         remove=INFO.key_variables if await _key_would_displace_subscription(program) else [],

@@ -155,7 +155,8 @@ class Translator:
     def _on_user(self, turn: OpenTurn, message: Message, body: Message, parent: str | None) -> list[Report]:
         """Only tool results are shown: the rest is the user's own prompt, or text that was injected."""
         turn.unread.discard(text_at(message, "uuid"))
-        found: list[Report] = []
+        is_prompt = message.get("isReplay") is True
+        found: list[Report] = [reports.Taken(text_and_images(body.get("content"))[0])] if is_prompt else []
         for block in parse_each(body.get("content"), wire.Block):
             if block.type == "tool_result":
                 found += turn.content.on_result(block, message.get("tool_use_result"), turn.is_stopping)
@@ -165,7 +166,7 @@ class Translator:
         turn.unread.difference_update(parse_each(message.get("user_message_uuids"), str))
         turn.is_aborted = text_at(message, "terminal_reason").startswith("aborted")
         if not turn.is_refused:
-            said = text_at(message, "result") or " ".join(parse_each(message.get("errors"), str))
+            said = " ".join(parse_each(message.get("errors"), str)) or text_at(message, "result")
             has_failed = message.get("is_error") is True and not turn.is_aborted  # its subtype says success
             turn.problem = (turn.api_problem or problem_of(message, said)) if has_failed else None
         turn.api_problem = None

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from roost.agents.channel import PROMPT_RECORD_SECONDS, Refused
-from roost.agents.codex import items, policy, wire
+from roost.agents.codex import items, mount_points, policy, wire
 from roost.agents.codex.connection import Connection
 from roost.agents.codex.requests import Asking, read_request
 from roost.agents.codex.translator import OpenTurn, Translator
@@ -15,7 +16,7 @@ from roost.agents.shapes import parse, text_at
 from roost.host.json_lines import Message
 from roost.model import limits
 from roost.model.agents import SessionSpec
-from roost.model.chats import Choice, Prompt
+from roost.model.chats import Access, Choice, Prompt
 from roost.model.decisions import Answer
 from roost.model.errors import Problem, RoostError
 from roost.model.items import ActionKind
@@ -50,6 +51,8 @@ class CodexSession:
         self._release = release
         self._translator = Translator(self._thread, spec.folder, opened.model, spec.bookmark is not None)
         self._waiting: dict[str, _Waiting] = {}
+        self._absent_before_turn: list[Path] = []
+        self._was_stopped = False
         self._changed = asyncio.Event()
         self._stopping: asyncio.Task[None] | None = None
         self._problem: Problem | None = None
@@ -62,6 +65,8 @@ class CodexSession:
         if prompt.is_command and prompt.text.split()[:1] != ["/compact"]:
             raise RoostError(f"Codex cannot run {prompt.text.strip()} from Roost.")
         content = await asyncio.to_thread(policy.user_input, prompt)
+        if self._spec.access is Access.WRITE:
+            self._absent_before_turn = await asyncio.to_thread(mount_points.absent_in, self._spec.folder)
         # The turn is expected from here on, so that it is still stopped if this is cancelled.
         turn = self._translator.begin()
         try:
@@ -186,7 +191,7 @@ class CodexSession:
 
     def _begin_stopping(self) -> None:
         if (turn := self._translator.turn) and not turn.is_stopping:
-            turn.is_stopping = True
+            turn.is_stopping = self._was_stopped = True
             self._stopping = self._connection.in_background(self._stop(turn))
 
     async def _stop(self, turn: OpenTurn) -> None:
@@ -206,6 +211,8 @@ class CodexSession:
             leaving = connection.leaving[self._thread] = connection.in_background(self._leave())
             await asyncio.wait([leaving], timeout=_CLOSE_SECONDS)
         await self._release()
+        if self._was_stopped:  # only then: later, they may be the mounts of another chat's command
+            await asyncio.to_thread(mount_points.remove_if_empty, self._absent_before_turn)
 
     async def _leave(self) -> None:
         """Goes on after `close` has returned, for as long as other chats keep the process alive."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from roost.agents.codex import items, wire
 from roost.agents.codex.problems import problem_of
 from roost.agents.codex.subagents import Subagents
-from roost.agents.shapes import parse, parse_each, text_at
+from roost.agents.shapes import parse, parse_each, text_and_images, text_at
 from roost.agents.wording import plan_step
 from roost.host.json_lines import Message
 from roost.model import reports
 from roost.model.chats import Bookmark, ContextUse, Tokens, TurnStatus
 from roost.model.items import Detail, ItemKind, ItemStatus
-from roost.model.reports import ItemReported, Report, TurnEnded
+from roost.model.reports import ItemReported, Report, Taken, TurnEnded
 
 _DELTAS = {
     "item/agentMessage/delta": ItemKind.MESSAGE,
@@ -156,7 +156,7 @@ class Translator:
         key, parent = self.key(thread, item.id), self.subagents.parent_of_items(thread)
         if item.type == "userMessage" and is_complete and not parent:
             turn.has_prompt = self._is_resumable = True
-            return self._announce()
+            return [*self._announce(), Taken(text_and_images(item.content)[0])]
         if item.type in ("collabAgentToolCall", "subAgentActivity"):
             return self.subagents.on_item(item, key, parent) + self._end_if_done(turn)
         if not (report := items.describe(item, key, is_complete, self._folder)):

@@ -8,7 +8,7 @@ from typing import Any
 import roost
 from roost.api.cli.verbs import Call, Outcome, table, verb
 from roost.host.settings_file import read_settings
-from roost.model.agents import AgentStatus
+from roost.model.agents import AgentStatus, restart_advice
 from roost.model.errors import Problem, RoostError
 from roost.model.operations.reading import ListChats
 from roost.model.operations.system import CheckAgents, Greet, ReadSettings
@@ -69,7 +69,9 @@ def _described(agent: AgentStatus) -> str:
         lines.append(f"version {agent.probe.version}, billing: {agent.probe.billing}")
     if agent.problem:
         lines += [agent.problem.message, *agent.problem.diagnostic.splitlines()]
-    if not agent.path:
+    if agent.hung:
+        lines.append(f"It has stopped responding. {restart_advice(agent.info)}")
+    if not agent.path and agent.info.install_command:
         lines.append(f"Install it with: {agent.info.install_command}")
     return "\n  ".join(lines)
 

@@ -6,14 +6,15 @@ from typing import Any
 
 import click
 
-from roost.api.cli.verbs import Call, Outcome, full_path, table, verb
+from roost.api.cli.verbs import Call, Outcome, full_path, table, tell, verb
+from roost.model.agents import restart_advice
 from roost.model.chats import Chat, folder_name
 from roost.model.decisions import Answer
 from roost.model.errors import RoostError
 from roost.model.operations import Operation
 from roost.model.operations.chatting import AnswerDecision, DeleteChat, ListDecisions, StopChat
 from roost.model.operations.reading import ExportChat, ListChats, SearchChats
-from roost.model.operations.system import RestartAgent, TrustProject
+from roost.model.operations.system import ListAgents, RestartAgent, TrustProject
 
 
 def verb_of(operation: type[Operation[Any]]) -> Callable[[Callable[..., Awaitable[Outcome]]], click.Command]:
@@ -55,7 +56,11 @@ async def export(call: Call, chat: str) -> Outcome:
 
 @verb_of(StopChat)
 async def cancel(call: Call, chat: str) -> Outcome:
-    await (await call.runtime()).run(StopChat(chat))
+    runtime = await call.runtime()
+    await runtime.run(StopChat(chat))
+    for agent in await runtime.run(ListAgents()):
+        if agent.hung:
+            tell(f"{agent.info.name} has stopped responding. {restart_advice(agent.info)}")
     return Outcome({"chat": chat}, "Stopped.")
 
 

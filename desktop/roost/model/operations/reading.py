@@ -17,6 +17,7 @@ class Match:
     number: int  # of the turn
     index: int  # of the item
     excerpt: str
+    count: int = 1  # how often the item has the text that was looked for
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class Greeting:
     pid: int
     has_window: bool
     working: tuple[str, ...]  # the titles of the chats that quitting would interrupt
+    is_temporary: bool = False  # a verb started it, and it ends once it is idle
 
 
 class ListProjects(Operation[list[Project]], method="projects.list"):

@@ -85,8 +85,9 @@ class ApprovalCard(Card):
 
 
 def _body(request: Request, chat: Chat) -> list[Part]:
-    is_plan = request.kind is RequestKind.PLAN
-    subject = CodeView("What is asked", 12, text_font(13) if is_plan else code_font())
+    if request.kind is RequestKind.PLAN:
+        return [Paragraph("The plan is above. Allow starts the work; Deny goes on planning.", tone="dim")]
+    subject = CodeView("What is asked", 12)
     if request.changes:
         diffs = (
             f"{change_title(change, chat.folder)}\n{change.diff.removesuffix(chr(10))}"
@@ -98,6 +99,8 @@ def _body(request: Request, chat: Chat) -> list[Part]:
     parts: list[Part] = [subject]
     if _is_elsewhere(request, chat):
         parts.append(Paragraph(f"In {request.folder}", code_font(12), "waiting"))
+    if request.asker:
+        parts.append(Paragraph(f"Asked by a sub-agent: {request.asker}", text_font(12), "dim"))
     if request.reason:
         parts.append(Paragraph(request.reason[:500], text_font(12), "dim"))
     return parts

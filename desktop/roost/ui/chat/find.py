@@ -1,5 +1,8 @@
 """Find in this chat. The store does the finding, since most of a long chat is never loaded."""
 
+from bisect import bisect_right
+from itertools import accumulate
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
@@ -19,7 +22,7 @@ class FindBar(QFrame):
         super().__init__()
         self._current, self._transcript, self._return_to = current, transcript, return_to
         self._work = current.link.latest()
-        self._shown: Match | None = None
+        self._shown: tuple[int, int, int] | None = None  # a turn, an item and an occurrence in it
         self._field = Field("Find in this chat")
         self._count = Label(font=text_font(12), tone="dim")
         buttons = (
@@ -43,7 +46,7 @@ class FindBar(QFrame):
         """Show a result of the search across chats, whose words need not stand together."""
         is_phrase = words.casefold() in match.excerpt.casefold()
         self._field.setText(words if is_phrase else words.split()[0])
-        self._shown = match
+        self._shown = (match.number, match.index, 0)
         self.open()
         self._transcript.jump_to(match.number, match.index)
         self._work.start(self._find(0))
@@ -68,12 +71,18 @@ class FindBar(QFrame):
         if not matches:
             self._count.setText("No matches" if text else "")
             return
-        places = [(match.number, match.index) for match in matches]
-        shown = self._shown and (self._shown.number, self._shown.index)
-        position = (places.index(shown) + step) % len(places) if shown in places else len(places) - 1
-        self._shown = matches[position]
-        self._count.setText(f"{position + 1:,} of {len(matches):,}")
-        self._transcript.jump_to(*places[position])
+        ends = list(accumulate(match.count for match in matches))
+        starts = {
+            (match.number, match.index): end - match.count for match, end in zip(matches, ends, strict=True)
+        }
+        start = starts.get(self._shown[:2]) if self._shown else None
+        position = (
+            (start + self._shown[2] + step) % ends[-1] if self._shown and start is not None else ends[-1] - 1
+        )
+        match = matches[bisect_right(ends, position)]
+        self._shown = (match.number, match.index, position - starts[match.number, match.index])
+        self._count.setText(f"{position + 1:,} of {ends[-1]:,}")
+        self._transcript.jump_to(*self._shown)
 
     def _dismiss(self) -> None:
         self._work.cancel()

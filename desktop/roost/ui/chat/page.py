@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from roost.model.operations.reading import ListPrompts, Match
@@ -46,6 +46,7 @@ class ChatPage(QWidget):
         self.setAcceptDrops(True)
         current.switched.connect(lambda: self.transcript.show_chat(current.chat))
         current.changed.connect(self._show_middle)
+        self.composer.sent.connect(self.transcript.jump_to_latest)
         actions.took_back.connect(self.composer.take_back)
         self.transcript.link_clicked.connect(lambda address: QDesktopServices.openUrl(QUrl(address)))
         self.transcript.file_clicked.connect(self._open_file)
@@ -71,6 +72,15 @@ class ChatPage(QWidget):
     async def dispose(self) -> None:
         await self.composer.draft.save_now()
         await self.transcript.dispose()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Typing that nothing else wants, as after a click in the transcript, goes to the composer."""
+        is_plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+        if is_plain and event.text().strip() and event.text().isprintable():
+            self.composer.setFocus()
+            self.composer.editor.insertPlainText(event.text())
+        else:
+            event.ignore()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.composer.attachments.can_take(event.mimeData()):

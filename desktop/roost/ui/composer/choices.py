@@ -35,6 +35,9 @@ class Choices(QWidget):
     def pick_model(self, typed: str = "") -> None:
         self._pick("Choose an agent and a model", list(offers.models(self._current)), typed)
 
+    def pick_mode(self) -> None:
+        self._picker.pick("Choose a mode, or the access", list(offers.modes(self._current)))
+
     def pick_effort(self, typed: str = "") -> None:
         if not (self._current.model and self._current.model.efforts):
             raise RoostError("Choose a model that offers levels of effort first.")

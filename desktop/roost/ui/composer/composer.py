@@ -29,6 +29,7 @@ _ROOMY = 600
 
 class Composer(Card):
     accepted = Signal()
+    sent = Signal()
 
     def __init__(self, current: OpenChat, actions: ChatActions, page: QWidget) -> None:
         super().__init__(can_glow=True)
@@ -96,6 +97,8 @@ class Composer(Card):
             current.show(self._link.chats[turn.chat])
             self.draft.put_first(following)
         self.accepted.emit()
+        if turn:
+            self.sent.emit()
         await self.draft.forget_sent(key)
         if not isinstance(resolved, Prompt):
             self._link.do(resolved())
@@ -113,6 +116,7 @@ class Composer(Card):
             self.editor.setPlaceholderText("Queue a message, or type / for commands")
         else:
             self.editor.setPlaceholderText("Ask for a change. @ names a file, / lists commands")
+        self.editor.viewport().update()  # Qt does not repaint a new placeholder
         self.choices.set_compact(self.width() < _ROOMY)
         self._meter.show_use(chat.context if chat else None, is_short=self.width() < _ROOMY)
         self._refresh_buttons()

@@ -111,7 +111,7 @@ def _models_of(current: OpenChat, agent: AgentStatus) -> Iterator[Entry]:
                 choice,
                 is_same and now.model == offer.id,
                 offer.id,
-                offer.route or offer.description,
+                offer.route or info.name,
             )
         else:
             yield Entry(f"{name}: unavailable")

@@ -57,22 +57,31 @@ class Slash:
         command = next((each for each in self._commands(templates) if each.name.casefold() == name), None)
         if not command:
             raise RoostError(f"There is no command /{found[1]}. To send it as text, begin with //.")
-        return _bound(command, arguments, typed)
+        if command.prompt:
+            return replace(command.prompt(arguments), attachments=typed.attachments)
+        return partial(_acting, command, arguments)
 
     async def commands(self) -> list[Command]:
         return self._commands(await self._link.run(ListTemplates()))
 
+    async def entries(self) -> list[Entry]:
+        """Choosing one does it, or puts it in the composer if it is a prompt."""
+
+        def choose(command: Command) -> None:
+            if command.act:
+                self._link.do(_acting(command, ""))
+            else:
+                self._write(Prompt(f"/{command.name} ", is_command=True))
+
+        return [
+            Entry(f"/{each.name}", partial(choose, each), each.description) for each in await self.commands()
+        ]
+
     def show_help(self) -> None:
         async def show() -> None:
-            entries = [
-                Entry(
-                    f"/{each.name}",
-                    partial(self._write, Prompt(f"/{each.name} ", is_command=True)),
-                    each.description,
-                )
-                for each in await self.commands()
-            ]
-            self._actions.picker.pick("Commands. To send a leading slash as text, type //", entries)
+            self._actions.picker.pick(
+                "Commands. To send a leading slash as text, type //", await self.entries()
+            )
 
         self._link.do(show())
 
@@ -122,14 +131,9 @@ class Slash:
         return _for_agent("compact", arguments)
 
 
-def _bound(
-    command: Command, arguments: str, typed: Prompt
-) -> Prompt | Callable[[], Coroutine[Any, Any, None]]:
-    async def act() -> None:
-        if command.act and isawaitable(outcome := command.act(arguments)):
-            await outcome
-
-    return replace(command.prompt(arguments), attachments=typed.attachments) if command.prompt else act
+async def _acting(command: Command, arguments: str) -> None:
+    if command.act and isawaitable(outcome := command.act(arguments)):
+        await outcome
 
 
 def _filled(template: PromptTemplate, arguments: str) -> Prompt:

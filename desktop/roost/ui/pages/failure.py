@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QKeySequence, QShortcut
+
 from roost.host.folders import Folders
 from roost.model.errors import Problem
 from roost.ui.pages.about import open_folder
@@ -16,7 +18,10 @@ from roost.ui.widgets.text import Label
 class FailurePage(ScrollingColumn):
     def __init__(self, problem: Problem, folders: Folders, quit_roost: Callable[[], None]) -> None:
         show_folder = Button("Show the data folder", lambda: open_folder(folders.data), icon="folder-open")
-        buttons = row(Button("Quit", quit_roost, style="primary"), show_folder, STRETCH)
+        quit_button = Button("Quit", quit_roost, style="primary")
+        buttons = row(quit_button, show_folder, STRETCH)
         super().__init__(
             STRETCH, Label("Roost cannot start", title_font(30)), Notice(problem), buttons, STRETCH
         )
+        self.setFocusProxy(quit_button)
+        QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(quit_roost)

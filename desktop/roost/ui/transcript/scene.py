@@ -32,6 +32,7 @@ class _Jump:
     number: int
     index: int
     opens_item: bool
+    occurrence: int
 
 
 class Scene:
@@ -136,8 +137,8 @@ class Scene:
             self.scroller.hold()
             self._refresh()
 
-    def jump_to(self, number: int, index: int, opens_item: bool = False) -> None:
-        self._jump = _Jump(number, index, opens_item)
+    def jump_to(self, number: int, index: int, opens_item: bool = False, occurrence: int = 0) -> None:
+        self._jump = _Jump(number, index, opens_item, occurrence)
         self.pager.want(number, number)
         self._refresh()
 
@@ -155,20 +156,24 @@ class Scene:
         self._jump = None
         key = loaded.keys.get(jump.index, (jump.number,))
         rows = [row for row in loaded.rows if row.key[: len(key)] == key] or loaded.rows
-        match = self._first_match(rows)
+        match = self._match(rows, jump.occurrence)
         if match:
             self.scroller.go_to(match[0].key, self.scroller.height // 3 - match[1])
         else:
             self.scroller.go_to(rows[0].key, MARGIN)
         self.mark(match[0].key if match else key)
 
-    def _first_match(self, rows: list[Row]) -> tuple[Row, int] | None:
+    def _match(self, rows: list[Row], occurrence: int) -> tuple[Row, int] | None:
         query = self.query.casefold()
         for row in rows if query else ():
-            # The cheap test first: parsing every block of a huge reply would take seconds.
-            passage = self.sheets.of(row).passage if query in row.markdown().casefold() else None
-            if passage and (boxes := passage.match_boxes(self.query)):
-                return row, round(boxes[0].top())
+            # Counted in the source: laying out every block of a huge reply would take seconds.
+            here = row.markdown().casefold().count(query)
+            passage = self.sheets.of(row).passage if here > max(occurrence, 0) else None
+            if passage and (spans := passage.matches(self.query)):
+                span = spans[min(max(occurrence, 0), len(spans) - 1)]
+                self.selection = Selection(Place(row.key, span[0]), Place(row.key, span[1]))
+                return row, round(passage.boxes(*span)[0].top())
+            occurrence -= here
         return None
 
     def mark(self, marked: Key | Target | None) -> None:

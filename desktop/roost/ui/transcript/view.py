@@ -82,10 +82,10 @@ class TranscriptView(SceneArea):
         self.show_chat(None)
         await self._tasks.close()
 
-    def jump_to(self, number: int, index: int = 0) -> None:
-        """Shows and marks an item, or the first match in it of what is highlighted."""
+    def jump_to(self, number: int, index: int = 0, occurrence: int = 0) -> None:
+        """Shows and marks an item, or selects that occurrence in it of what is highlighted."""
         if self.scene:
-            self.scene.jump_to(number, index)
+            self.scene.jump_to(number, index, occurrence=occurrence)
 
     def jump_to_latest(self) -> None:
         if self.scene:

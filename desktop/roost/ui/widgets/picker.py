@@ -25,7 +25,12 @@ _MOST_ROWS = 11
 
 
 def matching(entries: Iterable[Entry], typed: str) -> list[Entry]:
-    ranked = [(rank, entry) for entry in entries if (rank := match_rank(typed.strip(), entry.text))]
+    """The best first. An entry that has the text only in its detail comes last."""
+    typed = typed.strip().casefold()
+    ranks = (
+        (match_rank(typed, entry.text) or 4 * (typed in entry.detail.casefold()), entry) for entry in entries
+    )
+    ranked = [(rank, entry) for rank, entry in ranks if rank]
     return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
 
 
