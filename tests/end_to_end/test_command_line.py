@@ -173,6 +173,7 @@ def test_an_acp_agent_is_added_listed_changed_asked_and_removed(sandbox, scripte
     assert asked.stdout == "You said: hello\n" and "never asks permission" in asked.stderr
     for bad, cause in (
         (["x"], "`acp` command"),
+        (["codex", "--acp=x"], "is taken"),
         (["a b", "--acp=x"], "not an id"),
         (["x", "--acp='x"], "quotation"),
     ):

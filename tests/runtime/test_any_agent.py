@@ -10,9 +10,9 @@ import pytest
 from roost.host import processes
 from roost.model.chats import Approve, Choice
 from roost.model.errors import RoostError
-from roost.model.operations.chatting import AlwaysAllow, StopChat, UpdateChat
+from roost.model.operations.chatting import AlwaysAllow, Choose, StopChat, UpdateChat
 from roost.model.operations.reading import ReadDetail
-from roost.model.operations.system import ChangeSetting, CheckAgents
+from roost.model.operations.system import ChangeSetting, CheckAgents, ListAgents, ListProjects
 from tests.support.agents import scripted
 from tests.support.agents.scripted import ask_commands, play, update
 from tests.support.agents.steps import Call, Run, Say
@@ -134,8 +134,8 @@ async def test_an_idle_agent_sleeps_and_wakes_unnoticed_with_its_context_and_its
     sandbox, any_real_agent, roost
 ):
     agent = any_real_agent
-    await roost.run(ChangeSetting("sleep_minutes", AT_ONCE))
     chat = (await roost.ended(await roost.ask("Remember the heron", agent))).turn.chat
+    await roost.run(ChangeSetting("sleep_minutes", AT_ONCE))
     await roost.run(AlwaysAllow(chat))
     await until(
         lambda: not any(each.status() != psutil.STATUS_ZOMBIE for each in psutil.Process().children())
@@ -196,3 +196,50 @@ async def test_the_claude_acp_adapter_gets_a_key_only_when_the_settings_name_it(
         await roost.run(ChangeSetting("agents.claude-acp.environment", named))
         await roost.ended(await roost.ask("hello", choice=Choice("claude-acp")))
         assert (sandbox.home / "key").read_text() == given
+
+
+async def test_a_conversation_that_a_real_agent_has_lost_goes_on_from_the_summary(sandbox, real_agent, roost):
+    chat = (await roost.ended(await roost.ask("about herons"))).turn.chat
+    await roost.close()
+    for record in real_agent.home.rglob("*.jsonl"):
+        record.unlink()
+    await roost.start()
+    exchange = await roost.ended(await roost.ask("and egrets", chat=chat))
+    assert exchange.turn.status == "completed" and "goes on from a summary" in notices(exchange)[0]
+    assert "User: about herons" in real_agent.model.requests[-1].prompts
+
+
+async def test_an_agent_that_loads_is_reminded_of_a_stopped_turn(scripted_acp, roost):
+    scripted_acp.offer("load")
+    turn = await roost.ask(play(scripted.say_and_hang("half done")), scripted_acp)
+    await roost.hears(turn, "half done")
+    await roost.run(StopChat(turn.chat))
+    again = await roost.ask("again", chat=turn.chat)
+    await roost.hears(again, "may lack the turn that was stopped")
+    await until(lambda: len(scripted_acp.sent("session/prompt")) == 2)
+    assert (
+        "You: half done\nOutcome: interrupted" in scripted_acp.sent("session/prompt")[1]["prompt"][0]["text"]
+    )
+
+
+async def test_jcode_behind_a_wrapper_runs_only_once_marked_and_never_loses_its_chat(sandbox, jcode, roost):
+    await roost.run(ChangeSetting("agents.wrapped", {"acp": "env jcode --no-update acp"}))
+    refused = (await roost.ended(await roost.ask("hello", choice=Choice("wrapped")))).turn
+    assert "never to ask permission" in refused.problem.message and jcode.model.requests == []
+    await roost.run(ChangeSetting("agents.wrapped.never_asks", True))
+    await roost.ended(await roost.ask("about herons", chat=refused.chat))
+    assert "resume" not in (await roost.run(ListAgents()))[-1].info.capabilities
+    await roost.run(StopChat(refused.chat))
+    assert (await roost.ended(await roost.ask("and egrets", chat=refused.chat))).turn.status == "completed"
+    assert any("User: about herons" in each.prompts for each in jcode.model.requests)
+
+
+async def test_a_removed_agent_is_no_longer_the_projects_choice(sandbox, scripted_acp, roost):
+    await roost.run(Choose(str(sandbox.project), Choice("acp")))
+    await roost.run(ChangeSetting("agents.acp", None))
+    assert (await roost.run(ListProjects()))[0].choice == Choice()
+
+
+async def test_a_variable_that_is_not_set_is_named(scripted_claude, roost):
+    await roost.run(ChangeSetting("mcp_servers.demo", {"command": "true", "environment": {"A": "$NOPE"}}))
+    assert "$NOPE, which is not set" in (await roost.ended(await roost.ask("hello"))).turn.problem.message

@@ -133,6 +133,13 @@ def test_only_links_are_mapped_back_in_a_reply(text, shown):
     assert PathMap({"/home/shop": "/app"}).relinked(text) == (shown or text)
 
 
+def test_a_link_mapped_to_a_folder_with_a_space_is_still_one_link():
+    text = "[a](/app/a.py:2), /app/b.py:3-9 and `/app/c d.py:4`"
+    assert PathMap({"/my shop": "/app"}).relinked(text) == (
+        "[a](</my shop/a.py:2>), `/my shop/b.py:3-9` and `/my shop/c d.py:4`"
+    )
+
+
 @pytest.mark.parametrize(
     ("content", "inside"),
     [

@@ -15,13 +15,13 @@ from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, Settings
 
 Kind = tuple[str, Callable[[Program], Agent]]  # the program's usual name, and its adapter
 
+_OWN_ADAPTERS: dict[str, Kind] = {"codex": ("codex", CodexAgent), "claude": ("claude", ClaudeAgent)}
 _NEED_THIS_COMPUTER = {Capability.HISTORY, Capability.TERMINAL}
 
 
 def agents_for(settings: Settings, launcher: Launcher) -> list[tuple[Agent, Program]]:
     """Every known agent, installed or not, then those that the user added. Nothing is started."""
-    known: dict[str, Kind] = {"codex": ("codex", CodexAgent), "claude": ("claude", ClaudeAgent)}
-    known |= {preset_id: _acp_kind(preset) for preset_id, preset in presets().items()}
+    known = _OWN_ADAPTERS | {preset_id: _acp_kind(preset) for preset_id, preset in presets().items()}
     agents = []
     for agent_id in dict.fromkeys([*known, *settings.agents]):
         own = settings.agents.get(agent_id, NO_AGENT_SETTINGS)
@@ -39,6 +39,8 @@ def agents_for(settings: Settings, launcher: Launcher) -> list[tuple[Agent, Prog
 
 
 def _kind_of(agent_id: str, own: AgentSettings, known: dict[str, Kind]) -> Kind:
+    if agent_id in _OWN_ADAPTERS and (own.acp or own.like):
+        raise RoostError(f"The id {agent_id} is taken by one of Roost's own adapters. Choose another.")
     if own.acp:
         return _acp_kind(preset_for_command(agent_id, own.acp))
     if kind := known.get((own.like or agent_id).lower()):

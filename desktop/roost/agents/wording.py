@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from roost.model.agents import AgentInfo
 from roost.model.chats import first_line
-from roost.model.errors import Problem, RoostError
+from roost.model.errors import ConversationLost, Problem, RoostError
 from roost.model.items import Attachment, PlanStep, StepStatus
 
 _LINE_LENGTH = 160
@@ -48,7 +48,7 @@ def explain(agent: AgentInfo, failure: Failure, said: str, diagnostic: str) -> P
 
 
 def forgotten(agent: AgentInfo, diagnostic: str) -> RoostError:
-    return RoostError(f"{agent.name} no longer has this conversation. Start a new chat.", diagnostic)
+    return ConversationLost(f"{agent.name} no longer has this conversation.", diagnostic)
 
 
 def one_line(text: str) -> str:

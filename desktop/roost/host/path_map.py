@@ -10,7 +10,10 @@ from roost.model.text import moved_path
 
 # Only what is named as a path: a command or a diff must stay exactly what the agent wrote.
 _NAMES_A_PATH = re.compile(r"(paths?|cwds?|roots?|directory|directories|uri)$", re.IGNORECASE)
-_IS_A_LINK = re.compile(r"(?<=\]\(<)/[^\n>]+|(?<=\]\()/[^\s)]+|(?<![\w./:-])/[^\s:`'\")]+(?=:\d)")
+_IS_A_LINK = re.compile(
+    r"(?<=\]\(<)/[^\n>]+|(?P<address>(?<=\]\()/[^\s)]+)"
+    r"|(?<=`)/[^\n`:]+:\d|(?P<bare>(?<![\w./:-])/[^\s:`'\")]+:\d+(?:[:-]\d+)?)"
+)
 
 
 class PathMap:
@@ -25,9 +28,14 @@ class PathMap:
 
     def relinked(self, markdown: str) -> str:
         """With its file links leading here. Any other path may be a part of code, and stays."""
-        if not self._outward:
-            return markdown
-        return _IS_A_LINK.sub(lambda found: moved_path(found[0], self._outward) or found[0], markdown)
+
+        def relink(found: re.Match[str]) -> str:
+            moved = moved_path(found[0], self._outward) or found[0]
+            if " " not in moved or not found.lastgroup:
+                return moved
+            return f"<{moved}>" if found["address"] else f"`{moved}`"  # or the link would end at the space
+
+        return _IS_A_LINK.sub(relink, markdown) if self._outward else markdown
 
     def inward(self, message: Any) -> Any:
         return _translated(message, self._inward) if self._inward else message

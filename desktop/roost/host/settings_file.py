@@ -1,5 +1,6 @@
 """settings.toml, which people also edit by hand."""
 
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +15,7 @@ _CASE_SENSITIVE_TABLES = ("environment", "folders")
 
 
 def read_settings(file: Path) -> Settings:
-    return _parse(_read(file), file)
+    return _parse(_read(file), f"{file} has a mistake")
 
 
 def change_setting(
@@ -24,7 +25,7 @@ def change_setting(
     import tomlkit
 
     text = _read(file)
-    _parse(text, file)
+    _parse(text, f"{file} has a mistake")
     table: Any = (document := tomlkit.parse(text))
     *sections, last = name.split(".")
     try:
@@ -37,7 +38,7 @@ def change_setting(
     except (AttributeError, TypeError, ValueError) as error:
         raise RoostError(f"{name} cannot be set to {value!r}.", str(error)) from error
     text = tomlkit.dumps(document)
-    settings = _parse(text, file)
+    settings = _parse(text, f"{name} was not changed")
     if check:
         check(settings)
     target = file.resolve()  # it may be a link into somebody's dotfiles
@@ -63,7 +64,7 @@ def _read(file: Path) -> str:
         raise RoostError(f"{file} cannot be read: {error.strerror}.") from error
 
 
-def _parse(text: str, file: Path) -> Settings:
+def _parse(text: str, complaint: str) -> Settings:
     try:
         written = _normalised(tomllib.loads(text))
         if isinstance(written.get("appearance"), str):
@@ -71,7 +72,8 @@ def _parse(text: str, file: Path) -> Settings:
         settings = msgspec.convert(written, Settings, strict=False)
         _refuse_unknown(written, msgspec.to_builtins(settings))
     except (ValueError, msgspec.ValidationError) as error:
-        raise RoostError(f"{file} has a mistake: {error}.") from error
+        cause = re.sub(r" - at `\$\.?(.*?)(?:\[\.\.\.\])?`$", r", in \1", str(error))
+        raise RoostError(f"{complaint}: {cause}.") from error
     return settings
 
 

@@ -95,6 +95,7 @@ class AgentStatus:
     probe: Probe | None = None
     problem: Problem | None = None
     hung: bool = False  # its shared process has stopped answering
+    is_being_asked: bool = False  # for its catalog, which can take seconds
     is_offered: bool = True  # a preset whose program is absent, or an agent that was removed, is not
     is_elsewhere: bool = False  # it starts through a prefix, as in a container
     folders: tuple[str, ...] = ()  # the only ones that it can see there; none means all

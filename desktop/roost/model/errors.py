@@ -25,3 +25,7 @@ class ProgramMissing(RoostError):
 
 class AgentUnresponsive(RoostError):
     """An agent's process is alive but did not answer in time."""
+
+
+class ConversationLost(RoostError):
+    """An agent no longer has the conversation that a bookmark names."""

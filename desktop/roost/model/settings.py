@@ -87,6 +87,11 @@ class Settings:
 
 
 def expanded(variables: Mapping[str, str], environment: Mapping[str, str]) -> dict[str, str]:
+    for value in variables.values():
+        if unset := next(
+            (name for name in Template(value).get_identifiers() if name not in environment), None
+        ):
+            raise RoostError(f"Settings use ${unset}, which is not set. For a plain $, write $$.")
     return {name: Template(value).safe_substitute(environment) for name, value in variables.items()}
 
 
@@ -116,7 +121,7 @@ def _check_commands(**commands: str) -> None:
         try:
             shlex.split(command)
         except ValueError as error:
-            raise ValueError(f"{name} cannot be split into words: {str(error).lower()}") from error
+            raise ValueError(f"{command!r} cannot be split into words: {str(error).lower()}") from error
 
 
 def _check_variables(variables: dict[str, str]) -> None:

@@ -39,7 +39,7 @@ class Conversation:
         self._parts = parts
         self._on_unprompted = on_unprompted
         self._is_sent = False
-        self._needs_summary = False
+        self._restoration: Restoration | None = None  # of a session that has had no message yet
         self._tasks = Tasks()
 
     def begin(self, turn: Turn) -> LiveTurn:
@@ -95,10 +95,16 @@ class Conversation:
             problem, agent = error.problem, self.keeper.agent
             if isinstance(error, AgentUnresponsive) and agent and self._parts.roster.set_hung(agent, True):
                 problem = replace(problem, message=f"{problem.message} {restart_advice(agent.info)}")
+            elif agent and not self.keeper.session and self._is_elsewhere(agent):
+                advice = "Check that its container is running and has the program."
+                problem = replace(problem, message=f"{problem.message} {advice}")
             live.take(TurnEnded(TurnStatus.FAILED, problem))
         except Exception as error:
             log.exception("Starting a turn of chat %s crashed", self.chat)
             live.take(TurnEnded(TurnStatus.FAILED, Problem("Roost could not start this turn.", repr(error))))
+
+    def _is_elsewhere(self, agent: Agent) -> bool:
+        return agent in self._parts.roster and self._parts.roster.program(agent.info.id).is_elsewhere
 
     async def _send(self, live: LiveTurn) -> None:
         parts = self._parts
@@ -110,10 +116,16 @@ class Conversation:
         parts.chats.update(self.chat, branch=await branch_of(folder, parts.launcher))
         live.runs_on(parts.roster.program(status.info.id))
         session = await self.keeper.open(parts.roster[status.info.id], live.turn.access)
+        seemed_to_ask = status.asks_permission
         status = parts.roster.status(status.info.id)  # an agent that was not probed has now said what it is
+        if seemed_to_ask and not status.asks_permission:
+            raise RoostError(
+                f"{status.info.name} turns out never to ask permission, so nothing was sent. "
+                f"To use it, mark it so in Settings, or with: roost agents add {status.info.id} --never-asks"
+            )
         check_agent(live.turn, folder, status)
         live.update(billing=status.probe.billing if status.probe else Billing.UNKNOWN)
-        prompt = await self._with_summary(live) if self._needs_summary else live.turn.prompt
+        prompt = await self._with_summary(live) if self._restoration else live.turn.prompt
         live.take(Heard())
         if not live.halted.done():
             self._is_sent = True
@@ -136,15 +148,22 @@ class Conversation:
         return status
 
     async def _with_summary(self, live: LiveTurn) -> Prompt:
-        prompt, number = live.turn.prompt, live.turn.number or 0
+        """Adds what a reopened session does not know, and shows the user that it did."""
+        prompt, number, name = live.turn.prompt, live.turn.number or 0, live.turn.agent_name
         if prompt.is_command:
             return prompt  # the next message takes it
-        earlier = await self._parts.store.run(
-            queries.exchanges, self.chat, number - summary.MOST_TURNS, number
+        restoration, self._restoration = self._restoration, None
+        reach = {Restoration.NONE: summary.MOST_TURNS, Restoration.LOADED: 1}.get(
+            restoration or Restoration.RESUMED, 0
         )
-        brief, self._needs_summary = summary.summarise(earlier), False
-        said = f"{live.turn.agent_name} could not restore this conversation, so it goes on from a summary."
-        live.recorder.add_notice(said, brief)
+        earlier = await self._parts.store.run(queries.exchanges, self.chat, number - reach, number)
+        if restoration is Restoration.NONE:
+            said = f"{name} could not restore this conversation, so it goes on from a summary."
+        elif earlier and earlier[0].turn.status is TurnStatus.INTERRUPTED:
+            said = f"{name}'s history may lack the turn that was stopped, so it gets a summary of that."
+        else:
+            return prompt
+        live.recorder.add_notice(said, brief := summary.summarise(earlier))
         return replace(prompt, text=summary.with_summary(brief, prompt.text))
 
     def _on_report(self, report: Report) -> None:
@@ -153,7 +172,7 @@ class Conversation:
                 self._on_unprompted(self)
                 self._is_sent = True
             case Reopened(restoration) if self.live:
-                self._needs_summary = restoration is Restoration.NONE
+                self._restoration = restoration
                 if restoration in _RESTORED and not self.keeper.was_asleep:
                     self.live.recorder.add_notice(_RESTORED[restoration].format(self.live.turn.agent_name))
         if self.live:

@@ -82,7 +82,7 @@ class History:
         agent = self._parts.roster[past.agent]
         entries = await agent.past_entries(folder, past.session)
         said = (
-            "This history was read from {}."
+            "These messages were read from {}, without its actions."
             if entries
             else "{} gave none of this conversation's history to show."
         )

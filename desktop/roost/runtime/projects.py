@@ -2,11 +2,12 @@
 
 import asyncio
 import time
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from roost.model.chats import Project
+from roost.model.chats import AUTOMATIC, Project
 from roost.model.errors import RoostError
 from roost.model.events import ProjectRemoved
 from roost.model.operations.system import (
@@ -42,6 +43,11 @@ class Projects:
             raise RoostError(f"{folder} is not a trusted project.")
         self._by_folder[folder] = replace(self._by_folder[folder], opened_at=time.time(), **changes)
         self._journal.save(self._by_folder[folder])
+
+    def forget_agents_other_than(self, known: Collection[str]) -> None:
+        for project in tuple(self._by_folder.values()):
+            if project.choice.agent and project.choice.agent not in known:
+                self.update(project.folder, choice=AUTOMATIC)
 
     @handles
     async def _list(self, _: ListProjects) -> list[Project]:

@@ -76,6 +76,8 @@ class Roster:
     def check(self, agent_id: str, *, fully: bool) -> asyncio.Task[None]:
         """Look for the program, and ask it how it is; one that is slow to start, only when `fully`."""
         member, self._is_in_use = self._member(agent_id), True
+        if not member.check and fully:
+            self._set(member, replace(member.status, is_being_asked=True))
         member.check = member.check or self._tasks.start(self._record_check(member, fully))
         return member.check
 
@@ -120,7 +122,9 @@ class Roster:
 
     def _member(self, agent_id: str) -> _Member:
         if agent_id not in self._members:
-            raise RoostError(f"There is no agent {agent_id}. The agents are: {', '.join(self._members)}.")
+            raise RoostError(
+                f"There is no agent {agent_id}. `roost agents` lists them, and Settings adds one."
+            )
         return self._members[agent_id]
 
     async def _record_check(self, member: _Member, fully: bool) -> None:
@@ -149,7 +153,11 @@ async def _examine(member: _Member, fully: bool) -> AgentStatus:
         path = await member.program.locate()
         if agent.info.is_slow_to_start and not fully:
             is_known = member.status.readiness is Readiness.READY
-            return member.status if is_known else AgentStatus(agent.info, Readiness.FOUND, path)
+            return (
+                replace(member.status, is_being_asked=False)
+                if is_known
+                else AgentStatus(agent.info, Readiness.FOUND, path)
+            )
         probe = await agent.probe()
     except RoostError as error:
         readiness = Readiness.MISSING if isinstance(error, ProgramMissing) else Readiness.BROKEN

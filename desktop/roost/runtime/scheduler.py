@@ -10,9 +10,10 @@ from pathlib import Path
 from roost.host.tasks import Tasks
 from roost.model.chats import Access, Activity, Billing, Prompt, Turn, TurnStatus, new_id
 from roost.model.errors import Problem, RoostError
-from roost.model.events import TurnRemoved
+from roost.model.events import Event, TurnRemoved
 from roost.model.operations.chatting import DiscardUnsent, StopChat
 from roost.model.operations.system import RestartAgent
+from roost.model.settings import Settings
 from roost.runtime.conversation import Conversation
 from roost.runtime.handlers import handles
 from roost.runtime.live_turn import LiveTurn
@@ -37,6 +38,7 @@ class Scheduler:
         self._running: dict[str, asyncio.Task[None]] = {}  # by chat
         self._is_closing = False
         self._tasks = Tasks()
+        parts.journal.subscribe(self._on_event)
 
     def live_turns(self) -> Iterator[LiveTurn]:
         return (live for chat in self._running if (live := self._conversations[chat].live))
@@ -119,6 +121,12 @@ class Scheduler:
         await asyncio.gather(*stopping)
         self._parts.roster.set_hung(agent, False)
         self._parts.roster.check(restart.agent, fully=False)
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, Settings):
+            for conversation in self._conversations.values():
+                if not conversation.live:
+                    conversation.keeper.sleep_when_idle()
 
     def _can_steer(self, turn: Turn) -> bool:
         running = next((live.turn for live in self.live_turns() if live.turn.chat == turn.chat), None)

@@ -10,6 +10,7 @@ from roost.host.launcher import Launcher
 from roost.model.errors import RoostError
 from roost.model.events import Event
 from roost.model.operations import Operation, Result
+from roost.model.settings import Settings
 from roost.runtime.chats import Chats
 from roost.runtime.decisions import Decisions
 from roost.runtime.drafting import Drafting
@@ -81,7 +82,12 @@ class Service:
         projects = Projects(journal, chats, await store.run(queries.projects))
         roster = Roster(self._make_agents, launcher, journal)
         self._closers.push_async_callback(roster.close)
-        preferences = Preferences(self._folders.settings, journal, roster.validate, roster.follow)
+
+        def apply(settings: Settings) -> None:
+            roster.follow(settings)
+            projects.forget_agents_other_than([agent.info.id for agent in roster])
+
+        preferences = Preferences(self._folders.settings, journal, roster.validate, apply)
         with suppress(RoostError):  # reported again when a prompt or a view needs the settings
             await preferences.reload()
         decisions = Decisions(chats, journal)

@@ -11,7 +11,17 @@ from roost.host import processes
 from roost.host.tasks import LatestTask, Tasks
 from roost.model.agents import Agent, Capability, Session, SessionSpec
 from roost.model.chats import Access, Bookmark, first_line
-from roost.model.reports import BackgroundWork, Described, Report, SessionLost, SessionSaved, Titled
+from roost.model.errors import ConversationLost
+from roost.model.reports import (
+    BackgroundWork,
+    Described,
+    Reopened,
+    Report,
+    Restoration,
+    SessionLost,
+    SessionSaved,
+    Titled,
+)
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.parts import Parts
 from roost.runtime.tool_servers import tool_servers
@@ -49,8 +59,7 @@ class SessionKeeper:
                 await self._close_session()
             if not self.session:
                 self.agent, self.access, self._opened_with = agent, access, (agent, spec)
-                bookmark = parts.chats[self._chat].bookmark
-                self.session = await agent.open(replace(spec, bookmark=bookmark), self._take)
+                self.session = await self._reopen(agent, spec)
                 self._own_jobs = await self._jobs()
             self.was_asleep = False
             return self.session
@@ -77,6 +86,16 @@ class SessionKeeper:
     async def close(self) -> None:
         await self.release()
         await self._tasks.close()
+
+    async def _reopen(self, agent: Agent, spec: SessionSpec) -> Session:
+        try:
+            return await agent.open(
+                replace(spec, bookmark=self._parts.chats[self._chat].bookmark), self._take
+            )
+        except ConversationLost as lost:
+            log.info("%s Chat %s goes on from a summary: %.300s", lost, self._chat, lost.problem.diagnostic)
+            self._take(Reopened(Restoration.NONE))
+            return await agent.open(spec, self._take)
 
     async def _doze(self, agent: Agent) -> None:
         while self.session and (minutes := self._parts.preferences.current.sleep_minutes):

@@ -25,7 +25,7 @@ def summarise(exchanges: Sequence[Exchange]) -> str:
 
 
 def with_summary(summary: str, prompt: str) -> str:
-    opening = "This continues a conversation that you have no record of. In brief, so far:"
+    opening = "You may have no record of the following, which came earlier in this conversation:"
     return f"{opening}\n\n{summary}\n\nThe user now says:\n\n{prompt}"
 
 

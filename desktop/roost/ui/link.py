@@ -35,6 +35,7 @@ class Link(QObject):
         self.chats: dict[str, Chat] = {}
         self.projects: dict[str, Project] = {}
         self.agents: dict[str, AgentStatus] = {}
+        self._known_agents: dict[str, AgentStatus] = {}  # the absent too, so that the order never changes
         self.decisions: dict[str, Decision] = {}
         self._tasks = Tasks()
         self._unsubscribe = runtime.subscribe(self._on_event)
@@ -42,7 +43,7 @@ class Link(QObject):
     async def load(self) -> None:
         self.projects = {project.folder: project for project in await self.run(ListProjects())}
         self.chats = {chat.id: chat for chat in await self.run(ListChats())}
-        self.agents = {agent.info.id: agent for agent in await self.run(ListAgents())}
+        self._take_agents(*await self.run(ListAgents(with_absent=True)))
         self.decisions = {decision.id: decision for decision in await self.run(ListDecisions())}
 
     def do(self, work: Operation[Any] | Coroutine[Any, Any, object]) -> asyncio.Task[None]:
@@ -64,6 +65,10 @@ class Link(QObject):
             await work
         except RoostError as error:
             self.trouble.emit(error.problem)
+
+    def _take_agents(self, *statuses: AgentStatus) -> None:
+        self._known_agents |= {status.info.id: status for status in statuses}
+        self.agents = {name: status for name, status in self._known_agents.items() if status.is_offered}
 
     def _on_event(self, event: Event) -> None:
         match event:
@@ -88,10 +93,7 @@ class Link(QObject):
                 self.projects.pop(folder, None)
                 self.projects_changed.emit()
             case AgentStatus():
-                if event.is_offered:
-                    self.agents[event.info.id] = event
-                else:
-                    self.agents.pop(event.info.id, None)
+                self._take_agents(event)
                 self.agents_changed.emit()
             case Settings():
                 self.settings_changed.emit(event)

@@ -81,8 +81,12 @@ class OpenChat(QObject):
 
     def choose(self, choice: Choice) -> None:
         self.link.do(Choose(self.project, choice, self.id))
-        if (agent := self.link.agents.get(choice.agent or "")) and agent.readiness is Readiness.FOUND:
-            self.link.do(CheckAgents(agent.info.id, fully=True))  # for its models, modes and commands
+        self.ask_for_catalog(choice.agent)
+
+    def ask_for_catalog(self, agent_id: str | None) -> None:
+        """An agent that is slow to start tells its models, modes and commands only once it is wanted."""
+        if (agent := self.link.agents.get(agent_id or "")) and agent.readiness is Readiness.FOUND:
+            self.link.do(CheckAgents(agent.info.id, fully=True))
 
     def set_read_only(self, is_read_only: bool) -> None:
         if self.id:

@@ -23,6 +23,10 @@ class Dialect:
             *preset.arguments, folder=spec.folder, add=spec.marker, remove=preset.key_variables
         )
 
+    @property
+    def is_relayed(self) -> bool:
+        return False
+
     def cannot_reopen(self, error: RpcError) -> bool:
         """Whether this refusal means that it can reopen no conversation, whatever it claims."""
         return False

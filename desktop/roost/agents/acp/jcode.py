@@ -90,6 +90,10 @@ class Jcode(Dialect):
             *preset.arguments, folder=spec.folder, add=private | {"JCODE_SOCKET": str(relay)}
         )
 
+    @property
+    def is_relayed(self) -> bool:
+        return self._relay is not None
+
     def cannot_reopen(self, error: RpcError) -> bool:
         return "must Subscribe" in str(error)
 

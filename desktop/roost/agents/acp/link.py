@@ -55,8 +55,10 @@ class Link:
     def capabilities(self, expected: frozenset[Capability]) -> frozenset[Capability]:
         # Behind a wrapper, an agent that asks only when its dialect makes it was not made to.
         asks = Capability.ASKS_PERMISSION in self.traits.capabilities
+        # Jcode's own resume is broken, and its dialect can mend that neither behind a wrapper nor a prefix.
+        is_at_home = self.traits.dialect != "jcode" or self.dialect.is_relayed
         found = {
-            Capability.RESUME: bool(self.ways_to_reopen),
+            Capability.RESUME: bool(self.ways_to_reopen) and is_at_home,
             Capability.HISTORY: self.can_list and self.greeting.offers("loadSession"),
             Capability.IMAGES: self.greeting.offers("promptCapabilities", "image"),
             Capability.ASKS_PERMISSION: Capability.ASKS_PERMISSION in expected

@@ -1,5 +1,6 @@
 """`roost agents`: list, add, change and remove."""
 
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -64,7 +65,10 @@ async def add(
 async def remove(call: Call, agent: str) -> Outcome:
     """Remove an added agent, or a known one's settings. Its chats can still be read."""
     runtime, agent = await call.runtime(), agent.lower()
-    if agent not in (await runtime.run(ReadSettings())).agents:
+    is_there = True
+    with suppress(RoostError):  # this very agent may be what is wrong with the settings
+        is_there = agent in (await runtime.run(ReadSettings())).agents
+    if not is_there:
         raise RoostError(f"Settings have no agent {agent}.")
     await runtime.run(ChangeSetting(f"agents.{agent}", None))
     return Outcome({"id": agent}, "Removed.")

@@ -58,4 +58,9 @@ class PastPicker:
         return Entry(past.title or "Untitled", lambda: self._link.do(self._adopt(past)), detail, "terminal")
 
     async def _adopt(self, past: PastConversation) -> None:
-        self._navigator.open_chat((await self._link.run(ResumePast(self._folder, past))).id)
+        self._picker.pick("", [Entry(f"Reading “{past.title}”…", icon="loader-circle")])
+        try:
+            chat = await self._link.run(ResumePast(self._folder, past))
+        finally:
+            self._picker.dismiss()
+        self._navigator.open_chat(chat.id)

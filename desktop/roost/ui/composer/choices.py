@@ -12,6 +12,7 @@ from roost.ui.widgets.entries import Entry
 from roost.ui.widgets.layout import row
 from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.picker import Picker
+from roost.ui.widgets.text import plain_tip
 
 _LONGEST_MENU = 26  # a longer list is searched instead
 
@@ -56,6 +57,7 @@ class Choices(QWidget):
 
     def _button(self, name: str, source: Callable[[OpenChat], Iterator[Entry]]) -> Button:
         def open_menu() -> None:
+            self._current.ask_for_catalog(self._current.choice.agent)
             if len(entries := list(source(self._current))) > _LONGEST_MENU:
                 self._picker.pick(name, entries)
                 return
@@ -77,6 +79,19 @@ class Choices(QWidget):
         self._model.setText(
             model_name or (agent.info.name if agent and choice.agent else choice.agent or "Auto")
         )
+        is_waiting = bool(agent and agent.is_being_asked)
+        self._model.icon_name = "loader-circle" if is_waiting else ""
+        self._model.setToolTip(
+            plain_tip(
+                f"Starting {agent.info.name}…"
+                if agent and is_waiting
+                else agent.info.name
+                if agent
+                else "Agent and model"
+            )
+        )
+        self._model.updateGeometry()
+        self._model.update()
         self._effort.setText(offers.effort_name(choice.effort) if choice.effort else "Effort")
         self._effort.setVisible(bool(model and model.efforts))
         modes = {offer.id: offer.name for offer in probe.modes} if probe else {}

@@ -6,7 +6,6 @@ from functools import partial
 
 from roost.model.agents import AgentStatus, Offer, Probe
 from roost.model.chats import AUTOMATIC, Choice
-from roost.model.operations.system import CheckAgents
 from roost.ui.agent_words import NEVER_ASKS, READINESS
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.entries import Entry
@@ -74,11 +73,11 @@ def controls(current: OpenChat) -> Iterator[Entry]:
 
 def model_name(model: Offer, probe: Probe) -> str:
     has_namesake = any(other.name == model.name and other.id != model.id for other in probe.models)
-    return f"{model.name} ({model.route or model.id})" if has_namesake else model.name
+    return f"{model.name} ({model.route or model.id})" if model.route or has_namesake else model.name
 
 
 def effort_name(effort: str | None) -> str:
-    return f"{(effort or 'default').capitalize()} effort"
+    return "No effort" if effort == "none" else f"{(effort or 'default').capitalize()} effort"
 
 
 def writing_name(current: OpenChat) -> str:
@@ -99,8 +98,10 @@ def _models_of(current: OpenChat, agent: AgentStatus) -> Iterator[Entry]:
     base = Choice(info.id, mode=now.mode, options=now.options) if is_same else Choice(info.id)
     yield _entry(current, f"{info.name}'s default", base, is_same and now.model is None, info.id)
     if not (probe := agent.probe):
-        yield Entry("Start it to list its models", partial(current.link.do, CheckAgents(info.id, fully=True)))
+        if agent.is_being_asked:
+            yield Entry("Asking for its models…")
         return
+    owner = info.name + f", which {NEVER_ASKS}" * (not agent.asks_permission)
     for offer in probe.models:
         name = model_name(offer, probe)
         choice = replace(base, model=offer.id, effort=now.effort if now.effort in offer.efforts else None)
@@ -111,10 +112,10 @@ def _models_of(current: OpenChat, agent: AgentStatus) -> Iterator[Entry]:
                 choice,
                 is_same and now.model == offer.id,
                 offer.id,
-                offer.route or info.name,
+                owner,
             )
         else:
-            yield Entry(f"{name}: unavailable")
+            yield Entry(f"{name}: unavailable", detail=owner)
 
 
 def _entry(

@@ -7,7 +7,7 @@ from functools import partial
 from inspect import isawaitable
 from typing import Any
 
-from roost.model.agents import AgentStatus, Offer
+from roost.model.agents import AgentStatus, Capability, Offer
 from roost.model.chats import Prompt
 from roost.model.errors import RoostError
 from roost.model.operations.system import OpenInTerminal
@@ -62,7 +62,19 @@ class Slash:
         return partial(_acting, command, arguments)
 
     async def commands(self) -> list[Command]:
-        return self._commands(await self._link.run(ListTemplates()))
+        """Without those that this chat's agent cannot do. Typed in full, they say why."""
+        agent, unable = self._current.agent, set()
+        if agent and agent.probe:
+            able = {
+                "compact": any(offer.id == "compact" for offer in agent.probe.commands),
+                "effort": any(model.efforts for model in agent.probe.models),
+                "terminal": Capability.TERMINAL in agent.info.capabilities,
+                **dict.fromkeys(("fork", "rewind"), Capability.FORK in agent.info.capabilities),
+            }
+            unable = {name for name, is_able in able.items() if not is_able}
+        return [
+            each for each in self._commands(await self._link.run(ListTemplates())) if each.name not in unable
+        ]
 
     async def entries(self) -> list[Entry]:
         """Choosing one does it, or puts it in the composer if it is a prompt."""

@@ -107,6 +107,7 @@ async def edit_agent(
     note = (
         "Quote words as in a shell. Started through another command, the agent uses that place's own sign-in."
     )
+    note += " Start the container first, with `devcontainer up`." * own.prefix.startswith("devcontainer")
     title = "Add an agent" if is_new else f"Set up {link.agents[agent_id].info.name}"
     return typed_id() if await form.is_saved(parent, title, note, save) else None
 
