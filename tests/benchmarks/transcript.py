@@ -13,12 +13,12 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-import qasync
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from roost.model.items import Detail
 from roost.model.settings import Settings
+from roost.ui.event_loop import EventLoop
 from roost.ui.theme import look
 from tests.benchmarks.figures import Figure, report
 from tests.support.history import action, message, ordinary_turns, prompt, turn, write_chat
@@ -223,7 +223,7 @@ def measure():
     app = QApplication.instance() or QApplication([])
     app.setQuitOnLastWindowClosed(False)
     look.apply(Settings())
-    with tempfile.TemporaryDirectory() as folder, qasync.QEventLoop(app) as loop:
+    with tempfile.TemporaryDirectory() as folder, EventLoop(app) as loop:
         return loop.run_until_complete(measure_in(Sandbox(Path(folder).resolve())))
 
 

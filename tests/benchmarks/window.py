@@ -19,7 +19,7 @@ from tests.support.network import keep_to_loopback
 from tests.support.outside import CommandLine, virtual_screen
 from tests.support.sandbox import Sandbox
 
-STARTS, IDLE_SECONDS, KEYS, CHATS, FRAME = 9, 10, 200, 10, 1 / 60
+STARTS, IDLE_SECONDS, KEYS, CHATS, FRAME = 15, 10, 200, 10, 1 / 60
 CARET = "QPlainTextEditControl"
 
 
@@ -122,6 +122,7 @@ def measure():
     with tempfile.TemporaryDirectory() as root, virtual_screen() as screen:
         sandbox = Sandbox(Path(root).resolve())
         sandbox.environment["DISPLAY"] = screen.display
+        sandbox.folders.settings.write_text('appearance = "dark"')
         history.write_chat(sandbox, history.ordinary_turns(50))
         with closing(RealCodex(sandbox).model), closing(RealClaude(sandbox).model):
             yield from starting(sandbox)

@@ -1,6 +1,6 @@
 import pytest
 
-from roost.host.settings_file import change_setting, read_settings
+from roost.host.settings_file import change_setting, read_appearance, read_settings
 from roost.model.errors import RoostError
 from roost.model.settings import AgentSettings, Appearance, Settings
 
@@ -24,7 +24,7 @@ def file(tmp_path):
 )
 def test_settings_read_and_change_the_same_however_they_were_saved(file, text):
     file.write_bytes(text.encode())
-    assert read_settings(file) == MEANT
+    assert (read_settings(file), read_appearance(file)) == (MEANT, MEANT.appearance)
     change_setting(file, "agents.codex.program", "/bin/codex")
     change_setting(file, "agents.claude.program", "/bin/claude")
     change_setting(file, "text_size", 16)

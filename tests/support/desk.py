@@ -22,7 +22,7 @@ from roost.host.lock import FolderLock
 from roost.model.agents import Readiness
 from roost.model.operations.system import Show
 from roost.ui.pages.frame import ScrollingColumn
-from roost.ui.widgets.entries import EntryList
+from roost.ui.widgets.entry_list import EntryList
 from roost.ui.window import MainWindow
 from tests.support.running import Running
 from tests.support.waiting import until

@@ -71,6 +71,17 @@ async def test_a_closed_project_is_untrusted_and_its_chats_return_with_it(sandbo
     await until(lambda: "Kept" in sidebar(desk))
 
 
+async def test_the_window_opens_with_the_saved_look_or_names_the_mistake_in_the_file(
+    sandbox, scripted_claude, desk
+):
+    sandbox.folders.settings.write_text("text_size = 20")
+    await desk.open()
+    assert desk.page.composer.editor.font().pixelSize() == 20
+    sandbox.folders.settings.write_text("text_sise = 20")
+    await desk.restart()
+    await desk.sees("there is no setting named text_sise")
+
+
 async def test_a_damaged_database_is_explained(sandbox, desk):
     sandbox.folders.database.write_text("nonsense " * 200)
     await desk.launch()

@@ -1,6 +1,5 @@
 """Where Roost keeps its files, and where its bundled ones are."""
 
-import hashlib
 import os
 import stat
 from dataclasses import dataclass
@@ -42,6 +41,8 @@ class Folders:
         beside_data = self.data / "roost.sock"
         if len(bytes(beside_data)) <= _LONGEST_SOCKET_PATH:
             return beside_data
+        import hashlib
+
         # Not $TMPDIR: a terminal and a desktop launcher must agree on the place.
         folder = make_private(Path(f"/tmp/roost-{os.getuid()}"))
         return folder / f"{hashlib.sha256(bytes(self.data)).hexdigest()[:16]}.sock"

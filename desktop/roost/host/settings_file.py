@@ -6,16 +6,22 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from roost.model.errors import RoostError
-from roost.model.settings import Settings
+from roost.model.settings import Appearance, Settings
 
 _CASE_SENSITIVE_TABLES = ("environment", "folders")
 
 
 def read_settings(file: Path) -> Settings:
     return _parse(_read(file), f"{file} has a mistake")
+
+
+def read_appearance(file: Path) -> Appearance:
+    """All that the first paint needs, without the imports that checking the whole file takes."""
+    try:
+        return Appearance(_written(_read(file)).get("appearance", Appearance.SYSTEM))
+    except (RoostError, ValueError):
+        return Appearance.SYSTEM  # the window reports the mistake once it has its runtime
 
 
 def change_setting(
@@ -65,16 +71,23 @@ def _read(file: Path) -> str:
 
 
 def _parse(text: str, complaint: str) -> Settings:
+    import msgspec
+
     try:
-        written = _normalised(tomllib.loads(text))
-        if isinstance(written.get("appearance"), str):
-            written["appearance"] = written["appearance"].strip().lower().replace(" ", "-")
+        written = _written(text)
         settings = msgspec.convert(written, Settings, strict=False)
         _refuse_unknown(written, msgspec.to_builtins(settings))
     except (ValueError, msgspec.ValidationError) as error:
         cause = re.sub(r" - at `\$\.?(.*?)(?:\[\.\.\.\])?`$", r", in \1", str(error))
         raise RoostError(f"{complaint}: {cause}.") from error
     return settings
+
+
+def _written(text: str) -> dict[str, Any]:
+    written = _normalised(tomllib.loads(text))
+    if isinstance(written.get("appearance"), str):
+        written["appearance"] = written["appearance"].strip().lower().replace(" ", "-")
+    return written
 
 
 def _normalised(table: dict[str, Any]) -> dict[str, Any]:

@@ -62,7 +62,7 @@ class Choice:
     model: str | None = None
     effort: str | None = None
     mode: str | None = None
-    options: dict[str, str] = field(default_factory=dict)  # the agent's own controls, by id
+    options: dict[str, str] = field(default_factory=dict, hash=False)  # the agent's own controls, by id
 
 
 AUTOMATIC = Choice()

@@ -5,15 +5,13 @@ import gc
 import logging
 import sys
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QAbstractEventDispatcher
 from PySide6.QtWidgets import QApplication
 
 from roost.host.folders import Folders
-from roost.host.settings_file import read_settings
-from roost.model.errors import RoostError
+from roost.host.settings_file import read_appearance
 from roost.model.settings import Settings
 from roost.ui.event_loop import EventLoop
 from roost.ui.theme import look
@@ -28,10 +26,7 @@ def run_application(folders: Folders, main: Callable[[], Coroutine[Any, Any, Non
     app.setQuitOnLastWindowClosed(False)
     collect_garbage_here()
     sys.excepthook = lambda *error: log.error("Unexpected failure", exc_info=error)
-    settings = Settings()
-    with suppress(RoostError):  # the window reports it once it has its runtime
-        settings = read_settings(folders.settings)
-    look.apply(settings)
+    look.apply(Settings(read_appearance(folders.settings)))
     with EventLoop(app) as loop:
         asyncio.set_event_loop(loop)
         loop.run_until_complete(main())

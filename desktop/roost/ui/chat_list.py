@@ -10,7 +10,8 @@ from roost.model.chats import Activity, Chat, TurnStatus
 from roost.ui.link import Link
 from roost.ui.navigator import Navigator
 from roost.ui.theme.colors import Token
-from roost.ui.widgets.entries import Entry, EntryList
+from roost.ui.widgets.entry import Entry
+from roost.ui.widgets.entry_list import EntryList
 from roost.ui.widgets.menu import PopupMenu
 
 _STATES: dict[Activity | TurnStatus, tuple[str, Token, str]] = {

@@ -14,7 +14,7 @@ from roost.model.operations.reading import Match, SearchChats
 from roost.ui.chat_list import chat_entry
 from roost.ui.composer import offers
 from roost.ui.navigator import CHAT
-from roost.ui.widgets.entries import Entry
+from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.picker import matching
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from roost.model.errors import RoostError
 from roost.model.operations import Runtime
 from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.system import CheckAgents, ReadSettings, Show
@@ -35,12 +36,16 @@ class Shell:
     async def start(cls, window: MainWindow, runtime: Runtime, target: Show | None, last_chat: str) -> Shell:
         link = Link(runtime)
         await link.load()
-        shell = cls(window, link)
-        link.do(ReadSettings())  # so that a mistake in the file is reported
+        shell, mistake = cls(window, link), None
+        try:
+            look.apply(await link.run(ReadSettings()))
+        except RoostError as error:
+            mistake = error.problem
         link.do(CheckAgents())
         shell.navigator.start(last_chat)
         if target and (target.folder or target.chat in link.chats):
             shell.navigator.go_to(target)
+        shell.banners.show(mistake)
         return shell
 
     def __init__(self, window: MainWindow, link: Link) -> None:

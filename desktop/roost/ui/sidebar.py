@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from roost.ui.theme.fonts import title_font
 from roost.ui.widgets.button import Pressable
-from roost.ui.widgets.entries import ROW_HEIGHT, Entry, paint_entry
+from roost.ui.widgets.entry import ROW_HEIGHT, Entry, paint_entry
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.text import Icon, Label
 

@@ -27,7 +27,7 @@ from roost.ui.navigator import Navigator
 from roost.ui.open_chat import OpenChat
 from roost.ui.transcript.wording import count
 from roost.ui.widgets.dialogs import ask_paths, ask_text, confirm
-from roost.ui.widgets.entries import Entry
+from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.picker import Picker
 

@@ -13,7 +13,7 @@ from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings
 from roost.ui.open_chat import OpenChat
 from roost.ui.settings.forms import edit_agent
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.entries import Entry
+from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.picker import Picker
 
 

@@ -19,7 +19,7 @@ from roost.ui.composer.composer import Composer
 from roost.ui.open_chat import OpenChat
 from roost.ui.transcript.view import TranscriptView
 from roost.ui.widgets.card import GLOW
-from roost.ui.widgets.entries import Entry
+from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import centred, column, holding
 
 

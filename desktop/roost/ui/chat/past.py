@@ -9,7 +9,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.chatting import ListPast, ResumePast
 from roost.ui.navigator import Navigator
 from roost.ui.open_chat import OpenChat
-from roost.ui.widgets.entries import Entry
+from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.picker import Picker, matching
 
 

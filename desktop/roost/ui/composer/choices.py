@@ -8,7 +8,7 @@ from roost.model.errors import RoostError
 from roost.ui.composer import offers
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.entries import Entry
+from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import row
 from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.picker import Picker

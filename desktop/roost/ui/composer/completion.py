@@ -12,7 +12,8 @@ from roost.ui.composer.editor import Editor
 from roost.ui.composer.slash import Slash
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.card import GLOW, Card
-from roost.ui.widgets.entries import ROW_HEIGHT, Entry, EntryList
+from roost.ui.widgets.entry import ROW_HEIGHT, Entry
+from roost.ui.widgets.entry_list import EntryList
 from roost.ui.widgets.field import is_enter
 from roost.ui.widgets.layout import column
 from roost.ui.widgets.picker import matching

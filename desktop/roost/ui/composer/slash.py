@@ -15,7 +15,7 @@ from roost.model.operations.writing import ListTemplates, PromptTemplate, Templa
 from roost.ui.chat.actions import ChatActions
 from roost.ui.composer.choices import Choices
 from roost.ui.open_chat import OpenChat
-from roost.ui.widgets.entries import Entry
+from roost.ui.widgets.entry import Entry
 
 # A second slash makes it a path, such as /etc/hosts, which is sent as it is.
 _COMMAND = re.compile(r"/([^\s/]+)(?:\s+(.*))?", re.DOTALL)

@@ -12,7 +12,8 @@ from roost.model.text import match_rank
 from roost.ui.theme import look
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.entries import ROW_HEIGHT, Entry, EntryList
+from roost.ui.widgets.entry import ROW_HEIGHT, Entry
+from roost.ui.widgets.entry_list import EntryList
 from roost.ui.widgets.field import Field, is_enter
 from roost.ui.widgets.layout import column, row
 from roost.ui.widgets.text import Icon
