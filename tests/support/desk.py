@@ -42,6 +42,7 @@ class Desk:
 
     async def launch(self, target=None):
         self.window = MainWindow(self.sandbox.folders)
+        self.window.resize(1280, 800)  # the offscreen platform's screen is smaller
         self._lock = FolderLock(self.sandbox.folders.data)
         self._life = asyncio.create_task(
             run_window(self.window, self.sandbox.environment, self._lock, target)

@@ -92,7 +92,7 @@ class Screen:
 
 
 @contextmanager
-def virtual_screen(size="1280x800"):
+def virtual_screen(size="1440x900"):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         unavailable("Xvfb and xdotool are not installed.")
     # Its lock file makes the number ours even among test runs in separate network namespaces.

@@ -64,8 +64,7 @@ async def test_an_agent_is_added_mended_used_changed_and_removed_in_settings(san
 async def test_an_agents_models_modes_options_and_commands_become_controls(scripted_acp, desk):
     scripted_acp.offer("controls")
     await desk.open()
-    await desk.click("Auto")
-    await desk.choose_in_menu("Scripted's default")
+    await desk.send("/model scripted's default")
     await until(lambda: desk.button("Options"))
     models = await menu_of(desk, "Scripted")
     await desk.photograph("routes", QApplication.activePopupWidget())
@@ -120,6 +119,8 @@ async def test_jcode_is_labelled_before_its_first_use_and_kept_from_read_only_ch
     await desk.reads("Made it.")
     assert (sandbox.project / "made").exists()
     await desk.click("New chat")
+    await desk.send("/model claude")
+    await until(lambda: desk.button("Claude Code"))
     await desk.send("/model auto")
     await desk.click("Ask to write")
     await desk.choose_in_menu("Read-only")

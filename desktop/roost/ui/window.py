@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QIcon, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -49,7 +49,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Roost")
         self.setWindowIcon(QIcon(icon_pixmap("bird", look.colors["link"], 64, 1)))
         self.setMinimumSize(720, 480)
-        self.resize(1280, 800)
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() * 0.92))
         with suppress(OSError):
             self.restoreGeometry(QByteArray(self._place_file.read_bytes()))
 

@@ -45,13 +45,14 @@ class Choices(QWidget):
         self._pick("Choose the effort", list(offers.efforts(self._current)), typed)
 
     def _pick(self, placeholder: str, entries: list[Entry], typed: str) -> None:
+        wanted = typed.casefold()
         named = [
-            each
+            each.choose
             for each in entries
-            if typed and typed.casefold() in (each.key.casefold(), each.text.casefold())
+            if each.choose and wanted in (each.key.casefold(), each.text.casefold())
         ]
-        if len(named) == 1 and named[0].choose:
-            named[0].choose()
+        if typed and len(named) == 1:
+            named[0]()
         else:
             self._picker.pick(placeholder, entries, typed)
 
