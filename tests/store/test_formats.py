@@ -1,0 +1,51 @@
+"""What an earlier format stored opens whole. Each file in formats/ holds the same chat."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from roost.model.operations.reading import ExportChat, SearchChats
+from roost.model.operations.system import ListProjects
+from roost.model.operations.writing import ReadDraft
+from roost.store.schema import APPLICATION_ID, MIGRATIONS
+from tests.support.running import Running
+
+
+def keeps(now, then):
+    """Whether everything that was stored is still there. Fields may have been added."""
+    if isinstance(then, dict):
+        return all(name in now and keeps(now[name], value) for name, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(keeps, now, then))
+    return now == then
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+async def test_every_format_opens_whole(sandbox, version):
+    rows = (Path(__file__).parent / "formats" / f"{version}.sql").read_text()
+    stamp = f"PRAGMA user_version={version}; PRAGMA application_id={APPLICATION_ID};"
+    with closing(sqlite3.connect(sandbox.folders.database)) as db:
+        db.executescript("".join([*MIGRATIONS[:version], rows, stamp]))
+        stored = {
+            table: [json.loads(body) for (body,) in db.execute(f"SELECT {body} FROM {table} ORDER BY rowid")]
+            for table in ("projects", "chats", "turns", "items", "details", "drafts")
+            for body in ["json_set(body, '$.text', text)" if table == "items" else "body"]
+        }
+    roost = await Running(sandbox).start()
+    transcript = await roost.run(ExportChat("c1"))
+    opened = {
+        "projects": [each for each in await roost.run(ListProjects()) if each.folder == "/shop"],
+        "chats": [transcript.chat],
+        "turns": [each.turn for each in transcript.exchanges],
+        "items": transcript.exchanges[0].items,
+        "details": [each.detail for each in transcript.details],
+        "drafts": [await roost.run(ReadDraft("c1"))],
+    }
+    found = await roost.run(SearchChats("backoff"))
+    await roost.close()
+    assert keeps(json.loads(msgspec.json.encode(opened)), stored)
+    assert [(match.chat, match.index) for match in found] == [("c1", 4)]
