@@ -1,10 +1,12 @@
 import asyncio
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from roost.host import processes
+from roost.host.child import start_child
 from roost.host.program import Program
 from roost.model import limits
 from roost.model.errors import AgentUnresponsive, ProgramMissing, RoostError
@@ -115,3 +117,15 @@ def test_the_ledger_spares_a_pid_that_another_process_has_taken(sandbox):
         assert ledger.take_all() == [psutil.Process(running.pid)]
         (folder / str(running.pid)).write_text(str(psutil.Process(running.pid).create_time() - 60))
         assert ledger.take_all() == []
+
+
+async def test_a_start_that_is_cancelled_at_any_step_leaves_nothing(sandbox):
+    program = sandbox.script("codex", "sleep 600")
+    for steps in range(1, 12):
+        starting = asyncio.create_task(start_child([str(program)], "/", sandbox.environment))
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        starting.cancel()
+        with suppress(asyncio.CancelledError):
+            await (await starting).end()
+    await until(lambda: not any(map(processes.is_alive, processes.marked({"HOME": str(sandbox.home)}))))

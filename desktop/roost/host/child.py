@@ -93,9 +93,8 @@ class Child:
     async def _end(self) -> None:
         if not self._exited.is_set():
             await asyncio.to_thread(lambda: processes.end(processes.tree_of(self.pid)))
-            if not self._exited.is_set():
-                with suppress(OSError):
-                    os.killpg(self.pid, signal.SIGKILL)
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)  # whatever it forked after its tree was listed
             await self._exited.wait()
         self._close_pipes()
         await self._tasks.close()
@@ -127,7 +126,18 @@ async def start_child(
     on_end: Callable[[int], None] = lambda _: None,
 ) -> Child:
     """In a session of its own, so that Ctrl+C in Roost's terminal reaches only Roost."""
-    transport, streams = await asyncio.get_running_loop().subprocess_exec(
-        ExitWatcher, *command, cwd=folder, env=environment, start_new_session=True
-    )
-    return Child(transport, streams, on_end)
+
+    async def spawn() -> Child:
+        transport, streams = await asyncio.get_running_loop().subprocess_exec(
+            ExitWatcher, *command, cwd=folder, env=environment, start_new_session=True
+        )
+        return Child(transport, streams, on_end)
+
+    # Cancelled halfway, asyncio would kill the process alone, and race with itself to reap it.
+    spawning = asyncio.ensure_future(spawn())
+    try:
+        return await asyncio.shield(spawning)
+    except asyncio.CancelledError:
+        with suppress(OSError):
+            await (await spawning).end()
+        raise
