@@ -59,7 +59,7 @@ async def test_a_second_writer_in_a_checkout_is_told_and_waits(sandbox, scripted
     await roost.run(TrustProject(str(elsewhere)))
     first = await roost.ask(play(wait_for(sandbox.root / "go")))
     second = await roost.ask("next", folder=str(inner))
-    assert (second.status, second.waiting_for) == ("queued", first.chat)
+    assert (second.status, (await roost.chat(second.chat)).wait.reason) == ("queued", "checkout")
     for unhindered in ({"read_only": True}, {"folder": str(elsewhere)}):
         assert said(await roost.ended(await roost.ask("me too", **unhindered))) == "You said: me too"
     assert (await roost.chat(second.chat)).status == "queued"
@@ -75,8 +75,8 @@ async def test_an_empty_git_folder_does_not_join_two_projects(sandbox, scripted_
 
 async def test_a_link_to_a_checkout_is_the_same_checkout(sandbox, scripted_claude, roost):
     (link := sandbox.root / "link").symlink_to(sandbox.project)
-    first = await roost.ask(play(hang()))
-    assert (await roost.ask("next", folder=str(link))).waiting_for == first.chat
+    await roost.ask(play(hang()))
+    assert (await roost.ask("next", folder=str(link))).status == "queued"
 
 
 async def test_stop_holds_queued_messages_across_a_restart_until_they_are_sent(scripted_claude, roost):

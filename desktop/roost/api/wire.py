@@ -7,9 +7,9 @@ import msgspec
 
 from roost.model.errors import RoostError
 from roost.model.events import Event
-from roost.model.operations import METHODS, Operation, chatting, reading, system, writing
+from roost.model.operations import METHODS, Operation, chatting, parallel, reading, system, writing
 
-DECLARING_MODULES = (system, chatting, reading, writing)  # importing them is what fills METHODS
+DECLARING_MODULES = (system, chatting, parallel, reading, writing)  # importing them is what fills METHODS
 SUBSCRIBE = "events.subscribe"
 
 EVENT_NAMES: dict[type, str] = {

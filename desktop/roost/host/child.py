@@ -59,7 +59,9 @@ class Child:
         if not self._stdin.is_closing():
             self._stdin.write(encode_line(self.paths.inward(message)))
 
-    def close_input(self) -> None:
+    def close_input(self, last: bytes = b"") -> None:
+        if last and not self._stdin.is_closing():
+            self._stdin.write(last)
         self._stdin.close()
 
     async def messages(self) -> AsyncIterator[Message | Oversized]:

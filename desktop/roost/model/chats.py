@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from roost.model.errors import Problem
 from roost.model.items import Attachment, Item
+from roost.model.worktrees import ProjectCommand, Worktree
 
 
 class Access(StrEnum):
@@ -52,6 +53,23 @@ class Activity(StrEnum):
     NEEDS_ANSWER = "needs-answer"
     RECONNECTING = "reconnecting"
     STOPPING = "stopping"
+
+
+class WaitReason(StrEnum):
+    CHECKOUT = "checkout"  # another chat is writing there
+    PARENTS = "parents"  # the chats that it waits for are still at work
+    SLOT = "slot"
+    MEMORY = "memory"
+    BLOCKED = "blocked"  # it goes no further until somebody acts
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Why a chat's next turn has not started."""
+
+    reason: WaitReason
+    text: str  # one sentence for the user
+    diagnostic: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,6 +121,7 @@ class Project:
     folder: str
     opened_at: float
     choice: Choice = AUTOMATIC
+    approved: tuple[ProjectCommand, ...] = ()
 
     @property
     def name(self) -> str:
@@ -130,6 +149,27 @@ class Chat:
     unread: bool = False
     pinned: bool = False
     archived: bool = False
+    worktree: Worktree | None = None  # `folder` is in it
+    waits_for: tuple[str, ...] = ()  # chats; they stay listed once it has started
+    wait: Wait | None = None
+    action: str = ""  # the one in flight, or the request that waits
+    model: str | None = None  # as last reported
+    started_at: float | None = None  # of its last turn, which ended at `updated_at`
+
+    @property
+    def is_blocked(self) -> bool:
+        return bool(self.wait and self.wait.reason is WaitReason.BLOCKED)
+
+    @property
+    def can_retry(self) -> bool:
+        return self.is_blocked or self.status in (TurnStatus.FAILED, TurnStatus.INTERRUPTED)
+
+    @property
+    def home(self) -> str:
+        """Its folder's counterpart in the user's own checkout."""
+        if not self.worktree:
+            return self.folder
+        return str(PurePath(self.worktree.source, PurePath(self.folder).relative_to(self.worktree.path)))
 
 
 @dataclass(frozen=True)
@@ -146,7 +186,7 @@ class Turn:
     agent_name: str = ""
     reason: str = ""  # why this agent was chosen
     billing: Billing = Billing.UNKNOWN
-    waiting_for: str | None = None  # the chat that is writing in the same checkout
+    is_task: bool = False  # it takes its place in the queue, and keeps it over a restart
     model: str | None = None  # only ever what the agent reported
     tokens: Tokens | None = None
     problem: Problem | None = None

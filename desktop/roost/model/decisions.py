@@ -16,11 +16,6 @@ class RequestKind(StrEnum):
     QUESTION = "question"
 
     @property
-    def needs_a_person(self) -> bool:
-        """No standing permission ever answers these."""
-        return self in (RequestKind.PLAN, RequestKind.QUESTION)
-
-    @property
     def may_write(self) -> bool:
         return self in (RequestKind.COMMAND, RequestKind.EDIT, RequestKind.TOOL)
 
@@ -58,6 +53,14 @@ class Request:
     questions: tuple[Question, ...] = ()
     raw: str = ""  # the agent's own parameters, as JSON
     asker: str = ""  # the sub-agent, if it is one
+    outside: tuple[str, ...] = ()  # what it may write beyond the chat's folder
+    is_project_command: bool = False  # Roost itself asks, about a new or changed one of `.roost.toml`
+
+    @property
+    def needs_a_person(self) -> bool:
+        """No standing permission ever answers these."""
+        is_a_choice = self.kind in (RequestKind.PLAN, RequestKind.QUESTION)
+        return is_a_choice or bool(self.outside) or self.is_project_command
 
 
 @dataclass(frozen=True)

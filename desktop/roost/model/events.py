@@ -29,6 +29,13 @@ class DetailChanged:
 
 
 @dataclass(frozen=True)
+class RunChanged:
+    """An open view of this chat's `run` command should read it again."""
+
+    chat: str
+
+
+@dataclass(frozen=True)
 class TurnRemoved:
     chat: str
     turn: str
@@ -53,6 +60,7 @@ Event = (
     | Decision
     | TextAppended
     | DetailChanged
+    | RunChanged
     | TurnRemoved
     | ChatRemoved
     | AgentStatus

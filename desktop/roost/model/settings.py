@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from roost.model.errors import RoostError
 
 TEXT_SIZES = range(10, 29)
+TASKS_AT_ONCE = range(1, 33)
 
 Variables = Annotated[dict[str, str], "Extra environment variables. `$NAME` in a value is your own variable."]
 
@@ -70,16 +71,20 @@ class Settings:
     text_size: Annotated[int, "The size of chat text, from 10 to 28 pixels."] = 14
     silence_minutes: Annotated[float, "How long an agent may say nothing in a turn. 0: no limit."] = 15
     sleep_minutes: Annotated[float, "How long an idle agent's process is kept. 0: until Roost quits."] = 10
+    tasks_at_once: Annotated[int, "How many tasks the queue runs at once, from 1 to 32."] = 4
+    free_memory_mib: Annotated[int, "With less memory available, no task starts. 0: no limit."] = 512
+    keep_awake: Annotated[bool, "Keep the computer awake while agents work."] = False
     editor: Annotated[str, "The command that opens `{path}` at `{line}`. Empty: Roost looks for one."] = ""
     terminal: Annotated[str, "The command that runs `{script}` in a terminal. Empty: Roost finds one."] = ""
     agents: dict[str, AgentSettings] = field(default_factory=dict)
     mcp_servers: dict[str, McpServer] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.text_size not in TEXT_SIZES:
-            raise ValueError(f"text_size must be from {TEXT_SIZES[0]} to {TEXT_SIZES[-1]}")
+        for name, allowed in (("text_size", TEXT_SIZES), ("tasks_at_once", TASKS_AT_ONCE)):
+            if getattr(self, name) not in allowed:
+                raise ValueError(f"{name} must be from {allowed[0]} to {allowed[-1]}")
         _check_commands(editor=self.editor, terminal=self.terminal)
-        for name in ("silence_minutes", "sleep_minutes"):
+        for name in ("silence_minutes", "sleep_minutes", "free_memory_mib"):
             if not getattr(self, name) >= 0:
                 raise ValueError(f"{name} must be 0 or more")
         for name in (*self.agents, *self.mcp_servers):

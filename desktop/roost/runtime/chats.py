@@ -9,6 +9,7 @@ from roost.model.errors import RoostError
 from roost.model.events import ChatRemoved
 from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.reading import ListChats
+from roost.model.worktrees import Worktree, WorktreeState
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
 from roost.store.changes import Change
@@ -52,6 +53,14 @@ class Chats:
             self._by_id[chat_id] = chat
             self._journal.save(chat)
         return chat
+
+    def sharing(self, worktree: Worktree) -> list[Chat]:
+        return [chat for chat in self if chat.worktree and chat.worktree.path == worktree.path]
+
+    def set_worktree_state(self, worktree: Worktree, state: WorktreeState) -> None:
+        for chat in self.sharing(worktree):
+            assert chat.worktree
+            self.update(chat.id, worktree=replace(chat.worktree, state=state))
 
     async def remove(self, chat_id: str) -> None:
         chat = self._by_id.pop(self.stopped(chat_id).id)

@@ -73,7 +73,7 @@ class Decisions:
     async def _always_allow(self, always: AlwaysAllow) -> None:
         self._chats.update(always.chat, always_allow=always.on)
         for decision in self.waiting_in(always.chat):
-            if always.on and not decision.request.kind.needs_a_person:
+            if always.on and not decision.request.needs_a_person:
                 self._settle(decision.id, Answer(allow=True))
         await self._journal.settled()
 
@@ -89,7 +89,7 @@ def standing_answer(request: Request, turn: Turn, chat: Chat, waiting: int) -> A
         return Answer(False, "This turn is read-only, so nothing may be written or escalated.")
     if turn.approve is Approve.NONE:
         return Answer(False, "Nobody is here to answer, so every request in this turn is declined.")
-    if (chat.always_allow or turn.approve is Approve.ALL) and not request.kind.needs_a_person:
+    if (chat.always_allow or turn.approve is Approve.ALL) and not request.needs_a_person:
         return Answer(True)
     if waiting >= limits.PENDING_DECISIONS:
         return Answer(

@@ -47,7 +47,7 @@ class LiveTurn:
 
     def begin(self) -> None:
         chat, now = self._parts.chats[self.turn.chat], time.time()
-        self.update(status=TurnStatus.RUNNING, number=chat.turn_count, started_at=now, waiting_for=None)
+        self.update(status=TurnStatus.RUNNING, number=chat.turn_count, started_at=now)
         if self.turn.prompt.text or self.turn.prompt.attachments:
             self.recorder.add_prompt(self.turn.prompt)
         self._parts.chats.update(
@@ -56,7 +56,9 @@ class LiveTurn:
             activity=Activity.STARTING,
             turn_count=chat.turn_count + 1,
             updated_at=now,
+            started_at=now,
             archived=False,
+            wait=None,
         )
 
     def runs_on(self, program: Program) -> None:

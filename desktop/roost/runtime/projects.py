@@ -10,6 +10,7 @@ from typing import Any
 from roost.model.chats import AUTOMATIC, Project
 from roost.model.errors import RoostError
 from roost.model.events import ProjectRemoved
+from roost.model.operations.parallel import ApproveCommand, ReadCommands
 from roost.model.operations.system import (
     FindDevContainer,
     FindProject,
@@ -18,11 +19,13 @@ from roost.model.operations.system import (
     TrustProject,
 )
 from roost.model.settings import AgentSettings
+from roost.model.worktrees import CommandName, ProjectCommand
 from roost.runtime.chats import Chats
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
 from roost.workspace.checkouts import checkout_of, existing_folder
 from roost.workspace.dev_container import dev_container_of
+from roost.workspace.project_file import commands_of
 
 
 class Projects:
@@ -44,6 +47,19 @@ class Projects:
         self._by_folder[folder] = replace(self._by_folder[folder], opened_at=time.time(), **changes)
         self._journal.save(self._by_folder[folder])
 
+    async def command(self, folder: str, name: CommandName) -> ProjectCommand | None:
+        """As it reads now in the user's own checkout, approved or not."""
+        found = await asyncio.to_thread(commands_of, Path(folder))
+        return next((command for command in found if command.name is name), None)
+
+    def is_approved(self, project: str, command: ProjectCommand) -> bool:
+        return project in self._by_folder and command in self._by_folder[project].approved
+
+    def approve(self, project: str, command: ProjectCommand) -> None:
+        earlier = self._by_folder[project].approved if project in self._by_folder else ()
+        others = (each for each in earlier if (each.name, each.folder) != (command.name, command.folder))
+        self.update(project, approved=(*others, command))
+
     def forget_agents_other_than(self, known: Collection[str]) -> None:
         for project in tuple(self._by_folder.values()):
             if project.choice.agent and project.choice.agent not in known:
@@ -60,10 +76,21 @@ class Projects:
     @handles
     async def _trust(self, trust: TrustProject) -> Project:
         folder = str(await asyncio.to_thread(existing_folder, trust.folder))
-        project = replace(self._by_folder.get(folder) or Project(folder, 0), opened_at=time.time())
+        seen = await self._commands(ReadCommands(folder)) if trust.commands is None else trust.commands
+        project = self._by_folder.get(folder) or Project(folder, 0)
+        project = replace(project, opened_at=time.time(), approved=tuple(seen))
         await self._journal.commit(project)
         self._by_folder[folder] = project
         return project
+
+    @handles
+    async def _commands(self, read: ReadCommands) -> list[ProjectCommand]:
+        return await asyncio.to_thread(lambda: commands_of(existing_folder(read.folder)))
+
+    @handles
+    async def _approve(self, approve: ApproveCommand) -> None:
+        self.approve(approve.project, approve.command)
+        await self._journal.commit()
 
     @handles
     async def _forget(self, forget: ForgetProject) -> None:

@@ -24,7 +24,7 @@ def recover(db: Connection) -> list[Chat]:
 
 
 def _interrupted(exchange: Exchange) -> list[Change]:
-    turn = replace(exchange.turn, status=TurnStatus.INTERRUPTED, waiting_for=None)
+    turn = replace(exchange.turn, status=TurnStatus.INTERRUPTED)
     if turn.started_at is None:
         return [turn]
     last_seen = max([turn.started_at, *(item.ended_at or item.started_at for item in exchange.items)])

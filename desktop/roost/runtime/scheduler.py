@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from roost.host.tasks import Tasks
-from roost.model.chats import Access, Activity, Billing, Prompt, Turn, TurnStatus, new_id
+from roost.model.agents import Agent
+from roost.model.chats import Access, Activity, Billing, Prompt, Turn, TurnStatus, Wait, WaitReason, new_id
 from roost.model.errors import Problem, RoostError
 from roost.model.events import Event, TurnRemoved
 from roost.model.operations.chatting import DiscardUnsent, StopChat
@@ -42,6 +43,11 @@ class Scheduler:
 
     def live_turns(self) -> Iterator[LiveTurn]:
         return (live for chat in self._running if (live := self._conversations[chat].live))
+
+    def open_sessions(self) -> dict[str, Agent]:
+        """By chat, for those that are not asleep."""
+        keepers = ((chat, conversation.keeper) for chat, conversation in self._conversations.items())
+        return {chat: keeper.agent for chat, keeper in keepers if keeper.agent and keeper.session}
 
     def queued_in(self, chat: str) -> list[Turn]:
         return [each.turn for each in self._queue.values() if each.turn.chat == chat]
@@ -154,10 +160,10 @@ class Scheduler:
         return next((chat for chat in writers if self._checkouts[chat] == self._checkouts[turn.chat]), None)
 
     def _wait(self, queued: _Queued, writer: str) -> None:
-        if queued.turn.waiting_for != writer:
-            queued.turn = replace(queued.turn, waiting_for=writer)
-            self._parts.journal.save(queued.turn)
-        self._parts.chats.update(queued.turn.chat, status=TurnStatus.QUEUED, activity=Activity.QUEUED)
+        wait = Wait(WaitReason.CHECKOUT, f"“{self._parts.chats[writer].title}” is writing in this checkout.")
+        self._parts.chats.update(
+            queued.turn.chat, status=TurnStatus.QUEUED, activity=Activity.QUEUED, wait=wait
+        )
 
     def _start(self, turn: Turn, *, is_unprompted: bool) -> LiveTurn:
         if turn.chat not in self._conversations:
@@ -208,8 +214,8 @@ class Scheduler:
 
     def _hold(self, queued: _Queued) -> None:
         """A held message is a turn that ended before it began. Sending it again makes a new one."""
-        turn = queued.turn = replace(queued.turn, status=TurnStatus.INTERRUPTED, waiting_for=None)
+        turn = queued.turn = replace(queued.turn, status=TurnStatus.INTERRUPTED)
         del self._queue[turn.id]
         self._parts.journal.save(turn)
         if turn.chat not in self._running and not self.queued_in(turn.chat):
-            self._parts.chats.update(turn.chat, status=turn.status, activity=Activity.IDLE)
+            self._parts.chats.update(turn.chat, status=turn.status, activity=Activity.IDLE, wait=None)

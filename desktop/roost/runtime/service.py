@@ -11,9 +11,11 @@ from roost.model.errors import RoostError
 from roost.model.events import Event
 from roost.model.operations import Operation, Result
 from roost.model.settings import Settings
+from roost.runtime.awake import Awake
 from roost.runtime.chats import Chats
 from roost.runtime.decisions import Decisions
 from roost.runtime.drafting import Drafting
+from roost.runtime.footprints import Footprints
 from roost.runtime.handlers import Handler, handlers_of
 from roost.runtime.handoff import Handoff
 from roost.runtime.history import History
@@ -24,7 +26,9 @@ from roost.runtime.preferences import Preferences
 from roost.runtime.projects import Projects
 from roost.runtime.reading import Reading
 from roost.runtime.recovery import recover
+from roost.runtime.repositories import Repositories
 from roost.runtime.roster import AgentMaker, Roster
+from roost.runtime.runs import Runs
 from roost.runtime.scheduler import Scheduler
 from roost.store import Store, queries
 
@@ -96,11 +100,15 @@ class Service:
         )
         scheduler = Scheduler(parts)
         self._closers.push_async_callback(scheduler.close)
+        runs, awake = Runs(parts), Awake(parts)
+        self._closers.push_async_callback(runs.close)
+        self._closers.push_async_callback(awake.close)
         drafting = Drafting(parts)
         await drafting.remove_unused_attachments()
         for concern in (
             *(chats, projects, preferences, roster, decisions, scheduler, drafting),
             *(Intake(parts, scheduler), Reading(parts, scheduler), Handoff(parts, scheduler)),
+            *(runs, Repositories(parts), Footprints(parts, scheduler)),
             History(parts, scheduler, drafting),
         ):
             self._handlers |= handlers_of(concern)

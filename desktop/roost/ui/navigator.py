@@ -14,7 +14,7 @@ from roost.ui.theme.fonts import code_font
 from roost.ui.widgets.dialogs import ask_paths, confirm
 from roost.ui.widgets.text import Paragraph
 
-CHAT, WELCOME, SETTINGS = "chat", "welcome", "settings"
+CHAT, PROCESSES, WELCOME, SETTINGS = "chat", "processes", "welcome", "settings"
 
 
 class Navigator(QObject):

@@ -2,14 +2,13 @@
 
 import asyncio
 import os
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from roost.host.launcher import Launcher
-from roost.host.program import Program
 from roost.model import limits
 from roost.model.errors import RoostError
+from roost.workspace.git import Git, shown
 
 
 def existing_folder(folder: str) -> Path:
@@ -40,22 +39,15 @@ def _is_git_data(path: Path) -> bool:
 
 
 async def branch_of(folder: str, launcher: Launcher) -> str | None:
-    return (await _git(launcher, folder, "symbolic-ref", "--quiet", "--short", "HEAD")).strip() or None
+    return await Git(launcher, folder).maybe("symbolic-ref", "--quiet", "--short", "HEAD")
 
 
 async def files_of(folder: str, launcher: Launcher) -> list[str]:
     """Relative paths, without those that Git ignores."""
-    listing = await _git(launcher, folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return listing.split("\0")[:-1] or await asyncio.to_thread(_walk, Path(folder))
-
-
-async def _git(launcher: Launcher, folder: str, *arguments: str) -> str:
-    """Empty without Git or a repository: a chat works there all the same."""
-    with suppress(RoostError):
-        finished = await Program(launcher, "git").run("--no-optional-locks", *arguments, folder=folder)
-        if finished.exit_code == 0:
-            return finished.output
-    return ""
+    listing = await Git(launcher, folder).maybe(
+        "ls-files", "-z", "--cached", "--others", "--exclude-standard"
+    )
+    return shown(listing or "").split("\0")[:-1] or await asyncio.to_thread(_walk, Path(folder))
 
 
 def _walk(top: Path) -> list[str]:

@@ -59,8 +59,8 @@ class Follower:
         """The turn of a repeated request began before this command did."""
         exchange = await self._runtime.run(ReadTurn(self.turn.id))
         self.chat = next(chat for chat in await self._runtime.run(ListChats()) if chat.id == self.turn.chat)
-        events: list[Event] = [*exchange.items, *await self._runtime.run(ListDecisions()), exchange.turn]
-        for event in events:
+        events: list[Event] = [*exchange.items, *await self._runtime.run(ListDecisions())]
+        for event in (*events, exchange.turn, self.chat):
             await self._take(event)
 
     async def _take(self, event: Event | KeyboardInterrupt | Disconnected) -> None:
@@ -75,12 +75,12 @@ class Follower:
                     )
             case Turn() if event.id == self.turn.id and not _is_older(event, self.turn):
                 self.turn = event
-                if event.waiting_for:
-                    self._note(f"Chat {event.waiting_for} is writing in this checkout. Waiting for it.")
             case Chat() if event.id == self.chat.id:
                 self.chat = event
                 if event.activity is Activity.RECONNECTING:
                     self._note("Reconnecting…")
+                elif event.wait:
+                    self._note(event.wait.text)
             case Item() if event.turn == self.turn.id:
                 self._take_item(event)
             case TextAppended() if event.turn == self.turn.id and event.index in self._messages:

@@ -19,9 +19,8 @@ from roost.model.operations.system import ListAgents, RestartAgent, TrustProject
 
 def verb_of(operation: type[Operation[Any]]) -> Callable[[Callable[..., Awaitable[Outcome]]], click.Command]:
     assert operation.verb
-    return verb(
-        operation.verb, [click.Argument([name]) for name in operation.__annotations__], operation.__doc__
-    )
+    required = [name for name in operation.__annotations__ if not hasattr(operation, name)]
+    return verb(operation.verb, [click.Argument([name]) for name in required], operation.__doc__)
 
 
 @verb_of(TrustProject)

@@ -8,8 +8,11 @@ from roost.model.chats import AUTOMATIC, Access, Approve, Chat, Choice, Prompt, 
 from roost.model.decisions import Answer, Decision
 from roost.model.operations import Operation
 from roost.model.operations.reading import ChatId, TurnId
+from roost.model.worktrees import NewWorktree
 
 Folder = Annotated[str, "A folder's full path."]
+WorktreeWish = Annotated[NewWorktree | None, "Start the new chat in a worktree of its own."]
+After = Annotated[tuple[str, ...], "Chats that must finish first. Their results are passed on."]
 
 
 class Ask(Operation[Turn], method="turns.ask"):
@@ -23,12 +26,22 @@ class Ask(Operation[Turn], method="turns.ask"):
     approve: Annotated[Approve, "How this turn's approvals are answered."] = Approve.ASK
     steer: Annotated[bool, "Join the chat's running turn, where the agent can take that."] = False
     request_id: Annotated[str, "The same id again gives the first result."] = field(default_factory=new_id)
+    worktree: WorktreeWish = None
+    after: After = ()
+    as_task: Annotated[bool, "Take a place in the task queue. `after` implies it."] = False
+    skip_setup: Annotated[bool, "Go on without the set-up that the chat's worktree still lacks."] = False
 
     @classmethod
     def again(cls, turn: Turn) -> "Ask":
         """A failed or held turn's prompt, sent once more however often this is repeated."""
         is_read_only = turn.access is Access.READ_ONLY
-        return cls(turn.prompt, turn.chat, read_only=is_read_only, request_id=f"again-{turn.id}")
+        return cls(
+            turn.prompt,
+            turn.chat,
+            read_only=is_read_only,
+            request_id=f"again-{turn.id}",
+            as_task=turn.is_task,
+        )
 
 
 class StopChat(Operation[None], method="chats.stop", verb="cancel"):
@@ -63,9 +76,10 @@ class Choose(Operation[None], method="chats.choose"):
 
 
 class DeleteChat(Operation[None], method="chats.delete", verb="delete"):
-    """Remove a stopped chat, with its attachments. No file of the project is touched."""
+    """Remove a stopped chat, with its attachments and its clean worktree. The branch stays."""
 
     chat: ChatId
+    ignored: Annotated[tuple[str, ...], "The ignored files that may go, from `chats.plan_delete`."] = ()
 
 
 class RewindChat(Operation[Prompt], method="chats.rewind"):

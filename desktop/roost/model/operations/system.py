@@ -9,6 +9,7 @@ from roost.model.operations import Operation
 from roost.model.operations.chatting import Folder
 from roost.model.operations.reading import ChatId
 from roost.model.settings import AgentSettings, Settings
+from roost.model.worktrees import ProjectCommand
 
 WithAbsent = Annotated[bool, "Also give the presets whose program is not installed."]
 
@@ -36,6 +37,9 @@ class TrustProject(Operation[Project], method="projects.trust", verb="trust"):
     """Trust a project, so that agents, and the hooks that it sets up for them, may run in it."""
 
     folder: Folder
+    commands: Annotated[
+        tuple[ProjectCommand, ...] | None, "Those that the user saw. Default: as `.roost.toml` reads now."
+    ] = None
 
 
 class ForgetProject(Operation[None], method="projects.forget"):
@@ -96,6 +100,18 @@ class OpenInTerminal(Operation[None], method="desktop.terminal"):
     folder: Folder
     chat: Annotated[str | None, "A stopped chat to continue there."] = None
     command: Annotated[str | None, "One of the agent's commands to run there, without its slash."] = None
+
+
+class OpenShell(Operation[None], method="desktop.shell"):
+    """Open the system terminal in a chat's folder."""
+
+    chat: ChatId
+
+
+class OpenWorkspace(Operation[None], method="desktop.workspace"):
+    """Open a chat's folder in the user's editor."""
+
+    chat: ChatId
 
 
 class Greet(Operation[Greeting], method="app.greet"):

@@ -50,7 +50,7 @@ class ApprovalCard(Card):
         buttons = row(self._allow, self._deny, self._explain, STRETCH, self._always, margins=(0, 2, 8, 0))
         parts = (self._title(request, chat), *_body(request, chat), self._details.view, self._reason, buttons)
         self.setLayout(column(*parts, spacing=6, margins=(15, 8, 7, 11)))
-        self._always.setVisible(not request.kind.needs_a_person)
+        self._always.setVisible(not request.needs_a_person)
 
     def take_focus(self) -> None:
         (self._allow if self._allow.isEnabled() else self._deny).setFocus()

@@ -42,7 +42,7 @@ class UnsentMessages(Scroller):
             unsent = await self._link.run(ListUnsent(self._current.id))
             # A message in an idle chat is queued only for the instant before it starts.
             is_blocked = self._current.require().status is TurnStatus.RUNNING
-            waits = is_blocked or any(turn.waiting_for for turn in unsent)
+            waits = is_blocked or self._current.require().wait
             self._show([turn for turn in unsent if waits or not turn.status.is_open])
 
     def _show(self, turns: list[Turn]) -> None:
@@ -65,9 +65,8 @@ class UnsentMessages(Scroller):
             Icon("circle-pause" if is_held else "clock"), state, Label(text), STRETCH, *buttons, spacing=6
         )
         lines = column(line, spacing=2, margins=(14, 5, 6, 5))
-        if writer := self._link.chats.get(turn.waiting_for or ""):
-            why = f"“{writer.title}” is writing in this checkout. This starts when that turn ends."
-            lines.addWidget(Paragraph(why, text_font(12), "waiting"))
+        if not is_held and (wait := self._current.require().wait):
+            lines.addWidget(Paragraph(wait.text, text_font(12), "waiting"))
             lines.addSpacing(4)
         return Card(lines)
 

@@ -1,0 +1,31 @@
+"""Running a project's own command, such as its set-up."""
+
+import codecs
+from collections.abc import Callable, Mapping
+
+from roost.host.launcher import Launcher
+from roost.host.program import Program
+from roost.model import limits
+
+
+async def run_shell(
+    launcher: Launcher,
+    command: str,
+    folder: str,
+    variables: Mapping[str, str],
+    on_output: Callable[[str], None],
+) -> int | None:
+    """Gives the exit status. The first line that fails ends it. Cancelling ends its processes."""
+    child = await Program(launcher, "sh").start("-ec", f"exec 2>&1; {command}", folder=folder, add=variables)
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    try:
+        child.close_input()
+        while chunk := await child.stdout.read(limits.MIB):
+            on_output(decoder.decode(chunk))
+        await child.wait()
+        # The shell reports a mistake in the first line before any of that line has run.
+        if child.exit_code:
+            on_output(f"{await child.diagnostic()}\n")
+        return child.exit_code
+    finally:
+        await child.end()

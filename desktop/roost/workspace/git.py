@@ -1,0 +1,73 @@
+"""The user's own `git` program. Every read and write of a repository goes through here."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from roost.host.launcher import Launcher
+from roost.host.program import Program
+from roost.model.errors import RoostError
+
+_VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",  # or a mere `status` would make the user's own commit fail
+    "GIT_TERMINAL_PROMPT": "0",
+}
+# Set when Roost is started from a Git hook. They would point every call at that repository.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+@dataclass(frozen=True)
+class Said:
+    exit_code: int | None
+    output: bytes
+    diagnostic: str
+
+    @property
+    def text(self) -> str:
+        """Without the last line end. A file name that is not UTF-8 survives the way back to Git."""
+        return os.fsdecode(self.output).removesuffix("\n")
+
+
+class Git:
+    def __init__(self, launcher: Launcher, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        self._launcher = launcher
+
+    def at(self, folder: str | Path) -> "Git":
+        return Git(self._launcher, folder)
+
+    async def run(self, *arguments: str, feed: bytes = b"", add: Mapping[str, str] | None = None) -> Said:
+        """There is no deadline, since a hook or a checkout may take minutes. Cancelling ends Git."""
+        child = await Program(self._launcher, "git").start(
+            *arguments, folder=str(self.folder), add={**_VARIABLES, **(add or {})}, remove=_INHERITED
+        )
+        try:
+            child.close_input(feed)
+            output = await child.stdout.read()
+            await child.wait()
+            return Said(child.exit_code, output, await child.diagnostic())
+        finally:
+            await child.end()
+
+    async def must(
+        self, failure: str, *arguments: str, feed: bytes = b"", add: Mapping[str, str] | None = None
+    ) -> Said:
+        """`failure` is the sentence for the user; Git's own words are the diagnostic."""
+        said = await self.run(*arguments, feed=feed, add=add)
+        if said.exit_code != 0:
+            raise RoostError(failure, f"{said.output[-4000:].decode(errors='replace')}{said.diagnostic}")
+        return said
+
+    async def maybe(self, *arguments: str) -> str | None:
+        """None where Git says no, or cannot be run there."""
+        try:
+            said = await self.run(*arguments)
+        except RoostError:
+            return None
+        return said.text if said.exit_code == 0 else None
+
+
+def shown(names: str) -> str:
+    """Fit to store and to show, which a file name that is not UTF-8 is not."""
+    return os.fsencode(names).decode(errors="replace")
