@@ -151,10 +151,15 @@ class Chat:
     archived: bool = False
     worktree: Worktree | None = None  # `folder` is in it
     waits_for: tuple[str, ...] = ()  # chats; they stay listed once it has started
+    heard_from: tuple[str, ...] = ()  # those of them whose results it has had
     wait: Wait | None = None
     action: str = ""  # the one in flight, or the request that waits
     model: str | None = None  # as last reported
     started_at: float | None = None  # of its last turn, which ended at `updated_at`
+
+    @property
+    def awaited(self) -> tuple[str, ...]:
+        return tuple(parent for parent in self.waits_for if parent not in self.heard_from)
 
     @property
     def is_blocked(self) -> bool:
@@ -167,9 +172,7 @@ class Chat:
     @property
     def home(self) -> str:
         """Its folder's counterpart in the user's own checkout."""
-        if not self.worktree:
-            return self.folder
-        return str(PurePath(self.worktree.source, PurePath(self.folder).relative_to(self.worktree.path)))
+        return self.worktree.original(self.folder) if self.worktree else self.folder
 
 
 @dataclass(frozen=True)
@@ -187,6 +190,7 @@ class Turn:
     reason: str = ""  # why this agent was chosen
     billing: Billing = Billing.UNKNOWN
     is_task: bool = False  # it takes its place in the queue, and keeps it over a restart
+    skips_setup: bool = False
     model: str | None = None  # only ever what the agent reported
     tokens: Tokens | None = None
     problem: Problem | None = None

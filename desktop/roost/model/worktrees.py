@@ -54,6 +54,10 @@ class Worktree:
         """Of a folder in the user's own checkout."""
         return str(PurePath(self.path, PurePath(folder).relative_to(self.source)))
 
+    def original(self, folder: str) -> str:
+        """Of a folder in the worktree."""
+        return str(PurePath(self.source, PurePath(folder).relative_to(self.path)))
+
 
 @dataclass(frozen=True)
 class NewWorktree:

@@ -1,7 +1,8 @@
 """The chats' current rows, held in memory so that a change to one is never a race."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 from roost.model.chats import Access, Chat, first_line
@@ -57,6 +58,20 @@ class Chats:
     def sharing(self, worktree: Worktree) -> list[Chat]:
         return [chat for chat in self if chat.worktree and chat.worktree.path == worktree.path]
 
+    def worktree_holding(self, folder: str) -> Worktree | None:
+        made = (chat.worktree for chat in self if chat.worktree)
+        return next((worktree for worktree in made if PurePath(folder).is_relative_to(worktree.path)), None)
+
+    def set_parents(self, chat_id: str, parents: Collection[str], *, on: bool) -> None:
+        """One that is added again is waited for again."""
+        chat = self[chat_id]
+        kept = [each for each in chat.waits_for if on or each not in parents]
+        self.update(
+            chat_id,
+            waits_for=tuple(dict.fromkeys([*kept, *(parents if on else ())])),
+            heard_from=tuple(each for each in chat.heard_from if each not in parents),
+        )
+
     def set_worktree_state(self, worktree: Worktree, state: WorktreeState) -> None:
         for chat in self.sharing(worktree):
             assert chat.worktree
@@ -69,6 +84,8 @@ class Chats:
         except RoostError:
             self._by_id[chat_id] = chat
             raise
+        for dependant in [each for each in self if chat_id in each.waits_for]:
+            self.set_parents(dependant.id, [chat_id], on=False)
 
     @handles
     async def _list(self, _: ListChats) -> list[Chat]:

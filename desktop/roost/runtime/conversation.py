@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from roost.host import processes
 from roost.host.tasks import Tasks
@@ -16,8 +17,10 @@ from roost.model.errors import AgentUnresponsive, Problem, RoostError
 from roost.model.reports import Heard, Reopened, Report, Restoration, TurnBegan, TurnEnded
 from roost.runtime import summary
 from roost.runtime.choosing import choose_agent
+from roost.runtime.handover import NOTHING, Handover
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.parts import Parts
+from roost.runtime.preparation import Preparation
 from roost.runtime.refusals import check_agent
 from roost.runtime.session_keeper import SessionKeeper
 from roost.store import queries
@@ -32,11 +35,18 @@ _RESTORED = {
 
 
 class Conversation:
-    def __init__(self, chat: str, parts: Parts, on_unprompted: Callable[["Conversation"], None]) -> None:
+    def __init__(
+        self,
+        chat: str,
+        parts: Parts,
+        preparation: Preparation,
+        on_unprompted: Callable[["Conversation"], None],
+    ) -> None:
         self.chat = chat
         self.live: LiveTurn | None = None
         self.keeper = SessionKeeper(chat, parts, self._on_report)
         self._parts = parts
+        self._preparation = preparation
         self._on_unprompted = on_unprompted
         self._is_sent = False
         self._restoration: Restoration | None = None  # of a session that has had no message yet
@@ -51,14 +61,21 @@ class Conversation:
         self._is_sent = False
         return self.live
 
-    async def carry(self, live: LiveTurn, *, is_unprompted: bool) -> None:
-        """Wait until the turn is over, and if it was cut short, until its processes are gone."""
-        delivery = None if is_unprompted else self._tasks.start(self._deliver(live))
+    async def carry(self, live: LiveTurn, handover: Handover | None) -> None:
+        """Wait until the turn is over, and if it was cut short, until its processes are gone.
+
+        A turn without a handover is one that the agent began by itself.
+        """
+        own_work = self._tasks.start(self._deliver(live, handover)) if handover else None
         await asyncio.wait([live.ended, live.halted], return_when=asyncio.FIRST_COMPLETED)
+        if not live.halted.done() and live.ended.result().status is TurnStatus.COMPLETED:
+            own_work = self._tasks.start(self._preparation.conclude(live, handover or NOTHING))
+            either: list[asyncio.Future[Any]] = [own_work, live.halted]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if live.halted.done() and not self._is_sent:
             live.undelivered.append(live.turn.prompt)
         if live.halted.done() or self.keeper.is_lost:
-            await self._cut_short(live, delivery)
+            await self._cut_short(live, own_work)
         elif live.ended.result().status is TurnStatus.FAILED:
             await self.keeper.release()  # a fresh start picks up a new sign-in or a mended program
 
@@ -71,7 +88,7 @@ class Conversation:
     async def steer(self, prompt: Prompt) -> LiveTurn | None:
         """Add a prompt to the running turn, and give that turn if the agent took it."""
         live, session, agent = self.live, self.keeper.session, self.keeper.agent
-        if not (live and session and agent and self._is_sent) or live.halted.done():
+        if not (live and session and agent and self._is_sent) or live.halted.done() or live.ended.done():
             return None
         if Capability.STEER not in agent.info.capabilities:
             return None
@@ -88,9 +105,9 @@ class Conversation:
         await self.keeper.close()
         await self._tasks.close()
 
-    async def _deliver(self, live: LiveTurn) -> None:
+    async def _deliver(self, live: LiveTurn, handover: Handover) -> None:
         try:
-            await self._send(live)
+            await self._send(live, handover)
         except RoostError as error:
             problem, agent = error.problem, self.keeper.agent
             if isinstance(error, AgentUnresponsive) and agent and self._parts.roster.set_hung(agent, True):
@@ -106,13 +123,14 @@ class Conversation:
     def _is_elsewhere(self, agent: Agent) -> bool:
         return agent in self._parts.roster and self._parts.roster.program(agent.info.id).is_elsewhere
 
-    async def _send(self, live: LiveTurn) -> None:
+    async def _send(self, live: LiveTurn, handover: Handover) -> None:
         parts = self._parts
         await parts.journal.commit()  # the turn is on disk before anything is done for it
         folder = parts.chats[self.chat].folder
-        await parts.projects.require(folder)
+        await parts.projects.require_for(parts.chats[self.chat])
         status = await self._choose_agent(live)
         check_agent(live.turn, folder, status)
+        await self._preparation.prepare(live, handover.start)
         parts.chats.update(self.chat, branch=await branch_of(folder, parts.launcher))
         live.runs_on(parts.roster.program(status.info.id))
         session = await self.keeper.open(parts.roster[status.info.id], live.turn.access)
@@ -126,6 +144,11 @@ class Conversation:
         check_agent(live.turn, folder, status)
         live.update(billing=status.probe.billing if status.probe else Billing.UNKNOWN)
         prompt = await self._with_summary(live) if self._restoration else live.turn.prompt
+        if handover.briefing and not prompt.is_command:
+            live.recorder.add_notice(
+                "The agent gets the results that this task waited for.", handover.briefing
+            )
+            prompt = replace(prompt, text=f"{handover.briefing}\n\n## Your task\n\n{prompt.text}")
         live.take(Heard())
         if not live.halted.done():
             self._is_sent = True
@@ -187,17 +210,17 @@ class Conversation:
         if session and live and not live.halted.done():
             session.answer(key, answer)
 
-    async def _cut_short(self, live: LiveTurn, delivery: asyncio.Task[None] | None) -> None:
+    async def _cut_short(self, live: LiveTurn, own_work: asyncio.Task[None] | None) -> None:
         keeper = self.keeper
         # Listed first: once its parent is gone, a child that cleared its environment cannot be traced.
         known = await asyncio.to_thread(processes.marked, keeper.marker)
         if keeper.session and keeper.agent and self._is_sent and not live.ended.done():
             await self._interrupt(keeper.session, keeper.agent, live)
-        if delivery:
-            delivery.cancel()
+        if own_work:
+            own_work.cancel()
         await keeper.end_processes(known)
-        if delivery:
-            await asyncio.wait([delivery])
+        if own_work:
+            await asyncio.wait([own_work])
 
     async def _interrupt(self, session: Session, agent: Agent, live: LiveTurn) -> None:
         was_heard = False

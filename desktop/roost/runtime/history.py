@@ -1,4 +1,4 @@
-"""Changes to a chat's past: deleting, rewinding, forking, and adopting an agent's own conversations."""
+"""Changes to a chat's past: rewinding, forking, and adopting an agent's own conversations."""
 
 import time
 from dataclasses import replace
@@ -8,9 +8,8 @@ from roost.model.agents import Agent, Capability, PastConversation, PastEntry
 from roost.model.chats import Bookmark, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
 from roost.model.items import Item, ItemKind, ItemStatus
-from roost.model.operations.chatting import DeleteChat, ForkChat, ListPast, ResumePast, RewindChat
+from roost.model.operations.chatting import ForkChat, ListPast, ResumePast, RewindChat
 from roost.runtime.chats import TITLE_LENGTH
-from roost.runtime.drafting import Drafting
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.scheduler import Scheduler
@@ -19,16 +18,9 @@ from roost.store.changes import Change, TurnsCopied, TurnsDropped
 
 
 class History:
-    def __init__(self, parts: Parts, scheduler: Scheduler, drafting: Drafting) -> None:
+    def __init__(self, parts: Parts, scheduler: Scheduler) -> None:
         self._parts = parts
         self._scheduler = scheduler
-        self._drafting = drafting
-
-    @handles
-    async def _delete(self, delete: DeleteChat) -> None:
-        await self._parts.chats.remove(delete.chat)
-        await self._scheduler.forget(delete.chat)
-        await self._drafting.remove_unused_attachments()
 
     @handles
     async def _rewind(self, rewind: RewindChat) -> Prompt:
@@ -61,6 +53,8 @@ class History:
             always_allow=False,
             pinned=False,
             archived=False,
+            waits_for=(),
+            heard_from=(),
         )
         await self._parts.chats.add(chat, TurnsCopied(source.id, chat.id, source.turn_count))
         return chat
@@ -93,6 +87,7 @@ class History:
         title = first_line(past.title, TITLE_LENGTH) or "Untitled"
         chat = Chat(new_id(), title, project.folder, folder, now, now, choice=Choice(past.agent))
         chat = replace(chat, bookmark=bookmark, turn_count=len(turns))
+        chat = replace(chat, worktree=self._parts.chats.worktree_holding(folder))
         rows = [
             row for number, entries in enumerate(turns) for row in _rows(chat, number, entries, agent, past)
         ]

@@ -2,42 +2,60 @@
 
 import asyncio
 import time
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from roost.model import limits
-from roost.model.chats import AUTOMATIC, Access, Chat, Choice, Turn, TurnStatus, first_line, new_id
+from roost.model.chats import Access, Chat, Choice, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask, Choose
 from roost.runtime.chats import TITLE_LENGTH
+from roost.runtime.dependencies import Dependencies
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.refusals import check_agent, check_prompt
 from roost.runtime.scheduler import Scheduler
+from roost.runtime.worktree_plans import WorktreePlans
 from roost.store import queries
 from roost.store.changes import RequestServed
-from roost.workspace.checkouts import checkout_of
+
+
+@dataclass(frozen=True)
+class _Checked:
+    ask: Ask
+    chat: Chat
+    turn: Turn
 
 
 class Intake:
-    def __init__(self, parts: Parts, scheduler: Scheduler) -> None:
+    def __init__(
+        self, parts: Parts, scheduler: Scheduler, dependencies: Dependencies, plans: WorktreePlans
+    ) -> None:
         self._parts = parts
         self._scheduler = scheduler
-        self._accepting = (
-            asyncio.Lock()
-        )  # keeps prompts in order, and a repeated request from racing its twin
+        self._dependencies = dependencies
+        self._plans = plans
+        # Keeps prompts in order, and a repeated request from racing its twin.
+        self._accepting = asyncio.Lock()
+
+    async def accept(self, *asks: Ask) -> list[Turn]:
+        """All of them, or none if one is refused."""
+        store = self._parts.store
+        async with self._accepting:
+            earlier = [await store.run(queries.turn_of_request, ask.request_id) for ask in asks]
+            if any(earlier):
+                return [turn for turn in earlier if turn]
+            checked: list[_Checked] = []
+            for ask in asks:
+                checked.append(await self._check(ask, [each.chat for each in checked]))
+            for each in checked:
+                await self._store(each)
+        turns = [await self._submit(each) for each in checked]
+        await self._parts.journal.settled()
+        return turns
 
     @handles
     async def _ask(self, ask: Ask) -> Turn:
-        async with self._accepting:
-            if earlier := await self._parts.store.run(queries.turn_of_request, ask.request_id):
-                return earlier
-            turn, checkout = await self._accept(ask)
-        submitted = await self._scheduler.submit(turn, checkout, steer=ask.steer)
-        if submitted.id != turn.id:
-            self._parts.journal.save(RequestServed(ask.request_id, submitted.id))
-        await self._parts.journal.settled()
-        return submitted
+        return (await self.accept(ask))[0]
 
     @handles
     async def _choose(self, choose: Choose) -> None:
@@ -47,30 +65,61 @@ class Intake:
         self._parts.projects.update(choose.project, choice=choose.choice)
         await self._parts.journal.commit()
 
-    async def _accept(self, ask: Ask) -> tuple[Turn, Path]:
+    async def _check(self, ask: Ask, siblings: list[Chat]) -> _Checked:
         parts = self._parts
         await asyncio.to_thread(check_prompt, ask.prompt)
         await parts.preferences.reload()
-        if not (wanted_folder := parts.chats[ask.chat].folder if ask.chat else ask.folder):
-            raise RoostError("A prompt needs a chat, or a folder to start one in.")
-        project, folder = await parts.projects.require(wanted_folder)
-        checkout = await asyncio.to_thread(checkout_of, Path(folder))
-        chat = parts.chats[ask.chat] if ask.chat else _new_chat(ask, project.folder, folder)
+        chat = await self._known_chat(ask, ask.chat) if ask.chat else await self._new_chat(ask, siblings)
+        await self._scheduler.expect(chat)
+        self._dependencies.check(chat, ask.after)
         if len(self._scheduler.queued_in(chat.id)) >= limits.QUEUED_MESSAGES:
             raise RoostError(f"{limits.QUEUED_MESSAGES} messages already wait in this chat.")
         choice = self._choice_for(chat, ask.choice or chat.choice)
         access = Access.READ_ONLY if ask.read_only else chat.access
         turn = Turn(new_id(), chat.id, ask.prompt, choice, time.time(), access, ask.approve)
+        turn = replace(turn, is_task=ask.as_task or bool(ask.after), skips_setup=ask.skip_setup)
         if choice.agent:
-            check_agent(turn, folder, parts.roster.status(choice.agent))
+            check_agent(turn, chat.folder, parts.roster.status(choice.agent))
+        return _Checked(ask, chat, turn)
+
+    async def _known_chat(self, ask: Ask, chat_id: str) -> Chat:
+        if ask.worktree:
+            raise RoostError("A worktree is for a new chat. This chat keeps the folder that it has.")
+        await self._parts.projects.require_for(self._parts.chats[chat_id])
+        await self._parts.worktrees.require(chat_id)
+        return self._parts.chats[chat_id]
+
+    async def _new_chat(self, ask: Ask, siblings: list[Chat]) -> Chat:
+        if not ask.folder:
+            raise RoostError("A prompt needs a chat, or a folder to start one in.")
+        project, folder = await self._parts.projects.require(ask.folder)
+        worktree = self._parts.chats.worktree_holding(folder)
+        if ask.worktree:
+            beside = [chat.worktree for chat in siblings if chat.worktree]
+            worktree = await self._plans.plan(folder, ask.prompt.text, ask.worktree, beside)
+            folder = worktree.counterpart(self._plans.home_of(folder))
+        title = first_line(ask.prompt.text, TITLE_LENGTH) or ask.prompt.attachments[0].name
+        access, now = Access.READ_ONLY if ask.read_only else Access.WRITE, time.time()
+        chat = Chat(new_id(), title, project.folder, folder, now, now, access, status=TurnStatus.QUEUED)
+        return replace(chat, worktree=worktree, branch=worktree.branch if worktree else None)
+
+    async def _store(self, checked: _Checked) -> None:
+        parts, ask, chat, turn = self._parts, checked.ask, checked.chat, checked.turn
         served = RequestServed(ask.request_id, turn.id)
         if ask.chat:
+            parts.chats.set_parents(chat.id, ask.after, on=True)
             await parts.journal.commit(turn, served)
-            parts.chats.update(chat.id, choice=choice)
+            parts.chats.update(chat.id, choice=turn.choice)
         else:
-            await parts.chats.add(replace(chat, choice=choice), turn, served)
-        parts.projects.update(project.folder)
-        return turn, checkout
+            chat = replace(chat, choice=turn.choice, waits_for=tuple(dict.fromkeys(ask.after)))
+            await parts.chats.add(chat, turn, served)
+        parts.projects.update(chat.project)
+
+    async def _submit(self, checked: _Checked) -> Turn:
+        submitted = await self._scheduler.submit(checked.turn, steer=checked.ask.steer)
+        if submitted.id != checked.turn.id:
+            self._parts.journal.save(RequestServed(checked.ask.request_id, submitted.id))
+        return submitted
 
     def _choice_for(self, chat: Chat, wanted: Choice) -> Choice:
         """A conversation lives in its agent's own history, so it stays with that agent."""
@@ -83,10 +132,3 @@ class Intake:
             name = self._parts.roster[chat.choice.agent].info.name
             raise RoostError(f"This chat is with {name}. Start a new chat to ask another agent.")
         return replace(wanted, agent=chat.choice.agent)
-
-
-def _new_chat(ask: Ask, project: str, folder: str) -> Chat:
-    title = first_line(ask.prompt.text, TITLE_LENGTH) or ask.prompt.attachments[0].name
-    access = Access.READ_ONLY if ask.read_only else Access.WRITE
-    now = time.time()
-    return Chat(new_id(), title, project, folder, now, now, access, AUTOMATIC, status=TurnStatus.QUEUED)

@@ -8,7 +8,7 @@ from typing import Any
 
 from roost.host.program import Program
 from roost.model.chats import Activity, Prompt, Turn, TurnStatus, first_line, new_id
-from roost.model.decisions import Answer, DecisionStatus, RequestKind
+from roost.model.decisions import Answer, Decision, DecisionStatus, RequestKind
 from roost.model.errors import Problem
 from roost.model.items import ItemKind, ItemStatus
 from roost.model.reports import (
@@ -39,7 +39,9 @@ class LiveTurn:
         self.halted: asyncio.Future[TurnEnded] = loop.create_future()  # by Roost's or the user's
         self._parts = parts
         self._send_answer = send_answer
-        self._decisions: dict[str, tuple[str, Asked]] = {}  # by the agent's key
+        self._decisions: dict[str, tuple[Decision, Asked]] = {}  # by the agent's key
+        self._own_questions: dict[str, asyncio.Future[Answer]] = {}
+        self.is_agents_move = True  # otherwise its silence means nothing
         self._is_reconnecting = False
         self._context_size = 0
         self.undelivered: list[Prompt] = []  # what the agent has not taken up yet
@@ -87,12 +89,13 @@ class LiveTurn:
             case Asked():
                 self._ask(report)
             case Withdrawn(key) if key in self._decisions:
-                decision_id, asked = self._decisions.pop(key)
-                self._parts.decisions.expire(decision_id)
+                decision, asked = self._decisions.pop(key)
+                self._parts.decisions.expire(decision.id)
                 self.recorder.set_status(asked.item, ItemStatus.RUNNING)
             case ModelReported(model):
                 self.recorder.model = model
                 self.update(model=model)
+                self._parts.chats.update(self.turn.chat, model=model)
             case Taken(text):
                 self.undelivered = [prompt for prompt in self.undelivered if prompt.text not in text]
             case UsageReported():
@@ -102,6 +105,11 @@ class LiveTurn:
             case SessionLost(problem) if not self.ended.done():
                 self.ended.set_result(TurnEnded(TurnStatus.FAILED, problem))
         self._refresh()
+
+    def ask_for_roost(self, asked: Asked) -> asyncio.Future[Answer]:
+        answer = self._own_questions[asked.key] = asyncio.get_running_loop().create_future()
+        self.take(asked)
+        return answer
 
     def finish(self) -> Turn:
         """End the turn, once `ended` or `halted` says how."""
@@ -122,7 +130,8 @@ class LiveTurn:
             said = first_line(prompt.text, 60) or "Your message"
             self.recorder.add_notice(f"“{said}” had not reached the agent, so it is held.")
             held = Turn(new_id(), turn.chat, prompt, turn.choice, time.time(), turn.access)
-            self._parts.journal.save(replace(held, status=TurnStatus.INTERRUPTED))
+            is_task = turn.is_task and prompt == turn.prompt
+            self._parts.journal.save(replace(held, status=TurnStatus.INTERRUPTED, is_task=is_task))
 
     def _count(self, usage: UsageReported) -> None:
         self.update(tokens=usage.tokens or self.turn.tokens)
@@ -151,27 +160,32 @@ class LiveTurn:
             if is_plan and answer.allow:
                 self._leave_planning()
             self._refresh()
-            self._send_answer(asked.key, answer)
+            if own := self._own_questions.pop(asked.key, None):
+                own.set_result(answer)
+            else:
+                self._send_answer(asked.key, answer)
 
         subagent = self.recorder.parent_of(asked.item)
         request = replace(asked.request, asker=subagent.text if subagent else "")
         decision = self._parts.decisions.open(self.turn, request, on_answer)
         if decision.status is DecisionStatus.PENDING:
-            self._decisions[asked.key] = (decision.id, asked)
+            self._decisions[asked.key] = (decision, asked)
             self.recorder.set_status(asked.item, ItemStatus.WAITING)
 
     def _expire_decisions(self) -> None:
-        for decision_id, _ in self._decisions.values():
-            self._parts.decisions.expire(decision_id)
+        for decision, _ in self._decisions.values():
+            self._parts.decisions.expire(decision.id)
         self._decisions.clear()
 
     def _refresh(self) -> None:
-        if self._decisions or self.halted.done():
+        if self._decisions or self.halted.done() or not self.is_agents_move:
             self._silence.pause()
         else:
             self._silence.restart()
-        if (activity := self._activity()) != self._parts.chats[self.turn.chat].activity:
-            self._parts.chats.update(self.turn.chat, activity=activity)
+        chat, activity = self._parts.chats[self.turn.chat], self._activity()
+        action = next((each.title for each, _ in self._decisions.values()), self.recorder.action_in_flight)
+        if (activity, action) != (chat.activity, chat.action):
+            self._parts.chats.update(chat.id, activity=activity, action=action)
 
     def _activity(self) -> Activity:
         if self.halted.done():

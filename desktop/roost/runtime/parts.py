@@ -10,6 +10,7 @@ from roost.runtime.journal import Journal
 from roost.runtime.preferences import Preferences
 from roost.runtime.projects import Projects
 from roost.runtime.roster import Roster
+from roost.runtime.worktrees import Worktrees
 from roost.store import Store
 
 
@@ -24,3 +25,4 @@ class Parts:
     chats: Chats
     decisions: Decisions
     roster: Roster
+    worktrees: Worktrees

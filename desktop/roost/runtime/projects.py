@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from roost.model.chats import AUTOMATIC, Project
+from roost.model.chats import AUTOMATIC, Chat, Project
 from roost.model.errors import RoostError
 from roost.model.events import ProjectRemoved
 from roost.model.operations.parallel import ApproveCommand, ReadCommands
@@ -40,6 +40,10 @@ class Projects:
         if project := await self._holding(path):
             return project, str(path)
         raise RoostError(f"{path} is not a trusted project. Open it in the window, or run: roost trust DIR")
+
+    async def require_for(self, chat: Chat) -> Project:
+        """A worktree may not be there yet, so it stands on the trust in its project."""
+        return (await self.require(chat.project if chat.worktree else chat.folder))[0]
 
     def update(self, folder: str, **changes: Any) -> None:
         if folder not in self._by_folder:
@@ -106,6 +110,8 @@ class Projects:
         return await asyncio.to_thread(dev_container_of, Path(project.folder))
 
     async def _holding(self, path: Path) -> Project | None:
+        if worktree := self._chats.worktree_holding(str(path)):
+            return self._by_folder.get(self._chats.sharing(worktree)[0].project)
         # Trust reaches down only within one checkout: a clone under a trusted folder is somebody else's.
         top = await asyncio.to_thread(checkout_of, path)
         within = (str(each) for each in (path, *path.parents) if each.is_relative_to(top))

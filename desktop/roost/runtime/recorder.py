@@ -51,6 +51,10 @@ class Recorder:
     def is_acting(self) -> bool:
         return bool(self._running_actions)
 
+    @property
+    def action_in_flight(self) -> str:
+        return self._entries[max(self._running_actions)].item.text if self._running_actions else ""
+
     def items(self) -> tuple[Item, ...]:
         return tuple(entry.gather() for entry in self._entries)
 

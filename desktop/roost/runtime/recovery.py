@@ -1,9 +1,10 @@
 """Putting right what a killed Roost left half done. Nothing is run again."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from sqlite3 import Connection
 
-from roost.model.chats import Activity, Chat, Exchange, TurnStatus
+from roost.model.chats import Activity, Chat, Exchange, Turn, TurnStatus
 from roost.model.decisions import DecisionStatus
 from roost.model.errors import Problem
 from roost.runtime.recorder import final_status
@@ -12,15 +13,25 @@ from roost.store.changes import Change
 
 
 def recover(db: Connection) -> list[Chat]:
-    """Close all that was open, and give the chats as they then stand."""
-    for exchange in queries.open_exchanges(db):
+    """Close all that was open but the queued tasks, and give the chats as they then stand."""
+    were_open = queries.open_exchanges(db)
+    kept = lasting(exchange.turn for exchange in were_open)
+    for exchange in (each for each in were_open if each.turn.id not in kept):
         changes.apply(db, _interrupted(exchange))
         pending = queries.pending_decisions(db, exchange.turn.id)
         changes.apply(db, (replace(decision, status=DecisionStatus.EXPIRED) for decision in pending))
     stored = queries.chats(db)
-    chats = [_at_rest(chat) for chat in stored]
+    chats = [_at_rest(chat, is_queued=chat.id in kept.values()) for chat in stored]
     changes.apply(db, (chat for chat, before in zip(chats, stored, strict=True) if chat != before))
     return chats
+
+
+def lasting(open_turns: Iterable[Turn]) -> dict[str, str]:
+    """The turns, each with its chat, that stay queued when Roost ends: tasks with nothing before them."""
+    first: dict[str, Turn] = {}
+    for turn in sorted(open_turns, key=lambda turn: (turn.started_at is None, turn.created_at)):
+        first.setdefault(turn.chat, turn)
+    return {turn.id: chat for chat, turn in first.items() if turn.is_task and turn.started_at is None}
 
 
 def _interrupted(exchange: Exchange) -> list[Change]:
@@ -38,7 +49,9 @@ def _interrupted(exchange: Exchange) -> list[Change]:
     ]
 
 
-def _at_rest(chat: Chat) -> Chat:
-    if chat.status.is_open:
+def _at_rest(chat: Chat, *, is_queued: bool) -> Chat:
+    if is_queued:
+        chat = replace(chat, status=TurnStatus.QUEUED)
+    elif chat.status.is_open:
         chat = replace(chat, status=TurnStatus.INTERRUPTED, unread=True)
-    return replace(chat, activity=Activity.IDLE, always_allow=False)
+    return replace(chat, activity=Activity.IDLE, action="", wait=None, always_allow=False)

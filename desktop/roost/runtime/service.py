@@ -14,6 +14,8 @@ from roost.model.settings import Settings
 from roost.runtime.awake import Awake
 from roost.runtime.chats import Chats
 from roost.runtime.decisions import Decisions
+from roost.runtime.deletion import Deletion
+from roost.runtime.dependencies import Dependencies
 from roost.runtime.drafting import Drafting
 from roost.runtime.footprints import Footprints
 from roost.runtime.handlers import Handler, handlers_of
@@ -30,6 +32,9 @@ from roost.runtime.repositories import Repositories
 from roost.runtime.roster import AgentMaker, Roster
 from roost.runtime.runs import Runs
 from roost.runtime.scheduler import Scheduler
+from roost.runtime.tasks import TaskDesk
+from roost.runtime.worktree_plans import WorktreePlans
+from roost.runtime.worktrees import Worktrees
 from roost.store import Store, queries
 
 log = logging.getLogger(__name__)
@@ -94,21 +99,35 @@ class Service:
         preferences = Preferences(self._folders.settings, journal, roster.validate, apply)
         with suppress(RoostError):  # reported again when a prompt or a view needs the settings
             await preferences.reload()
-        decisions = Decisions(chats, journal)
+        decisions, worktrees = Decisions(chats, journal), Worktrees(chats)
         parts = Parts(
-            self._folders, launcher, store, journal, preferences, projects, chats, decisions, roster
+            self._folders,
+            launcher,
+            store,
+            journal,
+            preferences,
+            projects,
+            chats,
+            decisions,
+            roster,
+            worktrees,
         )
-        scheduler = Scheduler(parts)
-        self._closers.push_async_callback(scheduler.close)
-        runs, awake = Runs(parts), Awake(parts)
-        self._closers.push_async_callback(runs.close)
-        self._closers.push_async_callback(awake.close)
-        drafting = Drafting(parts)
+        await self._build_on(parts)
+
+    async def _build_on(self, parts: Parts) -> None:
+        dependencies, runs, awake = Dependencies(parts), Runs(parts), Awake(parts)
+        scheduler = Scheduler(parts, dependencies)
+        for close in (awake.close, runs.close, dependencies.close, scheduler.close):
+            self._closers.push_async_callback(close)
+        drafting, plans = Drafting(parts), WorktreePlans(parts)
         await drafting.remove_unused_attachments()
+        intake = Intake(parts, scheduler, dependencies, plans)
+        await scheduler.restore()
         for concern in (
-            *(chats, projects, preferences, roster, decisions, scheduler, drafting),
-            *(Intake(parts, scheduler), Reading(parts, scheduler), Handoff(parts, scheduler)),
-            *(runs, Repositories(parts), Footprints(parts, scheduler)),
-            History(parts, scheduler, drafting),
+            *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),
+            *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),
+            *(Reading(parts, scheduler), Handoff(parts, scheduler), History(parts, scheduler)),
+            *(Footprints(parts, scheduler), TaskDesk(parts, intake, dependencies)),
+            Deletion(parts, scheduler, dependencies, runs, drafting),
         ):
             self._handlers |= handlers_of(concern)

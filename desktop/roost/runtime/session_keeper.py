@@ -53,7 +53,9 @@ class SessionKeeper:
         """The open session, unless it was opened for another agent, access or set of MCP servers."""
         parts = self._parts
         servers = tool_servers(parts.preferences.current, await parts.launcher.environment(), access)
-        spec = SessionSpec(parts.chats[self._chat].folder, access, self.marker, tool_servers=servers)
+        chat = parts.chats[self._chat]
+        variables = self.marker | (chat.worktree.variables if chat.worktree else {})
+        spec = SessionSpec(chat.folder, access, variables, tool_servers=servers)
         async with self._changing:
             if self.is_lost or (agent, spec) != self._opened_with:
                 await self._close_session()

@@ -29,6 +29,11 @@ def with_summary(summary: str, prompt: str) -> str:
     return f"{opening}\n\n{summary}\n\nThe user now says:\n\n{prompt}"
 
 
+def final_reply(exchange: Exchange) -> str:
+    own = (item for item in reversed(exchange.items) if item.parent is None)
+    return next((item.text for item in own if item.kind is ItemKind.MESSAGE and item.text), "")
+
+
 def _turn(exchange: Exchange) -> str:
     own = [item for item in exchange.items if item.parent is None]
     edits = (
@@ -37,7 +42,7 @@ def _turn(exchange: Exchange) -> str:
     facts = {
         "User": "\n".join(item.text for item in own if item.kind is ItemKind.PROMPT),
         "Files changed": ", ".join(dict.fromkeys(path for edit in edits for path in edit.paths)),
-        "You": next((item.text for item in reversed(own) if item.kind is ItemKind.MESSAGE), ""),
+        "You": final_reply(exchange),
         "Outcome": "" if exchange.turn.status is TurnStatus.COMPLETED else exchange.turn.status,
     }
     return "\n".join(

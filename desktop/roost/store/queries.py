@@ -40,6 +40,10 @@ def open_exchanges(db: Connection) -> list[Exchange]:
     return _exchanges(db, "is_open")
 
 
+def open_turns(db: Connection) -> list[Turn]:
+    return sorted(_rows(db, Turn, "turns WHERE is_open"), key=lambda turn: turn.created_at)
+
+
 def unsent(db: Connection, chat: str) -> list[Turn]:
     return _rows(db, Turn, "turns WHERE chat = ? AND number IS NULL ORDER BY rowid", chat)
 

@@ -8,13 +8,14 @@ from dataclasses import replace
 import click
 
 from roost.api.cli.following import Follower
+from roost.api.cli.placing import offer_setup, trusted_project, worktree_beside_rival
 from roost.api.cli.verbs import Call, Outcome, tell, verb
-from roost.api.client import Client
 from roost.model.chats import Approve, Chat, Choice, Prompt, TurnStatus, new_id
-from roost.model.errors import Problem, RoostError
+from roost.model.errors import Problem
 from roost.model.operations.chatting import Ask
 from roost.model.operations.reading import ListChats
-from roost.model.operations.system import FindProject, ListAgents, TrustProject
+from roost.model.operations.system import ListAgents
+from roost.model.worktrees import NewWorktree
 
 
 @verb(
@@ -25,6 +26,21 @@ from roost.model.operations.system import FindProject, ListAgents, TrustProject
         click.Option(["--model"], help="A model of that agent. Default: the agent's own choice."),
         click.Option(["--chat"], metavar="ID", help="Continue this chat."),
         click.Option(["--read-only"], is_flag=True, help="Deny every request to write."),
+        click.Option(
+            ["--worktree"], is_flag=True, help="Run as a task, on a new branch in its own worktree."
+        ),
+        click.Option(["--branch"], metavar="NAME", help="That branch's name. Default: made from the prompt."),
+        click.Option(["--base"], metavar="REF", help="What that branch starts from. Default: HEAD."),
+        click.Option(
+            ["--commit"], is_flag=True, help="Commit in that worktree after each turn that succeeds."
+        ),
+        click.Option(["--skip-setup"], is_flag=True, help="Go on without the worktree's set-up command."),
+        click.Option(
+            ["--after"],
+            metavar="CHAT",
+            multiple=True,
+            help="Run as a task once this chat has finished. Repeatable.",
+        ),
         click.Option(
             ["--approve"],
             type=click.Choice([each.value for each in Approve], case_sensitive=False),
@@ -42,6 +58,12 @@ async def ask(
     model: str | None,
     chat: str | None,
     read_only: bool,
+    worktree: bool,
+    branch: str | None,
+    base: str | None,
+    commit: bool,
+    skip_setup: bool,
+    after: tuple[str, ...],
     approve: str,
     detach: bool,
     request_id: str | None,
@@ -51,14 +73,27 @@ async def ask(
         prompt = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
     runtime = await call.runtime()
     chats = {each.id: each for each in await runtime.run(ListChats())}
-    folder = None if chat else await _trusted(call, runtime)
+    builds_on_one = not (chat or read_only) and any(chats[each].worktree for each in after if each in chats)
+    wish = NewWorktree(branch or "", base or "", auto_commit=commit)
+    wanted = wish if worktree or builds_on_one or wish != NewWorktree() or branch is not None else None
+    if not chat:
+        project = await trusted_project(call, runtime)
+        if not (wanted or read_only or after):
+            wanted = await worktree_beside_rival(call, runtime, prompt)
+        if wanted and not skip_setup:
+            await offer_setup(call, runtime, project)
     choice = _choice(chats.get(chat or ""), agent, model)
     for known in await runtime.run(ListAgents(with_absent=True)):
         if known.info.id == (choice.agent or "").lower() and not known.asks_permission and not chat:
             tell(f"{known.info.name} never asks permission: it runs commands and changes files at once.")
     follower = Follower(runtime, is_quiet=call.as_json or detach)
     request = Ask(
-        Prompt(prompt), chat, folder, choice, read_only, Approve(approve), request_id=request_id or new_id()
+        *(Prompt(prompt), chat, None if chat else call.folder, choice, read_only, Approve(approve)),
+        request_id=request_id or new_id(),
+        worktree=wanted,
+        after=after,
+        as_task=bool(wanted),
+        skip_setup=skip_setup,
     )
     asyncio.get_running_loop().add_signal_handler(signal.SIGINT, follower.interrupt)
     await follower.follow(await runtime.run(request), until_accepted=detach)
@@ -73,19 +108,9 @@ async def ask(
         "branch": home.branch,
     }
     if turn.status in (TurnStatus.FAILED, TurnStatus.INTERRUPTED):
-        problem = turn.problem or Problem("The turn was stopped.")
+        problem = turn.problem or follower.obstacle or Problem("The turn was stopped.")
         return Outcome({**value, "error": problem.message}, failure=problem)
     return Outcome(value, home.id if detach else "")
-
-
-async def _trusted(call: Call, runtime: Client) -> str:
-    if not await runtime.run(FindProject(call.folder)):
-        if not call.confirm(
-            f"Trust {call.folder}? Agents, and the project's hooks for them, will run in it."
-        ):
-            raise RoostError(f"{call.folder} is not a trusted project. Trust it with: roost trust DIR")
-        await runtime.run(TrustProject(call.folder))
-    return call.folder
 
 
 def _choice(chat: Chat | None, agent: str | None, model: str | None) -> Choice:

@@ -24,6 +24,7 @@ class Follower:
     chat: Chat
 
     def __init__(self, runtime: Client, *, is_quiet: bool) -> None:
+        self.obstacle: Problem | None = None  # what blocked the turn, which was then given up
         self._runtime = runtime
         self._is_quiet = is_quiet
         self._inbox: asyncio.Queue[Event | KeyboardInterrupt | Disconnected] = asyncio.Queue()
@@ -46,6 +47,10 @@ class Follower:
         await self._catch_up()
         try:
             while self.turn.status.is_open and not (until_accepted and self._is_accepted):
+                if self.chat.wait and self.chat.is_blocked and not self.obstacle:
+                    # Nobody may be there to lift the block, and a script must not hang on it.
+                    self.obstacle = Problem(self.chat.wait.text, self.chat.wait.diagnostic)
+                    await self._runtime.run(StopChat(self.chat.id))
                 await self._take(await self._inbox.get())
         finally:
             self._end_line()
@@ -79,7 +84,7 @@ class Follower:
                 self.chat = event
                 if event.activity is Activity.RECONNECTING:
                     self._note("Reconnecting…")
-                elif event.wait:
+                elif event.wait and not event.is_blocked:
                     self._note(event.wait.text)
             case Item() if event.turn == self.turn.id:
                 self._take_item(event)

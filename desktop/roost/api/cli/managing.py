@@ -6,13 +6,15 @@ from typing import Any
 
 import click
 
+from roost.api.cli.placing import shown_commands
 from roost.api.cli.verbs import Call, Outcome, full_path, table, tell, verb
 from roost.model.agents import restart_advice
-from roost.model.chats import Chat, folder_name
+from roost.model.chats import Chat, TurnStatus, folder_name
 from roost.model.decisions import Answer
 from roost.model.errors import RoostError
 from roost.model.operations import Operation
 from roost.model.operations.chatting import AnswerDecision, DeleteChat, ListDecisions, StopChat
+from roost.model.operations.parallel import PlanDelete, RecreateWorktree, RetryTask
 from roost.model.operations.reading import ExportChat, ListChats, SearchChats
 from roost.model.operations.system import ListAgents, RestartAgent, TrustProject
 
@@ -25,15 +27,26 @@ def verb_of(operation: type[Operation[Any]]) -> Callable[[Callable[..., Awaitabl
 
 @verb_of(TrustProject)
 async def trust(call: Call, folder: str) -> Outcome:
-    project = await (await call.runtime()).run(TrustProject(full_path(folder)))
-    return Outcome({"folder": project.folder}, f"Trusted {project.folder}")
+    runtime, path = await call.runtime(), full_path(folder)
+    project = await runtime.run(TrustProject(path, await shown_commands(runtime, path)))
+    commands = {str(command.name): command.text for command in project.approved}
+    return Outcome({"folder": project.folder, "commands": commands}, f"Trusted {project.folder}")
 
 
 @verb_of(ListChats)
 async def chats(call: Call) -> Outcome:
     found = (await _chats(call)).values()
-    rows = ((chat.id, chat.status, folder_name(chat.project), chat.title) for chat in found)
-    fields = ("id", "title", "status", "folder", "branch", "activity")
+    rows = (
+        (
+            chat.id,
+            "blocked" if chat.is_blocked else chat.status,
+            folder_name(chat.project),
+            chat.branch or "",
+            chat.title,
+        )
+        for chat in found
+    )
+    fields = ("id", "title", "status", "folder", "branch", "activity", "waits_for", "wait", "worktree")
     return Outcome(
         [{name: getattr(chat, name) for name in fields} for chat in found], table(rows, "No chats.")
     )
@@ -66,18 +79,37 @@ async def cancel(call: Call, chat: str) -> Outcome:
 @verb_of(DeleteChat)
 async def delete(call: Call, chat: str) -> Outcome:
     runtime = await call.runtime()
-    found = next((each for each in await runtime.run(ListChats()) if each.id == chat), None)
-    if found and not found.status.is_open and not call.confirm(f"Delete “{found.title}” for good?"):
+    removal = await runtime.run(PlanDelete(chat))
+    title = next(each.title for each in await runtime.run(ListChats()) if each.id == chat)
+    if removal.worktree:
+        tell(f"The worktree {removal.worktree.path} goes. The branch {removal.worktree.branch} stays.")
+    if removal.ignored:
+        tell("\n  ".join(["These ignored files go with it:", *removal.ignored]))
+    if not call.confirm(f"Delete “{title}” for good?"):
         raise RoostError("Nothing was deleted. Confirm with --yes.")
-    await runtime.run(DeleteChat(chat))
-    return Outcome({"chat": chat}, "Deleted.")
+    await runtime.run(DeleteChat(chat, removal.ignored))
+    return Outcome({"chat": chat, "ignored": removal.ignored}, "Deleted.")
+
+
+@verb_of(RetryTask)
+async def retry(call: Call, chat: str) -> Outcome:
+    await (await call.runtime()).run(RetryTask(chat))
+    return Outcome({"chat": chat}, "Trying again.")
+
+
+@verb_of(RecreateWorktree)
+async def recreate(call: Call, chat: str) -> Outcome:
+    await (await call.runtime()).run(RecreateWorktree(chat))
+    return Outcome({"chat": chat}, "Recreated. Its set-up runs with the next message.")
 
 
 @verb_of(RestartAgent)
 async def restart(call: Call, agent: str) -> Outcome:
     runtime = await call.runtime()
     working = [
-        chat for chat in await runtime.run(ListChats()) if chat.status.is_open and chat.choice.agent == agent
+        chat
+        for chat in await runtime.run(ListChats())
+        if chat.status is TurnStatus.RUNNING and chat.choice.agent == agent
     ]
     titles = ", ".join(f"“{chat.title}”" for chat in working)
     if working and not call.confirm(f"This interrupts {titles}. Go on?"):
@@ -132,7 +164,12 @@ async def answer(call: Call, decision: str, verdict: str, reason: str, replies: 
 async def _chats(call: Call) -> dict[str, Chat]:
     """Those of every project, unless --project names one."""
     found = await (await call.runtime()).run(ListChats())
-    return {chat.id: chat for chat in found if PurePath(chat.folder).is_relative_to(call.project or "/")}
+    top = call.project or "/"
+    return {
+        chat.id: chat
+        for chat in found
+        if any(PurePath(each).is_relative_to(top) for each in (chat.folder, chat.home))
+    }
 
 
-VERBS = (trust, chats, search, export, cancel, delete, restart, inbox, answer)
+VERBS = (trust, chats, search, export, cancel, delete, retry, recreate, restart, inbox, answer)

@@ -39,6 +39,10 @@ class Call:
         self._client = self._client or (await connect(self.starter))[0]
         return self._client
 
+    @property
+    def can_confirm(self) -> bool:
+        return self.yes or sys.stdin.isatty()
+
     def confirm(self, question: str) -> bool:
         return self.yes or (sys.stdin.isatty() and click.confirm(printable(question), err=True))
 

@@ -1,0 +1,89 @@
+"""Adding tasks, and trying them again."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from roost.model import limits
+from roost.model.chats import Chat, Choice, Turn, TurnStatus, first_line
+from roost.model.errors import RoostError
+from roost.model.events import TurnRemoved
+from roost.model.operations.chatting import Ask
+from roost.model.operations.parallel import AddTasks, RetryTask
+from roost.runtime.chats import TITLE_LENGTH
+from roost.runtime.dependencies import Dependencies
+from roost.runtime.handlers import handles
+from roost.runtime.intake import Intake
+from roost.runtime.parts import Parts
+from roost.store import queries
+
+
+class TaskDesk:
+    def __init__(self, parts: Parts, intake: Intake, dependencies: Dependencies) -> None:
+        self._parts = parts
+        self._intake = intake
+        self._dependencies = dependencies
+
+    @handles
+    async def _add(self, add: AddTasks) -> list[Turn]:
+        if not 0 < len(add.choices) <= limits.AGENTS_PER_PROMPT:
+            raise RoostError(f"A prompt goes to between 1 and {limits.AGENTS_PER_PROMPT} agents.")
+        labels = _labels(add.choices)
+        asks = []
+        for number, (choice, label) in enumerate(zip(add.choices, labels, strict=True)):
+            wish = add.worktree
+            if wish and wish.branch.strip() and label:
+                wish = replace(
+                    wish, branch=f"{wish.branch.strip()}-{re.sub(r'[^a-z0-9]+', '-', label.lower())}"
+                )
+            ask = Ask(add.prompt, None, add.folder, choice, add.read_only, worktree=wish, after=add.after)
+            asks.append(replace(ask, as_task=True, request_id=f"{add.request_id}-{number}"))
+        turns = await self._intake.accept(*asks)
+        for turn, label in zip(turns, labels, strict=False):
+            if label and not (chat := self._parts.chats[turn.chat]).is_renamed:
+                title = f"{first_line(chat.title, TITLE_LENGTH - len(label) - 3)} · {label}"
+                self._parts.chats.update(chat.id, title=title, is_renamed=True)
+        await self._parts.journal.settled()
+        return turns
+
+    @handles
+    async def _retry(self, retry: RetryTask) -> None:
+        chat = self._parts.chats[retry.chat]
+        if not chat.can_retry:
+            raise RoostError(f"“{chat.title}” has not failed, and nothing blocks it.")
+        await self._try_again(chat.id)
+
+    async def _try_again(self, chat_id: str) -> None:
+        chat = self._parts.chats[chat_id]
+        if chat.is_blocked:
+            self._dependencies.forget(chat.id)
+            for parent in self._dependencies.parents_of(chat):
+                await self._try_again(parent.id)
+            self._dependencies.on_change()
+            await self._parts.journal.settled()
+        elif chat.can_retry:
+            turn = await self._unfinished(chat)
+            await self._intake.accept(replace(Ask.again(turn), approve=turn.approve))
+            if turn.number is None:
+                await self._parts.journal.commit(TurnRemoved(chat.id, turn.id))
+
+    async def _unfinished(self, chat: Chat) -> Turn:
+        """The last turn if it did not complete, or else the first message that was held."""
+        store = self._parts.store
+        await self._parts.journal.settled()
+        held = await store.run(queries.unsent, chat.id)
+        for last in await store.run(queries.exchanges, chat.id, chat.turn_count - 1, chat.turn_count):
+            if last.turn.status is not TurnStatus.COMPLETED:
+                return next((turn for turn in held if turn.prompt == last.turn.prompt), last.turn)
+        if not held:
+            raise RoostError(f"“{chat.title}” has no message left to send again.")
+        return held[0]
+
+
+def _labels(choices: tuple[Choice, ...]) -> list[str]:
+    """What tells the tasks of one prompt apart, in their titles and branches."""
+    if len(choices) == 1:
+        return [""]
+    agents = Counter(choice.agent for choice in choices)
+    names = [((agents[each.agent] > 1 and each.model) or each.agent or "auto")[:30] for each in choices]
+    return [f"{name} {at + 1}" if names.count(name) > 1 else name for at, name in enumerate(names)]

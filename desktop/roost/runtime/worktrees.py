@@ -1,0 +1,59 @@
+"""Whether a chat's worktree is there, and the lock under which that changes."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from roost.model.errors import RoostError
+from roost.model.operations.parallel import CheckWorktree
+from roost.model.worktrees import Worktree, WorktreeState
+from roost.runtime.chats import Chats
+from roost.runtime.handlers import handles
+from roost.workspace.worktrees import is_present
+
+
+class Worktrees:
+    def __init__(self, chats: Chats) -> None:
+        self._chats = chats
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by path
+
+    @asynccontextmanager
+    async def holding(self, chat: str) -> AsyncIterator[Worktree]:
+        """For making, setting up or removing it. Gives it as it stands on the disk."""
+        async with self._locks[self._of(chat).path]:
+            yield await self._look(chat)
+
+    async def require(self, chat: str) -> None:
+        await self._check(CheckWorktree(chat))
+        if worktree := self._chats[chat].worktree:
+            refuse_if_missing(worktree, chat)
+
+    @handles
+    async def _check(self, check: CheckWorktree) -> None:
+        worktree = self._chats[check.chat].worktree
+        if worktree and not self._locks[worktree.path].locked():
+            async with self.holding(check.chat):
+                pass
+
+    async def _look(self, chat: str) -> Worktree:
+        worktree = self._of(chat)
+        if worktree.state is not WorktreeState.PLANNED:
+            if not await asyncio.to_thread(is_present, worktree):
+                self._chats.set_worktree_state(worktree, WorktreeState.MISSING)
+            elif worktree.state is WorktreeState.MISSING:
+                self._chats.set_worktree_state(worktree, WorktreeState.READY)  # it was only moved for a while
+        return self._of(chat)
+
+    def _of(self, chat: str) -> Worktree:
+        if worktree := self._chats[chat].worktree:
+            return worktree
+        raise RoostError(f"“{self._chats[chat].title}” has no worktree.")
+
+
+def refuse_if_missing(worktree: Worktree, chat: str) -> None:
+    if worktree.state is WorktreeState.MISSING:
+        raise RoostError(
+            f"The worktree of {worktree.branch} is gone from {worktree.path}. "
+            f"Recreate it in the window, or with: roost recreate {chat}"
+        )
