@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from weakref import WeakSet
 
 from roost.host.child import Child
 from roost.host.launcher import Launcher
@@ -43,11 +44,17 @@ class Program:
         self._launcher = launcher
         self._name = name
         self._prefix = shlex.split(settings.prefix)
+        self._children: WeakSet[Child] = WeakSet()
 
     @property
     def is_elsewhere(self) -> bool:
         """It starts through a prefix, so it has files and a sign-in of its own."""
         return bool(self._prefix)
+
+    @property
+    def pids(self) -> set[int]:
+        """Of what `start` has started, and is still running."""
+        return {child.pid for child in self._children if child.exit_code is None}
 
     async def environment(self) -> dict[str, str]:
         """The variables that the program gets from Roost, markers aside."""
@@ -83,7 +90,9 @@ class Program:
             variables = {name: users[name] for name in _FOR_A_PREFIX if name in users} | dict(add or {})
         else:  # a program from npm needs the node that sits beside it
             variables["PATH"] += os.pathsep + str(Path(command[0]).parent)
-        return await self._launcher.start(command, folder, variables, self.paths)
+        child = await self._launcher.start(command, folder, variables, self.paths)
+        self._children.add(child)
+        return child
 
     async def run(self, *arguments: str, folder: str = "/", remove: Collection[str] = ()) -> Finished:
         """Run a short command to its end, without the extra arguments, which are meant for a chat."""
