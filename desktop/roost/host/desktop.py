@@ -1,5 +1,6 @@
 """The user's own editor and terminal. They outlive Roost, so they carry no marker. All of it blocks."""
 
+import re
 import shlex
 import shutil
 import subprocess
@@ -11,10 +12,15 @@ from tempfile import NamedTemporaryFile
 from roost.host.processes import start_detached
 from roost.model.errors import RoostError
 
-_EDITORS = (
+_FOLDER_EDITORS = (
     *(f"{name} --goto {{path}}:{{line}}" for name in ("code", "cursor", "codium")),
     *(f"{name} {{path}}:{{line}}" for name in ("zed", "subl")),
     *(f"{name} --line {{line}} {{path}}" for name in ("idea", "pycharm", "kate")),
+)
+# On macOS, a plain `open` would start a folder whose name ends in .app.
+_FILE_MANAGERS = ("open -R {path}",) if sys.platform == "darwin" else ("xdg-open {path}", "gio open {path}")
+_EDITORS = (
+    *_FOLDER_EDITORS,
     *(f"{name} +{{line}} {{path}}" for name in ("gnome-text-editor", "gedit")),
     # Never a plain `open` or `xdg-open`: those would run a script that an agent wrote.
     *(["open -t {path}"] if sys.platform == "darwin" else []),
@@ -35,6 +41,11 @@ _FAILS_WITHIN_SECONDS = 0.5
 def open_in_editor(setting: str, path: Path, line: int, environment: Mapping[str, str]) -> None:
     words = _command("editor", setting, _EDITORS, "{path}", environment)
     _launch([word.replace("{line}", str(line)).replace("{path}", str(path)) for word in words], environment)
+
+
+def open_folder(setting: str, folder: str, environment: Mapping[str, str]) -> None:
+    words = _command("editor", setting, (*_FOLDER_EDITORS, *_FILE_MANAGERS), "{path}", environment)
+    _launch([word.replace("{path}", folder) for word in _without_line(words)], environment)
 
 
 def open_in_terminal(
@@ -60,6 +71,17 @@ def _command(
     if setting.strip():
         raise RoostError(f"The {kind} in Settings was not found: {setting}")
     raise RoostError(f"No {kind} was found. Name yours in Settings.")
+
+
+def _without_line(words: list[str]) -> list[str]:
+    """A folder has no line, and an editor may take `folder:1` for the name of a new file."""
+    kept: list[str] = []
+    for word in words:
+        if "{path}" in word or "{line}" not in word:
+            kept.append(re.sub(r"[:#]L?\{line\}(:\d+)?", "", word).replace("{line}", "1"))
+        elif word == "{line}" and kept[-1].startswith("-"):
+            kept.pop()
+    return kept
 
 
 def _launch(command: list[str], environment: Mapping[str, str]) -> None:

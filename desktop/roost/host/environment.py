@@ -25,6 +25,10 @@ def has_desktop(environment: Mapping[str, str]) -> bool:
     return is_local_mac or bool(environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY"))
 
 
+def shell_of(environment: Mapping[str, str]) -> str:
+    return environment.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
+
+
 async def user_environment(inherited: Mapping[str, str]) -> dict[str, str]:
     """The inherited variables over the login shell's, with a PATH that covers both and the usual places."""
     login = await _login_variables(inherited)
@@ -49,8 +53,7 @@ def _usual_folders(environment: Mapping[str, str]) -> list[str]:
 
 async def _login_variables(inherited: Mapping[str, str]) -> dict[str, str]:
     try:
-        shell = inherited.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell
-        listing = await _run_login_shell(shell, inherited)
+        listing = await _run_login_shell(shell_of(inherited), inherited)
     except (OSError, KeyError, EOFError, asyncio.LimitOverrunError) as error:  # a timeout is an OSError
         log.info("Going on without the login shell's environment: %r", error)
         return {}

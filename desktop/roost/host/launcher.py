@@ -14,9 +14,8 @@ from roost.model.errors import RoostError
 
 class Launcher:
     def __init__(self, data_folder: Path, inherited: Mapping[str, str]) -> None:
-        self._inherited = {
-            name: value for name, value in inherited.items() if name != processes.CHAT_VARIABLE
-        }
+        narrower = (processes.CHAT_VARIABLE, processes.RUN_VARIABLE)
+        self._inherited = {name: value for name, value in inherited.items() if name not in narrower}
         self._marker = {processes.RUNTIME_VARIABLE: str(data_folder)}
         self._ledger = processes.Ledger(data_folder / "processes")
         self._tasks = Tasks()
@@ -47,6 +46,9 @@ class Launcher:
 
     def chat_marker(self, chat: str) -> dict[str, str]:
         return self._marker | {processes.CHAT_VARIABLE: chat}
+
+    def run_marker(self, worktree: str) -> dict[str, str]:
+        return self._marker | {processes.RUN_VARIABLE: worktree}
 
     async def end_all(self) -> None:
         """End whatever was started for this data folder, by this Roost or by one that was killed."""

@@ -15,15 +15,15 @@ from roost.model import limits
 
 RUNTIME_VARIABLE = "ROOST_RUNTIME"
 CHAT_VARIABLE = "ROOST_CHAT"
+RUN_VARIABLE = "ROOST_RUN"
+MARKERS = (RUNTIME_VARIABLE, CHAT_VARIABLE, RUN_VARIABLE)
 
 
 def start_detached(
     command: list[str], environment: Mapping[str, str], errors: IO[bytes] | int = subprocess.DEVNULL
 ) -> subprocess.Popen[bytes]:
     """Start a program that is meant to outlive this one, so no marker may find it."""
-    unmarked = {
-        name: value for name, value in environment.items() if name not in (RUNTIME_VARIABLE, CHAT_VARIABLE)
-    }
+    unmarked = {name: value for name, value in environment.items() if name not in MARKERS}
     nothing = subprocess.DEVNULL
     process = subprocess.Popen(
         command, env=unmarked, cwd="/", stdin=nothing, stdout=nothing, stderr=errors, start_new_session=True

@@ -16,12 +16,17 @@ async def run_shell(
     on_output: Callable[[str], None],
 ) -> int | None:
     """Gives the exit status. The first line that fails ends it. Cancelling ends its processes."""
-    child = await Program(launcher, "sh").start("-ec", f"exec 2>&1; {command}", folder=folder, add=variables)
+    added = {"PYTHONUNBUFFERED": "1", **variables}  # or a server's first lines would wait in its buffer
+    child = await Program(launcher, "sh").start("-ec", f"exec 2>&1; {command}", folder=folder, add=added)
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    is_line_open = False
     try:
         child.close_input()
         while chunk := await child.stdout.read(limits.MIB):
             on_output(decoder.decode(chunk))
+            is_line_open = not chunk.endswith(b"\n")
+        if is_line_open:
+            on_output(decoder.decode(b"\n"))
         await child.wait()
         # The shell reports a mistake in the first line before any of that line has run.
         if child.exit_code:

@@ -1,16 +1,19 @@
-"""Passing a file or a chat to the user's own editor or terminal."""
+"""Passing a file, a folder or a chat to the user's own editor or terminal."""
 
 import asyncio
 from pathlib import Path
 
 from roost.host import desktop
+from roost.host.environment import shell_of
 from roost.model.agents import Capability
-from roost.model.chats import Billing
+from roost.model.chats import Billing, Chat
 from roost.model.errors import RoostError
-from roost.model.operations.system import OpenInEditor, OpenInTerminal
+from roost.model.operations.system import OpenInEditor, OpenInTerminal, OpenShell, OpenWorkspace
+from roost.model.worktrees import WorktreeState
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.scheduler import Scheduler
+from roost.workspace.checkouts import existing_folder
 
 
 class Handoff:
@@ -26,9 +29,28 @@ class Handoff:
         await asyncio.to_thread(desktop.open_in_editor, settings.editor, file, max(edit.line, 1), environment)
 
     @handles
+    async def _workspace(self, workspace: OpenWorkspace) -> None:
+        parts = self._parts
+        folder = await present_folder(parts, parts.chats[workspace.chat])
+        settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
+        await asyncio.to_thread(desktop.open_folder, settings.editor, folder, environment)
+
+    @handles
+    async def _shell(self, shell: OpenShell) -> None:
+        interactive = ["exec", shell_of(await self._parts.launcher.environment()), "-i"]
+        await self._run_in_terminal([*await self._entering(self._parts.chats[shell.chat]), interactive])
+
+    @handles
     async def _terminal(self, terminal: OpenInTerminal) -> None:
         parts = self._parts
-        _, folder = await parts.projects.require(terminal.folder)
+        if there := next(
+            (chat for chat in parts.chats if chat.worktree and chat.folder == terminal.folder), None
+        ):
+            await parts.projects.require_for(there)
+            commands = await self._entering(there)
+        else:
+            _, folder = await parts.projects.require(terminal.folder)
+            commands = [["cd", folder]]
         agent = parts.roster[terminal.agent]
         if Capability.TERMINAL not in agent.info.capabilities:
             raise RoostError(f"{agent.info.name} has no terminal program of its own.")
@@ -39,16 +61,34 @@ class Handoff:
             )
         if terminal.chat:
             await self._scheduler.release(terminal.chat)  # a conversation has one writer
-        settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
+        await parts.preferences.reload()
         program = parts.roster.program(agent.info.id)
         arguments = agent.terminal_arguments(bookmark.session if bookmark else None, terminal.command)
-        commands = [["cd", folder], [await program.locate(), *arguments]]
+        commands.append([await program.locate(), *arguments])
         probe = parts.roster.status(agent.info.id).probe
         if probe and probe.billing is Billing.SUBSCRIPTION and agent.info.key_variables:
             commands.insert(0, ["unset", *agent.info.key_variables])
+        await self._run_in_terminal(commands)
+
+    async def _entering(self, chat: Chat) -> list[list[str]]:
+        variables = chat.worktree.variables if chat.worktree else {}
+        exports = (["export", f"{name}={value}"] for name, value in variables.items())
+        return [["cd", await present_folder(self._parts, chat)], *exports]
+
+    async def _run_in_terminal(self, commands: list[list[str]]) -> None:
+        parts = self._parts
+        settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
         await asyncio.to_thread(
             desktop.open_in_terminal, settings.terminal, commands, parts.folders.data, environment
         )
+
+
+async def present_folder(parts: Parts, chat: Chat) -> str:
+    """A chat's folder, or the reason why the user cannot go there."""
+    if chat.worktree and chat.worktree.state is WorktreeState.PLANNED:
+        raise RoostError(f"“{chat.title}” has no worktree yet. It is made when the chat starts.")
+    await parts.worktrees.require(chat.id)
+    return str(await asyncio.to_thread(existing_folder, chat.folder))
 
 
 def _file_inside(folder: str, path: str) -> Path:
