@@ -30,10 +30,10 @@ def existing_folder(folder: str) -> Path:
 
 def checkout_of(folder: Path) -> Path:
     """The top of the Git checkout that holds the folder, or the folder itself outside Git."""
-    return next((each for each in (folder, *folder.parents) if _is_git_data(each / ".git")), folder)
+    return next((each for each in (folder, *folder.parents) if is_git_data(each / ".git")), folder)
 
 
-def _is_git_data(path: Path) -> bool:
+def is_git_data(path: Path) -> bool:
     # Codex's sandbox leaves an empty .git in the folders that it may write in, such as /tmp.
     return (path / "HEAD").exists() or (path.is_file() and path.stat().st_size > 0)
 

@@ -1,7 +1,7 @@
 """The user's own `git` program. Every read and write of a repository goes through here."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,8 @@ _VARIABLES = {
     "GIT_OPTIONAL_LOCKS": "0",  # or a mere `status` would make the user's own commit fail
     "GIT_TERMINAL_PROMPT": "0",
 }
+# For whatever reaches a remote: no password window may open behind the user's back.
+NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
 # Set when Roost is started from a Git hook. They would point every call at that repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
@@ -27,6 +29,11 @@ class Said:
     def text(self) -> str:
         """Without the last line end. A file name that is not UTF-8 survives the way back to Git."""
         return os.fsdecode(self.output).removesuffix("\n")
+
+    @property
+    def names(self) -> list[str]:
+        """Of a command that was given `-z`."""
+        return os.fsdecode(self.output).split("\0")[:-1]
 
 
 class Git:
@@ -71,3 +78,8 @@ class Git:
 def shown(names: str) -> str:
     """Fit to store and to show, which a file name that is not UTF-8 is not."""
     return os.fsencode(names).decode(errors="replace")
+
+
+def fed(names: Iterable[str]) -> bytes:
+    """For a command that was given `-z` and `--stdin`."""
+    return os.fsencode("".join(f"{name}\0" for name in names))

@@ -1,0 +1,149 @@
+"""Removing a worktree, only when nothing but ignored files would be lost."""
+
+import asyncio
+import os
+import tempfile
+from collections.abc import Collection
+from pathlib import Path
+
+from roost.model.errors import RoostError
+from roost.model.worktrees import Worktree
+from roost.workspace.checkouts import is_git_data
+from roost.workspace.git import Git, fed, shown
+from roost.workspace.records import Record, Records, delete_folder, is_vacant, record_of, to_the_end
+from roost.workspace.status import GITLINK, Entry, entries_of, listed, status_of, under_way
+from roost.workspace.submodules import check_nothing_private
+
+
+async def plan_removal(git: Git, worktree: Worktree) -> tuple[str, ...]:
+    """The ignored files, and folders with a closing slash, that would go."""
+    try:
+        return (await _inspect(git, Path(worktree.path)))[1]
+    except OSError as error:
+        raise RoostError(f"Roost cannot look through all of {worktree.path}.", str(error)) from error
+
+
+async def remove(git: Git, worktree: Worktree, confirmed: Collection[str]) -> None:
+    """The branch stays."""
+    path = Path(worktree.path)
+    try:
+        record, ignored = await _inspect(git, path)
+        if unconfirmed := sorted(set(ignored).difference(confirmed)):
+            raise RoostError(f"Ignored files would go that were not confirmed: {listed(unconfirmed)}.")
+        await to_the_end(_discard(git, path, record))
+    except OSError as error:
+        raise RoostError(f"The worktree {path} could not be removed.", str(error)) from error
+
+
+async def check_record(git: Git, record: Record) -> None:
+    """Refuse if it is not Roost's to drop, or is all that keeps some commit."""
+    is_roosts, reason = await asyncio.to_thread(lambda: (record.is_roosts, record.lock_reason))
+    if not is_roosts:
+        raise RoostError("Git has another worktree on record in that place, which Roost did not make.")
+    if reason is not None:
+        cause = f" ({shown(reason)})" if reason else ""
+        raise RoostError(f"The worktree is locked{cause}. Unlock it with git worktree unlock.")
+    said = await git.must(
+        "Git cannot read the worktree's commits.",
+        *(f"--git-dir={record.folder}", "rev-list", "--max-count=1", "--ignore-missing", "HEAD"),
+        *("--glob=refs/worktree/*", "--not", "--branches", "--tags", "--remotes", "--"),
+    )
+    if said.text:
+        raise RoostError(
+            f"The worktree has commits on no branch. Keep them with: git branch NAME {said.text[:10]}"
+        )
+    await check_nothing_private(git, record)
+
+
+async def _inspect(git: Git, path: Path) -> tuple[Record | None, tuple[str, ...]]:
+    is_missing = await asyncio.to_thread(is_vacant, path)
+    has_source = await asyncio.to_thread(is_git_data, git.folder / ".git")
+    record = await asyncio.to_thread((await Records.of(git)).at, path) if has_source else None
+    if record and not await asyncio.to_thread(lambda: record and record.is_roosts):
+        record = None
+    if is_missing:
+        if record:
+            await check_record(git, record)
+        return record, ()
+    if not record or await asyncio.to_thread(lambda: path.is_symlink() or record_of(path) != record):
+        raise RoostError(f"{path} is not the worktree that Roost made, so Roost will not remove it.")
+    ignored, checkouts = await _ignored_if_clean(git.at(path), "")
+    await check_record(git, record)
+    if nested := await asyncio.to_thread(_nested_repository, path, checkouts):
+        raise RoostError(
+            f"The worktree holds another Git repository, {shown(nested)}. Move or delete it first."
+        )
+    return record, tuple(sorted(map(shown, ignored)))
+
+
+async def _ignored_if_clean(git: Git, prefix: str) -> tuple[list[str], list[Path]]:
+    """Of a checkout and its submodules: the ignored paths, and the folder of each."""
+    if operation := await under_way(git):
+        raise RoostError(
+            f"A {operation} is in progress in {shown(prefix) or 'the worktree'}. Finish or abort it."
+        )
+    status = await status_of(git, ignored=True)
+    entries = await entries_of(git)
+    changed = status.changed or await _hidden_changes(git, entries)
+    ignored, checkouts = [prefix + name for name in status.ignored], [git.folder]
+    for name in await asyncio.to_thread(lambda: [each.path for each in entries if each.mode == GITLINK]):
+        folder = git.folder / name
+        if await asyncio.to_thread(is_git_data, folder / ".git"):
+            inner_ignored, inner_checkouts = await _ignored_if_clean(git.at(folder), f"{prefix}{name}/")
+            ignored += inner_ignored
+            checkouts += inner_checkouts
+        elif not await asyncio.to_thread(is_vacant, folder):
+            status.untracked.append(f"{name}/")  # Git does not look into a submodule that is not checked out
+    for names, kind in ((changed, "uncommitted changes"), (status.untracked, "untracked files")):
+        if names:
+            raise RoostError(f"The worktree has {kind}: {listed(prefix + name for name in names)}.")
+    return ignored, checkouts
+
+
+async def _hidden_changes(git: Git, entries: list[Entry]) -> list[str]:
+    """In files marked assume-unchanged or skip-worktree. An index without those marks shows them."""
+    marked = await asyncio.to_thread(
+        lambda: [
+            f"{each.mode} {each.blob}\t{each.path}"
+            for each in entries
+            if each.flag != "H" and os.path.lexists(git.folder / each.path)
+        ]
+    )
+    if not marked:
+        return []
+    failure = f"Git cannot compare the files of {git.folder}."
+    plain = ("-c", "core.ignoreStat=false", "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false")
+    with tempfile.TemporaryDirectory() as scratch:
+        index = {"GIT_INDEX_FILE": str(Path(scratch, "index"))}
+        await git.must(failure, *plain, "update-index", "-z", "--index-info", feed=fed(marked), add=index)
+        return (await git.must(failure, *plain, "ls-files", "-z", "--modified", add=index)).names
+
+
+def _nested_repository(top: Path, checkouts: Collection[Path]) -> str | None:
+    """Git reports none that is ignored, or that was begun in a folder with tracked files."""
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    for name, inner, files in os.walk(top, onerror=refuse):
+        folder = Path(name)
+        is_linked = ".git" in files and folder not in checkouts
+        has_data = (is_linked or ".git" in inner) and is_git_data(folder / ".git")
+        if has_data or ("HEAD" in files and {"objects", "refs"} <= set(inner)):
+            return str(folder.relative_to(top))
+    return None
+
+
+async def _discard(git: Git, path: Path, record: Record | None) -> None:
+    """It is moved aside first: half deleted in its place, it would look like uncommitted work."""
+    aside = path.with_name(f".{path.name}.removed")
+
+    def move_aside() -> None:
+        delete_folder(aside)
+        if path.exists():
+            path.rename(aside)
+
+    await asyncio.to_thread(move_aside)
+    if record:
+        await (await Records.of(git)).drop(record)
+    await asyncio.to_thread(delete_folder, aside)

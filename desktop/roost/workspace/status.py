@@ -1,0 +1,87 @@
+"""What a checkout holds that is not committed. Reading it takes no lock and leaves the index alone."""
+
+import asyncio
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from roost.workspace.git import Git, shown
+
+GITLINK = "160000"
+
+_UNDER_WAY = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "sequencer": "cherry-pick or revert",
+    "BISECT_LOG": "bisect",
+}
+_CONFLICTS = (b"DD", b"AU", b"UD", b"UA", b"DU", b"AA", b"UU")
+_NAMED_PATHS = 3
+
+
+@dataclass(frozen=True)
+class Status:
+    changed: list[str]
+    conflicted: list[str]  # these are among the changed too
+    untracked: list[str]
+    ignored: list[str]  # files, and folders with a closing slash
+
+    @property
+    def is_dirty(self) -> bool:
+        return bool(self.changed or self.untracked)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the index."""
+
+    flag: str  # as `ls-files -v` gives it
+    mode: str
+    blob: str
+    path: str
+
+
+async def status_of(git: Git, *, ignored: bool = False) -> Status:
+    """Whatever the user's settings would hide from `git status`."""
+    said = await git.must(
+        f"Git cannot read the state of {git.folder}.",
+        *("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"),
+        f"--ignored={'matching' if ignored else 'no'}",
+    )
+    return await asyncio.to_thread(_status, said.output)
+
+
+def _status(output: bytes) -> Status:
+    status = Status([], [], [], [])
+    kinds = {b"??": status.untracked, b"!!": status.ignored}
+    for line in re.finditer(rb"(..) ([^\0]+)\0", output):
+        kinds.get(line[1], status.changed).append(os.fsdecode(line[2]))
+        if line[1] in _CONFLICTS:
+            status.conflicted.append(os.fsdecode(line[2]))
+    return status
+
+
+async def entries_of(git: Git) -> list[Entry]:
+    said = await git.must(f"Git cannot list the files of {git.folder}.", "ls-files", "-z", "-v", "--stage")
+    line = re.compile(r"(.) (\d+) (\w+) \d\t([^\0]+)\0")
+    return await asyncio.to_thread(lambda: [Entry(*each.groups()) for each in line.finditer(said.text)])
+
+
+async def under_way(git: Git) -> str | None:
+    """The name of an operation that was begun in this checkout and is not finished."""
+    said = await git.must(f"{git.folder} is not a Git repository.", "rev-parse", "--absolute-git-dir")
+    return await asyncio.to_thread(
+        lambda: next((name for sign, name in _UNDER_WAY.items() if Path(said.text, sign).exists()), None)
+    )
+
+
+def listed(paths: Iterable[str]) -> str:
+    """For a sentence."""
+    names = list(paths)
+    more = f" and {len(names) - _NAMED_PATHS} more" if len(names) > _NAMED_PATHS else ""
+    return shown(", ".join(names[:_NAMED_PATHS])) + more
