@@ -175,8 +175,8 @@ async def test_one_prompt_goes_to_several_agents_or_to_none(sandbox, scripted_cl
     chats = [await roost.chat((await roost.ended(turn)).turn.chat) for turn in turns]
     assert [(chat.title, chat.branch, chat.status) for chat in chats] == [
         ("Add search · codex", "feature/search-codex", "completed"),
+        ("Add search · claude", "feature/search-claude", "completed"),
         ("Add search · claude 2", "feature/search-claude-2", "completed"),
-        ("Add search · claude 3", "feature/search-claude-3", "completed"),
     ]
 
 

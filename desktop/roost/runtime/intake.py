@@ -17,6 +17,7 @@ from roost.runtime.scheduler import Scheduler
 from roost.runtime.worktree_plans import WorktreePlans
 from roost.store import queries
 from roost.store.changes import RequestServed
+from roost.workspace.checkouts import branch_of
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,8 @@ class Intake:
         title = first_line(ask.prompt.text, TITLE_LENGTH) or ask.prompt.attachments[0].name
         access, now = Access.READ_ONLY if ask.read_only else Access.WRITE, time.time()
         chat = Chat(new_id(), title, project.folder, folder, now, now, access, status=TurnStatus.QUEUED)
-        return replace(chat, worktree=worktree, branch=worktree.branch if worktree else None)
+        branch = worktree.branch if worktree else await branch_of(folder, self._parts.launcher)
+        return replace(chat, worktree=worktree, branch=branch)
 
     async def _store(self, checked: _Checked) -> None:
         parts, ask, chat, turn = self._parts, checked.ask, checked.chat, checked.turn

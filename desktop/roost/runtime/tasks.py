@@ -51,21 +51,23 @@ class TaskDesk:
         chat = self._parts.chats[retry.chat]
         if not chat.can_retry:
             raise RoostError(f"“{chat.title}” has not failed, and nothing blocks it.")
-        await self._try_again(chat.id)
+        await (self._unblock(chat) if chat.is_blocked else self._send_again(chat))
+        self._dependencies.on_change()
+        await self._parts.journal.settled()
 
-    async def _try_again(self, chat_id: str) -> None:
-        chat = self._parts.chats[chat_id]
-        if chat.is_blocked:
-            self._dependencies.forget(chat.id)
-            for parent in self._dependencies.parents_of(chat):
-                await self._try_again(parent.id)
-            self._dependencies.on_change()
-            await self._parts.journal.settled()
-        elif chat.can_retry:
-            turn = await self._unfinished(chat)
-            await self._intake.accept(replace(Ask.again(turn), approve=turn.approve))
-            if turn.number is None:
-                await self._parts.journal.commit(TurnRemoved(chat.id, turn.id))
+    async def _unblock(self, chat: Chat) -> None:
+        self._dependencies.forget(chat.id)
+        for each in self._dependencies.parents_of(chat):
+            if (parent := self._parts.chats[each.id]).can_retry:  # it may have been reached by another way
+                await self._unblock(parent)
+                if not parent.status.is_open:
+                    await self._send_again(parent)
+
+    async def _send_again(self, chat: Chat) -> None:
+        turn = await self._unfinished(chat)
+        await self._intake.accept(replace(Ask.again(turn), approve=turn.approve))
+        if turn.number is None:
+            await self._parts.journal.commit(TurnRemoved(chat.id, turn.id))
 
     async def _unfinished(self, chat: Chat) -> Turn:
         """The last turn if it did not complete, or else the first message that was held."""
@@ -86,4 +88,5 @@ def _labels(choices: tuple[Choice, ...]) -> list[str]:
         return [""]
     agents = Counter(choice.agent for choice in choices)
     names = [((agents[each.agent] > 1 and each.model) or each.agent or "auto")[:30] for each in choices]
-    return [f"{name} {at + 1}" if names.count(name) > 1 else name for at, name in enumerate(names)]
+    numbers = [names[: at + 1].count(name) for at, name in enumerate(names)]
+    return [name if number == 1 else f"{name} {number}" for name, number in zip(names, numbers, strict=True)]
