@@ -10,26 +10,34 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QDialog,
     QFileDialog,
     QLabel,
     QLineEdit,
     QPlainTextEdit,
+    QScrollArea,
     QWidget,
 )
 
 from roost.app import run_window
 from roost.host.lock import FolderLock
 from roost.model.agents import Readiness
+from roost.model.chats import Prompt
+from roost.model.operations.chatting import Ask
 from roost.model.operations.system import Show
+from roost.model.worktrees import NewWorktree
 from roost.ui.pages.frame import ScrollingColumn
+from roost.ui.widgets.dropdown import Dropdown
 from roost.ui.widgets.entry_list import EntryList
+from roost.ui.widgets.notice import Notice
 from roost.ui.window import MainWindow
 from tests.support.running import Running
 from tests.support.waiting import until
 
 
 def is_in_reach(widget):
-    for page in widget.window().findChildren(ScrollingColumn):
+    top = widget.window()
+    for page in top.findChildren(QScrollArea if isinstance(top, QDialog) else ScrollingColumn):
         if page.isAncestorOf(widget):
             page.ensureWidgetVisible(widget)
     return widget.height() > 20 and widget.visibleRegion().contains(widget.rect().center())
@@ -152,6 +160,19 @@ class Desk:
         action = next(each for each in menu.actions() if each.text() == text and each.isEnabled())
         QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
 
+    async def pick(self, dropdown, text):
+        button = await until(
+            lambda: next(
+                (each for each in self.visible(Dropdown) if each.accessibleDescription() == dropdown), None
+            )
+        )
+        await until(lambda: is_in_reach(button))
+        QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        await self.choose_in_menu(text)
+
+    async def refusal(self):
+        return (await until(lambda: self.visible(Notice)))[0].problem
+
     async def choose_file(self, path):
         await until(lambda: isinstance(QApplication.activeModalWidget(), QFileDialog))
         name = QApplication.activeModalWidget().findChild(QLineEdit, "fileNameEdit")
@@ -167,6 +188,12 @@ class Desk:
         )
         field.activateWindow()  # with no window manager, nothing else gives the focus back after a menu
         await until(field.hasFocus)
+        return field
+
+    async def fill(self, name, text):
+        field = await self.focus(name)
+        self.press("Ctrl+A")
+        self.type(text)
         return field
 
     def type(self, text):
@@ -191,6 +218,13 @@ class Desk:
         await self.focus("Message")
         self.type(text)
         self.press("Return")
+
+    async def finished_in_a_worktree(self, branch="feature/one"):
+        """Opens such a chat, and gives its folder."""
+        ask = Ask(Prompt("Paginate"), folder=str(self.sandbox.project), worktree=NewWorktree(branch))
+        self.shell.navigator.open_chat((await self.link.run(ask)).chat)
+        await self.settles(turns=1)
+        return Path(self.chat.folder)
 
     async def photograph(self, name, widget=None):
         """Set ROOST_PICTURES to a folder to look at what the tests saw."""

@@ -6,12 +6,15 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from roost.model.agents import Readiness
-from roost.model.chats import folder_name
+from roost.model.chats import Project, folder_name
 from roost.model.errors import RoostError
+from roost.model.operations.parallel import CheckWorktree, ReadCommands
 from roost.model.operations.system import FindProject, ForgetProject, Show, TrustProject
 from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import code_font
+from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import ask_paths, confirm
+from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Paragraph
 
 CHAT, PROCESSES, WELCOME, SETTINGS = "chat", "processes", "welcome", "settings"
@@ -63,6 +66,8 @@ class Navigator(QObject):
             raise RoostError(f"There is no chat {chat}.")
         self._current.show(self._link.chats[chat])
         self.show(CHAT)
+        if self._link.chats[chat].worktree:
+            self._link.do(CheckWorktree(chat))
 
     def new_chat(self, project: str | None = None, folder: str | None = None) -> None:
         latest = max(self._link.projects.values(), key=lambda each: each.opened_at, default=None)
@@ -92,22 +97,30 @@ class Navigator(QObject):
         self._link.do(close())
 
     async def _open_project(self, folder: str) -> None:
-        project = await self._link.run(FindProject(folder))
-        if not project and await self._confirm_trust(folder):
-            project = await self._link.run(TrustProject(folder))
-        if project:
+        if project := await self._link.run(FindProject(folder)) or await self._ask_for_trust(folder):
             self.new_chat(project.folder, folder if folder.startswith(f"{project.folder}/") else None)
 
-    async def _confirm_trust(self, folder: str) -> bool:
-        return await confirm(
+    async def _ask_for_trust(self, folder: str) -> Project | None:
+        shown: list[str | QWidget] = []
+        try:
+            commands = tuple(await self._link.run(ReadCommands(folder)))
+        except RoostError as error:
+            commands = ()
+            shown += (Notice(error.problem), "You can still trust it. None of its commands is approved.")
+        if commands:
+            shown.append("Trusting also approves these commands of its .roost.toml, for its worktrees:")
+            shown += (CodeCard(each.name, each.text, 5, is_named=True) for each in commands)
+        is_trusted = await confirm(
             self._stack,
             f"Trust “{folder_name(folder)}”?",
             Paragraph(folder, code_font(12)),
             "Agents will read this folder and, as you allow it, change files and run commands in it. "
             "Hooks and servers that the project sets up for them will run as you. "
             "Trust it only if you know where it came from.",
+            *shown,
             action="Trust and open",
         )
+        return await self._link.run(TrustProject(folder, commands)) if is_trusted else None
 
     def _welcome_if_nobody_can_answer(self) -> None:
         hopeful = (Readiness.READY, Readiness.FOUND, Readiness.CHECKING)

@@ -6,6 +6,7 @@ from roost.model.agents import AgentStatus, Offer, Readiness
 from roost.model.chats import AUTOMATIC, Access, Chat, Choice, TurnStatus
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Choose, UpdateChat
+from roost.model.operations.parallel import ProposeWorktree
 from roost.model.operations.system import CheckAgents
 from roost.ui.link import Link
 
@@ -21,6 +22,7 @@ class OpenChat(QObject):
         self.project = ""
         self.folder = ""
         self._new_is_read_only = False
+        self._new_wants_worktree = False
         link.chat_changed.connect(self._on_chat_changed)
         link.projects_changed.connect(self.changed)
         link.agents_changed.connect(self.changed)
@@ -40,6 +42,14 @@ class OpenChat(QObject):
     @property
     def is_read_only(self) -> bool:
         return self.chat.access is Access.READ_ONLY if self.chat else self._new_is_read_only
+
+    @property
+    def may_ask_for_worktree(self) -> bool:
+        return not self.id and not self.is_read_only
+
+    @property
+    def wants_worktree(self) -> bool:
+        return self.may_ask_for_worktree and self._new_wants_worktree
 
     @property
     def is_bound(self) -> bool:
@@ -95,9 +105,23 @@ class OpenChat(QObject):
             self._new_is_read_only = is_read_only
             self.changed.emit()
 
+    async def set_wants_worktree(self, is_wanted: bool) -> None:
+        if not self.may_ask_for_worktree:
+            raise RoostError("Only a new chat that may write can get a worktree. Start one with /new.")
+        self._new_wants_worktree = is_wanted
+        try:
+            if is_wanted:
+                await self.link.run(ProposeWorktree(self.folder))  # to refuse before a prompt is written
+        except RoostError:
+            self._new_wants_worktree = False
+            raise
+        finally:
+            self.changed.emit()
+
     def _switch(self, chat: str | None, project: str, folder: str) -> None:
         if (chat, project, folder) != (self.id, self.project, self.folder):
             self.id, self.project, self.folder, self._new_is_read_only = chat, project, folder, False
+            self._new_wants_worktree = False
             self.switched.emit()
             self.changed.emit()
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,15 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import (
-    DeleteChat,
     ForkChat,
     RewindChat,
     StopChat,
     UpdateChat,
 )
+from roost.model.operations.parallel import RetryTask
 from roost.model.operations.reading import ExportChat, ListPrompts, Match
-from roost.model.operations.system import OpenInTerminal
+from roost.model.operations.system import OpenInTerminal, OpenShell, OpenWorkspace
+from roost.model.worktrees import WorktreeState
 from roost.ui.chat.facts import show_info, show_usage
 from roost.ui.chat.past import PastPicker
 from roost.ui.navigator import Navigator
@@ -32,6 +33,10 @@ from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.picker import Picker
 
 ChatAction = Callable[[Chat], Coroutine[Any, Any, object]]
+
+
+def has_worktree_on_disk(chat: Chat) -> bool:
+    return bool(chat.worktree and chat.worktree.state not in (WorktreeState.PLANNED, WorktreeState.MISSING))
 
 
 class ChatActions(QObject):
@@ -46,6 +51,7 @@ class ChatActions(QObject):
 
     def for_any_chat(self, chat: Chat | None = None) -> list[tuple[str, ChatAction]]:
         return [
+            *(self._for_its_state(chat) if chat else ()),
             ("Rename…", self.rename),
             ("Pin or Unpin" if not chat else "Unpin" if chat.pinned else "Pin", self._toggle_pin),
             (
@@ -66,6 +72,31 @@ class ChatActions(QObject):
         for text, act in self.for_any_chat(chat):
             menu.add(text, partial(self._do, act, chat))
         menu.popup(point)
+
+    def new_task(self, project: str | None = None, after: tuple[str, ...] = (), text: str = "") -> None:
+        from roost.ui.parallel.new_task import NewTask
+
+        link = self._link
+        of_parents = (link.chats[chat].project for chat in after if chat in link.chats)
+        wishes = (project, *of_parents, self._current.project, *link.projects)
+        if chosen := next((each for each in wishes if each in link.projects), None):
+            link.do(NewTask(self._window, link, chosen, after, text).ask())
+        else:
+            self.navigator.choose_project()
+
+    async def open_shell(self, chat: Chat) -> None:
+        await self._link.run(OpenShell(chat.id))
+
+    async def open_workspace(self, chat: Chat) -> None:
+        await self._link.run(OpenWorkspace(chat.id))
+
+    async def run(self, chat: Chat) -> None:
+        from roost.ui.parallel.run import show_run
+
+        await show_run(self._window, self._link, chat)
+
+    async def retry(self, chat: Chat) -> None:
+        await self._link.run(RetryTask(chat.id))
 
     def stop(self) -> None:
         self._link.do(StopChat(self._current.require().id))
@@ -107,16 +138,20 @@ class ChatActions(QObject):
         await self._link.run(OpenInTerminal(chat.choice.agent, chat.folder, chat.id))
 
     async def delete(self, chat: Chat) -> None:
-        if chat.status.is_open:
-            raise RoostError(f"“{chat.title}” is still working. Stop it first.")
-        warning = (
-            f"“{chat.title}” and its attachments are removed for good. No file of the project is touched."
-        )
-        if await confirm(self._window, "Delete this chat?", warning, action="Delete"):
-            await self._link.run(DeleteChat(chat.id))
+        from roost.ui.parallel.removal import delete_chat
+
+        await delete_chat(self._window, self._link, chat)
 
     def resume(self, typed: str = "") -> None:
         PastPicker(self._current, self.navigator, self.picker).open(typed)
+
+    def _for_its_state(self, chat: Chat) -> Iterator[tuple[str, ChatAction]]:
+        if chat.can_retry:
+            yield "Retry", self.retry
+        if has_worktree_on_disk(chat):
+            yield "Run…", self.run
+            yield "Open Terminal", self.open_shell
+            yield "Open Workspace", self.open_workspace
 
     def _do(self, act: ChatAction, chat: Chat) -> None:
         self._link.do(act(chat))

@@ -1,12 +1,13 @@
 """The card that asks whether an agent may do something."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFont, QShowEvent
 
 from roost.model.chats import Chat, folder_name
 from roost.model.decisions import Answer, Request, RequestKind
+from roost.ui.chat.outside import outside_warning
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.transcript.diffs import change_title, line_tone
 from roost.ui.widgets.button import Button
@@ -25,6 +26,10 @@ _QUESTIONS = {
     RequestKind.TOOL: "Use a tool?",
     RequestKind.PLAN: "Follow this plan?",
 }
+_PROJECT_COMMAND = (
+    "Roost asks, not the agent: this command in .roost.toml is new or has changed since you approved it. "
+    "Once allowed, it runs unasked for as long as it reads the same."
+)
 _ARMING_MILLISECONDS = 400  # so that the second half of a double click cannot allow the next request
 
 
@@ -33,10 +38,11 @@ class ApprovalCard(Card):
         self,
         request: Request,
         chat: Chat,
+        chats: Iterable[Chat],
         answer: Callable[[Answer], None],
         always_allow: Callable[[], object],
     ) -> None:
-        super().__init__(edge="waiting")
+        super().__init__(edge="error" if request.outside else "waiting")
         self._details = TechnicalDetails(request.raw)
         self._reason = Field("Tell the agent why not, or what to do instead")
         self._reason.hide()
@@ -48,9 +54,18 @@ class ApprovalCard(Card):
         self._arming = QTimer(self, singleShot=True, interval=_ARMING_MILLISECONDS)
         self._arming.timeout.connect(lambda: self._arm(True))
         buttons = row(self._allow, self._deny, self._explain, STRETCH, self._always, margins=(0, 2, 8, 0))
-        parts = (self._title(request, chat), *_body(request, chat), self._details.view, self._reason, buttons)
+        warning = [outside_warning(request.outside, chat, chats)] if request.outside else []
+        parts = (
+            self._title(request, chat),
+            *warning,
+            *_body(request, chat),
+            self._details.view,
+            self._reason,
+            buttons,
+        )
         self.setLayout(column(*parts, spacing=6, margins=(15, 8, 7, 11)))
         self._always.setVisible(not request.needs_a_person)
+        self._explain.setVisible(not request.is_project_command)  # no agent would read it
 
     def take_focus(self) -> None:
         (self._allow if self._allow.isEnabled() else self._deny).setFocus()
@@ -71,12 +86,14 @@ class ApprovalCard(Card):
     def _title(self, request: Request, chat: Chat) -> Part:
         count = len(request.changes)
         question = f"Change {count} files?" if count > 1 else _QUESTIONS[request.kind]
-        self.setAccessibleName(question)
+        if request.is_project_command:
+            question = "Run the project's command?"
+        self.setAccessibleName(question + " It reaches outside the chat's folder." * bool(request.outside))
         title = Label(question, text_font(14, QFont.Weight.DemiBold))
         title.setMinimumSize(title.sizeHint().width(), 27)
         branch = f", on {chat.branch}" if chat.branch else ""
         place = Label(
-            "" if _is_elsewhere(request, chat) else f"in {folder_name(chat.folder)}{branch}",
+            "" if _is_elsewhere(request, chat) else f"in {folder_name(chat.home)}{branch}",
             text_font(12),
             "dim",
         )
@@ -97,6 +114,8 @@ def _body(request: Request, chat: Chat) -> list[Part]:
     else:
         subject.show_text(request.subject)
     parts: list[Part] = [subject]
+    if request.is_project_command:
+        return [subject, Paragraph(_PROJECT_COMMAND, text_font(12), "dim")]
     if _is_elsewhere(request, chat):
         parts.append(Paragraph(f"In {request.folder}", code_font(12), "waiting"))
     if request.asker:

@@ -81,4 +81,6 @@ class WaitingDecisions(QWidget):
         if decision.request.questions:
             return QuestionSheet(decision.request.questions, answer)
         always = partial(self._link.do, AlwaysAllow(decision.chat))
-        return ApprovalCard(decision.request, self._current.require(), answer, always)
+        return ApprovalCard(
+            decision.request, self._current.require(), self._link.chats.values(), answer, always
+        )

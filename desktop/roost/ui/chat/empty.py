@@ -33,7 +33,7 @@ class EmptyChat(ScrollingColumn):
         )
 
         def refresh() -> None:
-            name = folder_name(current.folder)
+            name = folder_name(current.chat.home if current.chat else current.folder)
             title.setText(
                 f"Waiting to start in {name}" if current.is_working else f"What shall we do in {name}?"
             )

@@ -6,10 +6,11 @@ from PySide6.QtGui import QResizeEvent
 
 from roost.model.chats import Billing, folder_name
 from roost.ui.agent_words import BILLING
-from roost.ui.chat.actions import ChatActions
+from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
+from roost.ui.chat.worktree_tools import WorktreeTools
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.frame import Header
-from roost.ui.theme.fonts import title_font
+from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
@@ -17,7 +18,9 @@ from roost.ui.widgets.layout import STRETCH
 from roost.ui.widgets.text import Label
 
 _ROOMY = 700
+_SPACIOUS = 860
 _WIDEST_PART = 180
+_NARROWEST_BRANCH = 110
 
 
 class ChatHeader(Header):
@@ -32,7 +35,9 @@ class ChatHeader(Header):
         prompts = Button(on_click=show_prompts, icon="history", tone="dim", tip="Prompt history")
         search = Button(on_click=find, style="quiet", icon="search", tip="Find in this chat")
         more = Button(style="quiet", icon="ellipsis", tip="More")
-        super().__init__(title, place, STRETCH, billing, prompts, search, more)
+        landing, tools = Label(font=text_font(12), tone="dim"), WorktreeTools(current, actions)
+        super().__init__(title, place, landing, STRETCH, tools, billing, prompts, search, more)
+        self._landing, self.tools = landing, tools
         self._current, self._title, self._place, self._billing = current, title, place, billing
         self._prompts, self._search, self._more = prompts, search, more
         more.clicked.connect(
@@ -47,17 +52,32 @@ class ChatHeader(Header):
         chat, agent, folder = self._current.chat, self._current.agent, self._current.folder
         is_roomy = self.width() >= _ROOMY
         self._title.setText(chat.title if chat else "New chat")
-        branch = chat and chat.branch
-        self._place.show_as(branch or folder_name(folder), "git-branch" if branch else "folder", folder)
-        self._place.setVisible(is_roomy or not chat)
+        worktree, branch = chat and chat.worktree, chat and chat.branch
+        target = worktree and worktree.target
+        landing = f"lands on {target}" if target else "no branch to land on" if worktree else ""
+        tip = f"{branch}: {landing}\n{folder}" if worktree else folder
+        self._place.show_as(branch or folder_name(folder), "git-branch" if branch else "folder", tip)
+        self._place.setVisible(is_roomy or not chat or bool(worktree))
+        self._landing.setText(landing)
+        self._landing.setVisible(bool(worktree) and is_roomy)
+        self.tools.setVisible(bool(chat and has_worktree_on_disk(chat)))
+        self.tools.set_roomy(is_roomy)
+        has_room_left = self.width() >= _SPACIOUS if worktree else is_roomy
         self._billing.setVisible(bool(agent and agent.probe))
         if agent and agent.probe:
             spends = BILLING[agent.probe.billing]
             icon = "key-round" if agent.probe.billing is Billing.KEY else "credit-card"
             self._billing.show_as(spends, icon, f"What this chat spends with {agent.info.name}: {spends}")
-        self._prompts.setText(count(chat.turn_count, "prompt") if chat and is_roomy else "")
-        self._prompts.setVisible(bool(chat and chat.turn_count))
-        self._search.setVisible(bool(chat and chat.turn_count) and is_roomy)
+        self._prompts.setText(count(chat.turn_count, "prompt") if chat and has_room_left else "")
+        self._prompts.setVisible(bool(chat and chat.turn_count) and (is_roomy or not worktree))
+        self._search.setVisible(bool(chat and chat.turn_count) and has_room_left)
         self._more.setVisible(chat is not None)
-        for part in (self._place, self._billing, self._prompts):  # so that only the title gives way
+        for part in (
+            self._place,
+            self._landing,
+            self._billing,
+            self._prompts,
+        ):  # so that only the title gives way
             part.setMinimumWidth(min(part.sizeHint().width(), _WIDEST_PART))
+        if worktree and not has_room_left:
+            self._place.setMinimumWidth(min(self._place.sizeHint().width(), _NARROWEST_BRANCH))

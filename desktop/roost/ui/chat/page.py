@@ -35,11 +35,11 @@ class ChatPage(QWidget):
         self._middle = QStackedWidget()
         self._middle.addWidget(self.transcript)
         self._middle.addWidget(self._empty)
-        header = ChatHeader(current, actions, self.show_prompts, self.find_bar.open)
+        self._header = ChatHeader(current, actions, self.show_prompts, self.find_bar.open)
         waiting = (StandingNotices(current), UnsentMessages(current, self.composer.take_back), self.decisions)
         above = column(*waiting, spacing=6, margins=(GLOW, 0, GLOW, 0))
         bottom = centred(holding(column(above, self.composer, spacing=6, margins=(0, 4, 0, 15))), GLOW)
-        layout = column(header, self.find_bar, self._middle, bottom, spacing=0)
+        layout = column(self._header, self.find_bar, self._middle, bottom, spacing=0)
         layout.setStretchFactor(self._middle, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.composer)
@@ -70,6 +70,7 @@ class ChatPage(QWidget):
         self.find_bar.open_at(match, words)
 
     async def dispose(self) -> None:
+        self._header.tools.watch.close()
         await self.composer.draft.save_now()
         await self.transcript.dispose()
 

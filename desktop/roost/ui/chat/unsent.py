@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from roost.model.chats import Prompt, Turn, TurnStatus, first_line
+from roost.model.chats import Prompt, Turn, TurnStatus, Wait, WaitReason, first_line
 from roost.model.events import TurnRemoved
 from roost.model.operations.chatting import Ask, DiscardUnsent
 from roost.model.operations.reading import ListUnsent
@@ -24,13 +24,22 @@ class UnsentMessages(Scroller):
         self._current, self._link, self._take_back, self._cards = current, current.link, take_back, cards
         self._work = self._link.latest()
         self._shown: list[Turn] = []
+        self._wait: Wait | None = None
         self.hide()
         current.switched.connect(self._on_switched)
+        current.changed.connect(self._on_changed)
         self._link.turn_changed.connect(self._on_turn)
 
     def _on_switched(self) -> None:
         self._show([])
         self._work.start(self._load())
+
+    def _on_changed(self) -> None:
+        chat = self._current.chat
+        if (wait := chat.wait if chat else None) != self._wait:
+            self._wait = wait
+            self._draw()
+            self._work.start(self._load())
 
     def _on_turn(self, event: Turn | TurnRemoved) -> None:
         has_started = isinstance(event, Turn) and event.number is not None
@@ -48,8 +57,11 @@ class UnsentMessages(Scroller):
     def _show(self, turns: list[Turn]) -> None:
         if turns != self._shown:
             self._shown = turns
-            replace_contents(self._cards, *map(self._card, turns))
-            self.setVisible(bool(turns))
+            self._draw()
+
+    def _draw(self) -> None:
+        replace_contents(self._cards, *map(self._card, self._shown))
+        self.setVisible(bool(self._shown))
 
     def _card(self, turn: Turn) -> QWidget:
         is_held = not turn.status.is_open
@@ -65,7 +77,10 @@ class UnsentMessages(Scroller):
             Icon("circle-pause" if is_held else "clock"), state, Label(text), STRETCH, *buttons, spacing=6
         )
         lines = column(line, spacing=2, margins=(14, 5, 6, 5))
-        if not is_held and (wait := self._current.require().wait):
+        is_next = turn is next((each for each in self._shown if each.status.is_open), None)
+        if (
+            is_next and (wait := self._wait) and wait.reason is not WaitReason.BLOCKED
+        ):  # that has its own notice
             lines.addWidget(Paragraph(wait.text, text_font(12), "waiting"))
             lines.addSpacing(4)
         return Card(lines)

@@ -14,9 +14,9 @@ from roost.model.items import Attachment
 from roost.model.operations.writing import Attach
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.chip import Chip
+from roost.ui.widgets.chip import Chip, chip_rows
 from roost.ui.widgets.dialogs import ask_paths
-from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
+from roost.ui.widgets.layout import column, replace_contents
 
 _CHIPS_IN_A_ROW = 4
 
@@ -35,12 +35,7 @@ class Attachments(QWidget):
 
     def set_files(self, files: Sequence[Attachment]) -> None:
         self.files = tuple(files)
-        chips = [self._chip(file) for file in files]
-        starts = range(0, len(chips), _CHIPS_IN_A_ROW)
-        replace_contents(
-            self._rows,
-            *(holding(row(*chips[at : at + _CHIPS_IN_A_ROW], STRETCH, spacing=4)) for at in starts),
-        )
+        replace_contents(self._rows, *chip_rows([self._chip(file) for file in files], _CHIPS_IN_A_ROW))
         self.setVisible(bool(files))
 
     def browse(self) -> None:

@@ -8,24 +8,24 @@ from roost.model.errors import RoostError
 from roost.ui.composer import offers
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.button import Button
+from roost.ui.widgets.dropdown import Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import row
-from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import plain_tip
 
-_LONGEST_MENU = 26  # a longer list is searched instead
-
 
 class Choices(QWidget):
-    def __init__(self, current: OpenChat, picker: Picker) -> None:
+    def __init__(self, current: OpenChat, picker: Picker, *, is_for_task: bool = False) -> None:
+        """A task sets its access elsewhere, and names its agent, since it may have several."""
         super().__init__()
-        self._current, self._picker = current, picker
+        self._current, self._picker, self._is_for_task = current, picker, is_for_task
         self._model = self._button("Agent and model", offers.models)
         self._effort = self._button("Effort", offers.efforts)
         self._mode = self._button("Mode", offers.modes)
         self._options = self._button("Options", offers.controls)
         self.setLayout(row(self._model, self._effort, self._mode, self._options, spacing=6))
+        self._mode.setVisible(not is_for_task)
         current.changed.connect(self._refresh)
 
     def set_compact(self, is_compact: bool) -> None:
@@ -57,19 +57,12 @@ class Choices(QWidget):
             self._picker.pick(placeholder, entries, typed)
 
     def _button(self, name: str, source: Callable[[OpenChat], Iterator[Entry]]) -> Button:
-        def open_menu() -> None:
+        def entries() -> Iterator[Entry]:
             self._current.ask_for_catalog(self._current.choice.agent)
-            if len(entries := list(source(self._current))) > _LONGEST_MENU:
-                self._picker.pick(name, entries)
-                return
-            menu = PopupMenu(self)
-            for entry in entries:
-                if entry.is_heading and not menu.isEmpty():
-                    menu.addSeparator()
-                menu.add(entry.text, entry.choose, entry.end_icon == offers.CHOSEN if entry.choose else None)
-            menu.popup_above(button)
+            return source(self._current)
 
-        button = Button(name, open_menu, trailing_icon="chevron-down", tone="dim", tip=name)
+        button = Dropdown(name, entries, self._picker)
+        button.tone = None if self._is_for_task else "dim"
         return button
 
     def _refresh(self) -> None:
@@ -77,6 +70,8 @@ class Choices(QWidget):
         choice, agent, model = current.choice, current.agent, current.model
         probe = agent.probe if agent else None
         model_name = choice.model and (offers.model_name(model, probe) if model and probe else choice.model)
+        if model_name and agent and self._is_for_task:
+            model_name = f"{agent.info.name} · {model_name}"
         self._model.setText(
             model_name or (agent.info.name if agent and choice.agent else choice.agent or "Auto")
         )

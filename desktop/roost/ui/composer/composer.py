@@ -7,9 +7,10 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from roost.model.agents import Capability
-from roost.model.chats import Activity, Prompt, TurnStatus
+from roost.model.chats import Activity, Prompt, Turn, TurnStatus
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask
+from roost.model.operations.parallel import FindRival
 from roost.ui.chat.actions import ChatActions
 from roost.ui.composer.attachments import Attachments
 from roost.ui.composer.choices import Choices
@@ -36,7 +37,7 @@ class Composer(Card):
         self._current, self._link = current, current.link
         self.is_sending = False
         self.attachments = Attachments(current)
-        self.editor = Editor(self.attachments)
+        self.editor = Editor("Message", self.attachments)
         self.draft = Draft(current, self.editor, self.attachments)
         self.choices = Choices(current, actions.picker)
         self.slash = Slash(current, actions, self.choices, self.take_back)
@@ -46,7 +47,12 @@ class Composer(Card):
         self._send = Button("Send", self._submit, style="primary", icon="arrow-up")
         self._stop = Button("Stop", actions.stop, style="primary", icon="square")
         attach = Button(on_click=self.attachments.browse, style="quiet", icon="paperclip", tip="Attach files")
-        tools = row(attach, self.choices, STRETCH, self._meter, self._send, self._stop, spacing=6)
+        self._worktree = Button(icon="git-branch", tone="dim", tip="Work in a new worktree")
+        self._worktree.setCheckable(True)
+        self._worktree.clicked.connect(lambda is_on: self._link.do(current.set_wants_worktree(is_on)))
+        tools = row(
+            attach, self.choices, self._worktree, STRETCH, self._meter, self._send, self._stop, spacing=6
+        )
         writing = column(self.attachments, self.editor, margins=(6, 0, 0, 0))
         self.setLayout(column(writing, tools, margins=(9, 13, 15, 10)))
         self.setFocusProxy(self.editor)
@@ -82,13 +88,15 @@ class Composer(Card):
         self.draft.set_aside()
         try:
             resolved = await self.slash.resolve(replace(typed, text=typed.text.strip("\n").rstrip()))
-            turn = (
-                await self._link.run(replace(ask, prompt=resolved)) if isinstance(resolved, Prompt) else None
-            )
+            turn = await self._ask(replace(ask, prompt=resolved)) if isinstance(resolved, Prompt) else None
         except RoostError:
             if key == current.key:
                 self.draft.put_first(typed)
             raise
+        if not turn and isinstance(resolved, Prompt):  # the proposal was cancelled
+            if key == current.key:
+                self.draft.put_first(typed)
+            return
         if not turn:
             self.draft.put_first(Prompt(attachments=typed.attachments))
         if turn and not ask.chat and key == current.key:
@@ -102,6 +110,16 @@ class Composer(Card):
         await self.draft.forget_sent(key)
         if not isinstance(resolved, Prompt):
             self._link.do(resolved())
+
+    async def _ask(self, ask: Ask) -> Turn | None:
+        project, folder, is_wanted = self._current.project, self._current.folder, self._current.wants_worktree
+        may_collide = not (ask.chat or ask.read_only or is_wanted)
+        rival = await self._link.run(FindRival(folder)) if may_collide else None
+        if not is_wanted and not rival:
+            return await self._link.run(ask)
+        from roost.ui.parallel.proposal import propose_worktree
+
+        return await propose_worktree(self, self._link, project, folder, ask, rival)
 
     def _refresh(self) -> None:
         chat, agent = self._current.chat, self._current.agent
@@ -118,6 +136,9 @@ class Composer(Card):
             self.editor.setPlaceholderText("Ask for a change. @ names a file, / lists commands")
         self.editor.viewport().update()  # Qt does not repaint a new placeholder
         self.choices.set_compact(self.width() < _ROOMY)
+        self._worktree.setText("" if self.width() < _ROOMY else "Worktree")
+        self._worktree.setVisible(self._current.may_ask_for_worktree)
+        self._worktree.setChecked(self._current.wants_worktree)
         self._meter.show_use(chat.context if chat else None, is_short=self.width() < _ROOMY)
         self._refresh_buttons()
 

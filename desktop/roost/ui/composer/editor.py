@@ -18,11 +18,11 @@ class Editor(QPlainTextEdit):
     submitted = Signal()
     focus_changed = Signal(bool)
 
-    def __init__(self, attachments: Attachments) -> None:
+    def __init__(self, name: str, attachments: Attachments | None = None, least_lines: int = 1) -> None:
         super().__init__()
         self.key_takers: list[Callable[[QKeyEvent], bool]] = []  # asked first, in order
-        self._attachments = attachments
-        self.setAccessibleName("Message")
+        self._attachments, self._least_lines = attachments, least_lines
+        self.setAccessibleName(name)
         self.setAcceptDrops(False)  # the whole page takes drops
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.document().setDocumentMargin(0)
@@ -40,7 +40,7 @@ class Editor(QPlainTextEdit):
         return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
 
     def sizeHint(self) -> QSize:
-        lines = min(max(int(self.document().size().height()), 1), _MOST_LINES)
+        lines = min(max(int(self.document().size().height()), self._least_lines), _MOST_LINES)
         line_height = self.blockBoundingRect(self.document().begin()).height() / max(
             self.document().begin().lineCount(), 1
         )
@@ -66,10 +66,12 @@ class Editor(QPlainTextEdit):
             self.submitted.emit()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return self._attachments.can_take(source) or super().canInsertFromMimeData(source)
+        return bool(
+            self._attachments and self._attachments.can_take(source)
+        ) or super().canInsertFromMimeData(source)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if self._attachments.can_take(source):
+        if self._attachments and self._attachments.can_take(source):
             self._attachments.take(source)
         else:
             super().insertFromMimeData(source)

@@ -8,9 +8,8 @@ from roost.model.agents import AgentStatus, Offer, Probe
 from roost.model.chats import AUTOMATIC, Choice
 from roost.ui.agent_words import NEVER_ASKS, READINESS
 from roost.ui.open_chat import OpenChat
+from roost.ui.widgets.dropdown import CHOSEN
 from roost.ui.widgets.entry import Entry
-
-CHOSEN = "check"
 
 
 def models(current: OpenChat) -> Iterator[Entry]:

@@ -119,6 +119,10 @@ class Slash:
         return [
             Command("help", "List the commands", lambda _: self.show_help()),
             Command("new", "Start a new chat in this project", lambda _: actions.navigator.new_chat()),
+            Command("worktree", "Give this new chat a worktree of its own", self._worktree),
+            Command(
+                "task", "Queue a task, for one agent or several", lambda text: actions.new_task(text=text)
+            ),
             Command("clear", "Empty this chat and the agent's memory of it", lambda _: actions.clear(chat())),
             Command("model", "Choose the agent and the model", self._choices.pick_model),
             Command("effort", "Choose how hard the model thinks", self._choices.pick_effort),
@@ -133,6 +137,10 @@ class Slash:
             Command("cancel", "Stop the running turn", lambda _: actions.stop()),
             Command("terminal", "Continue in the agent's own program", lambda _: actions.terminal(chat())),
         ]
+
+    async def _worktree(self, prompt: str) -> None:
+        self._write(Prompt(prompt))
+        await self._current.set_wants_worktree(True)
 
     def _compact(self, arguments: str) -> Prompt:
         agent = self._current.agent

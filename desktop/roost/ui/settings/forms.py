@@ -1,60 +1,48 @@
 """The dialogs that add or change an agent or an MCP server. A refused one stays open, with what was typed."""
 
 import shlex
-from collections.abc import Awaitable, Callable
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from roost.model.errors import RoostError
 from roost.model.operations.system import ChangeSetting, ListAgents, ReadSettings
 from roost.model.settings import AgentSettings, McpServer, as_written, assignments, check_id
 from roost.ui.link import Link
-from roost.ui.theme.fonts import text_font
-from roost.ui.widgets.button import Button
-from roost.ui.widgets.dialogs import Dialog, is_accepted
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.layout import STRETCH, row
-from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.widgets.form import FormDialog, Work, line, note
+from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.widgets.toggles import Tick
 
 _VARIABLES = "NAME=value TOKEN=$MY_TOKEN"
 
 
 class _Form:
     def __init__(self) -> None:
-        self.lines = QFormLayout()
-        self.lines.setHorizontalSpacing(14)
-        self.lines.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.lines: list[QWidget] = []
         self._fields: list[Field] = []
 
     def field(self, name: str, text: str = "", example: str = "") -> Field:
         field = Field(example, name)
         field.setText(text)
         field.setCursorPosition(0)
-        label = Label(name, tone="dim")
-        label.setFixedHeight(field.sizeHint().height())
-        self.lines.addRow(label, field)
+        self.lines.append(line(name, field))
         self._fields.append(field)
         return field
 
-    async def is_saved(
-        self, parent: QWidget, title: str, note: str, save: Callable[[], Awaitable[None]]
-    ) -> bool:
-        refusal = Paragraph(tone="error")
-        body = (self.lines, Paragraph(note, text_font(12), "dim"), refusal)
-        dialog = Dialog(parent, title, *body, action="Save", can_cancel=True, width=600)
+    async def is_saved(self, parent: QWidget, link: Link, title: str, hint: str, save: Work) -> bool:
+        dialog = FormDialog(parent, title, link.latest(), action="Save")
+        dialog.fill(column(*self.lines, spacing=6), note(hint))
         for field in self._fields:
             field.returnPressed.connect(dialog.accept)
         self._fields[0].setFocus()
 
-        async def attempt() -> bool:
+        async def attempt() -> None:
             try:
                 await save()
-            except (RoostError, ValueError) as error:
-                refusal.setText(str(error)[:1].upper() + str(error)[1:])
-                return False
-            return True
+            except ValueError as error:
+                raise RoostError(str(error)[:1].upper() + str(error)[1:]) from error
 
-        return await is_accepted(dialog, attempt)
+        return await dialog.is_carried_out(attempt)
 
 
 async def edit_agent(
@@ -71,14 +59,9 @@ async def edit_agent(
     size = form.field("Context size", str(own.context_size or ""), "Tokens. Empty: as the agent reports it")
     prefix = form.field("Start through", own.prefix, "docker exec -i my-container")
     folders = form.field("Folder mapping", _joined(own.folders), "/path/here=/path/there")
-    never_asks = Button("It never asks permission", style="quiet", icon="square")
-    never_asks.toggled.connect(
-        lambda is_on: setattr(never_asks, "icon_name", "square-check" if is_on else "square")
-    )
-    never_asks.setCheckable(True)
-    never_asks.setChecked(own.never_asks)
+    never_asks = Tick("It never asks permission", own.never_asks)
     if has_command:
-        form.lines.addRow("", row(never_asks, STRETCH))
+        form.lines.append(line("", row(never_asks, STRETCH)))
 
     def typed_id() -> str:
         return chosen_id.text().strip().lower() if chosen_id else agent_id
@@ -104,12 +87,12 @@ async def edit_agent(
         )
         await link.run(ChangeSetting(f"agents.{typed_id()}", as_written(settings) or None))
 
-    note = (
+    hint = (
         "Quote words as in a shell. Started through another command, the agent uses that place's own sign-in."
     )
-    note += " Start the container first, with `devcontainer up`." * own.prefix.startswith("devcontainer")
+    hint += " Start the container first, with `devcontainer up`." * own.prefix.startswith("devcontainer")
     title = "Add an agent" if is_new else f"Set up {link.agents[agent_id].info.name}"
-    return typed_id() if await form.is_saved(parent, title, note, save) else None
+    return typed_id() if await form.is_saved(parent, link, title, hint, save) else None
 
 
 async def edit_server(parent: QWidget, link: Link, server_id: str = "", own: McpServer | None = None) -> None:
@@ -126,8 +109,8 @@ async def edit_server(parent: QWidget, link: Link, server_id: str = "", own: Mcp
         server = McpServer("" if is_address else text, text if is_address else "", _pairs(variables))
         await link.run(ChangeSetting(f"mcp_servers.{name}", as_written(server)))
 
-    note = "Every agent that accepts MCP servers gets it from its next turn, except in a read-only chat."
-    await form.is_saved(parent, f"Set up {server_id}" if own else "Add an MCP server", note, save)
+    hint = "Every agent that accepts MCP servers gets it from its next turn, except in a read-only chat."
+    await form.is_saved(parent, link, f"Set up {server_id}" if own else "Add an MCP server", hint, save)
 
 
 def _check_free(new_id: str, taken: list[str]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.host.folders import Folders
 from roost.model.operations.system import ChangeSetting, ReadSettings
-from roost.model.settings import TEXT_SIZES, Appearance, Settings
+from roost.model.settings import TASKS_AT_ONCE, TEXT_SIZES, Appearance, Settings
 from roost.ui.link import Link
 from roost.ui.pages.about import show_log
 from roost.ui.pages.frame import Header, ScrollingColumn
@@ -19,6 +19,7 @@ from roost.ui.widgets.card import Card
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.layout import STRETCH, Part, column, row
 from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.widgets.toggles import Segments, Tick
 
 
 class SettingsPage(QWidget):
@@ -46,15 +47,16 @@ class SettingsPage(QWidget):
                     "Time limit",
                     "Stop a turn when its agent has said nothing for this long. Waiting for you, and the "
                     "computer's sleep, do not count. 0 means no limit.",
-                    self._minutes("silence_minutes", "Time limit"),
+                    self._number("silence_minutes", "Time limit", "minutes"),
                 ),
                 _setting(
                     "Sleep",
                     "End an idle agent's process after this long, to resume at your next message. "
                     "0 means never.",
-                    self._minutes("sleep_minutes", "Sleep"),
+                    self._number("sleep_minutes", "Sleep", "minutes"),
                 ),
             ),
+            _section("Tasks", *self._task_settings()),
             _section(
                 "Opening things",
                 _setting("Editor", "Opens a file that a reply names. Empty: Roost looks for one.", editor),
@@ -93,18 +95,22 @@ class SettingsPage(QWidget):
         self._link.do(change())
 
     def _themes(self) -> Part:
-        buttons = {
-            each: Button(each.replace("-", " ").capitalize(), partial(self._change, "appearance", each.value))
-            for each in Appearance
-        }
+        names = {each: each.replace("-", " ").capitalize() for each in Appearance}
+        themes = Segments(names, lambda chosen: self._change("appearance", chosen.value))
+        self._followers.append(lambda settings: themes.light(settings.appearance))
+        return themes
 
-        def follow(settings: Settings) -> None:
-            for appearance, button in buttons.items():
-                button.setCheckable(True)
-                button.setChecked(appearance is settings.appearance)
-
-        self._followers.append(follow)
-        return row(*buttons.values(), STRETCH, spacing=6)
+    def _task_settings(self) -> list[Part]:
+        awake = Tick("Keep the computer awake while agents work")
+        awake.clicked.connect(lambda is_on: self._change("keep_awake", is_on))
+        self._followers.append(lambda settings: awake.setChecked(settings.keep_awake))
+        most = f"From {TASKS_AT_ONCE[0]} to {TASKS_AT_ONCE[-1]}. The others wait in the queue."
+        floor = "No new task starts while less memory than this is available. 0 means no limit."
+        return [
+            _setting("Tasks at once", most, self._number("tasks_at_once", "Tasks at once", "tasks")),
+            _setting("Memory floor", floor, self._number("free_memory_mib", "Memory floor", "MiB")),
+            row(awake, STRETCH),
+        ]
 
     def _sizes(self) -> Part:
         def step(by: int) -> None:
@@ -121,10 +127,10 @@ class SettingsPage(QWidget):
         self._followers.append(follow)
         return row(smaller, size, larger, STRETCH, spacing=10)
 
-    def _minutes(self, setting: str, name: str) -> Part:
-        field = self._field(setting, name, "", lambda settings: f"{getattr(settings, setting):g}")
+    def _number(self, setting: str, name: str, unit: str) -> Part:
+        field = self._field(setting, name, "", lambda settings: f"{getattr(settings, setting):.10g}")
         field.setFixedWidth(70)
-        return row(field, Label("minutes", tone="dim"), STRETCH)
+        return row(field, Label(unit, tone="dim"), STRETCH)
 
     def _field(self, setting: str, name: str, placeholder: str, read: Callable[[Settings], str]) -> Field:
         def save() -> None:
@@ -143,8 +149,9 @@ class SettingsPage(QWidget):
 
 
 def _typed_value(text: str, setting: str) -> object:
-    is_number = setting.endswith("_minutes") and text.replace(".", "", 1).isdecimal()
-    return float(text) if is_number else text
+    """What is not a number stays text, so that a setting that needs one refuses it by name."""
+    is_number = not isinstance(getattr(Settings(), setting), str) and text.replace(".", "", 1).isdecimal()
+    return (float(text) if "." in text else int(text)) if is_number else text
 
 
 def _section(title: str, *settings: Part) -> Part:

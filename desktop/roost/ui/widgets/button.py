@@ -16,10 +16,11 @@ from roost.ui.widgets.text import plain_tip
 
 Style = Literal["primary", "outline", "quiet"]
 
+HEIGHT = 27
+
 _ICON = 15
 _GAP = 6
 _PADDING = 10
-_HEIGHT = 27
 
 
 class Pressable(QAbstractButton):
@@ -72,12 +73,12 @@ class Button(Pressable):
 
     def sizeHint(self) -> QSize:
         if not self.text():
-            return QSize(_HEIGHT, _HEIGHT)
+            return QSize(HEIGHT, HEIGHT)
         icons = (bool(self.icon_name) + bool(self.trailing_icon)) * (_ICON + _GAP)
-        return QSize(self.fontMetrics().horizontalAdvance(self.text()) + icons + 2 * _PADDING + 2, _HEIGHT)
+        return QSize(self.fontMetrics().horizontalAdvance(self.text()) + icons + 2 * _PADDING + 2, HEIGHT)
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint().boundedTo(QSize(72, _HEIGHT))
+        return self.sizeHint().boundedTo(QSize(72, HEIGHT))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._shows_focus = event.reason() != Qt.FocusReason.MouseFocusReason

@@ -1,12 +1,14 @@
 """A small fact in an outline."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from roost.ui.theme import look
 from roost.ui.theme.fonts import text_font
-from roost.ui.widgets.layout import row
+from roost.ui.widgets.layout import STRETCH, holding, row
 from roost.ui.widgets.text import Icon, Label, plain_tip
 
 
@@ -33,3 +35,8 @@ class Chip(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(look.color("line"))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+
+
+def chip_rows(chips: Sequence[QWidget], in_a_row: int) -> list[QWidget]:
+    starts = range(0, len(chips), in_a_row)
+    return [holding(row(*chips[at : at + in_a_row], STRETCH, spacing=4)) for at in starts]

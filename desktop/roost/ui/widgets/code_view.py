@@ -10,7 +10,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 from roost.model.text import printable
 from roost.ui.theme import look
 from roost.ui.theme.colors import Token
-from roost.ui.theme.fonts import code_font
+from roost.ui.theme.fonts import code_font, text_font
+from roost.ui.widgets.card import Card
+from roost.ui.widgets.layout import column
+from roost.ui.widgets.text import Label
 
 _PAGE = 100_000  # characters laid out at a time; scrolling to the end brings the next ones
 _VERY_LONG_LINE = re.compile("[^\n]{5000}(?=[^\n])")
@@ -53,7 +56,7 @@ class CodeView(QPlainTextEdit):
     def show_text(self, text: str, tone_of: LineTone | None = None) -> None:
         self._colors.tone_of = tone_of
         self._unshown = ""
-        self.setPlainText(_displayable(text[:_PAGE]))
+        self.setPlainText(displayable(text[:_PAGE]))
         self._unshown = text[_PAGE:]
         self.updateGeometry()
 
@@ -77,9 +80,17 @@ class CodeView(QPlainTextEdit):
             page, self._unshown = self._unshown[:_PAGE], self._unshown[_PAGE:]
             cursor = QTextCursor(self.document())
             cursor.movePosition(QTextCursor.MoveOperation.End)
-            cursor.insertText(_displayable(page))
+            cursor.insertText(displayable(page))
 
 
-def _displayable(text: str) -> str:
+class CodeCard(Card):
+    def __init__(self, name: str, text: str, most_lines: int = 6, *, is_named: bool = False) -> None:
+        view = CodeView(name, most_lines, code_font(12))
+        view.show_text(text)
+        heading = [Label(name, text_font(12), "dim")] if is_named else []
+        super().__init__(column(*heading, view, spacing=3, margins=(10, 6, 4, 4)))
+
+
+def displayable(text: str) -> str:
     # Qt lays out a whole line at once, however long.
     return _VERY_LONG_LINE.sub("\\g<0>\n", printable(text))

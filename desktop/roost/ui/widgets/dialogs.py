@@ -1,7 +1,8 @@
 """Dialogs that are awaited. `exec()` and Qt's static dialogs would nest an event loop, which kills tasks."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtGui import QFont
@@ -16,37 +17,48 @@ from roost.ui.widgets.text import Paragraph
 
 class Dialog(QDialog):
     def __init__(
-        self, parent: QWidget, title: str, *body: Part, action: str, can_cancel: bool, width: int = 440
+        self,
+        parent: QWidget,
+        title: str,
+        *body: Part,
+        action: str,
+        can_cancel: bool,
+        width: int = 440,
+        others: Sequence[QWidget] = (),
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
         buttons = [Button("Cancel", self.reject)] if can_cancel else []
         buttons.append(Button(action, self.accept, style="primary"))
         heading = Paragraph(title, text_font(16, QFont.Weight.DemiBold))
-        layout = column(heading, *body, 4, row(STRETCH, *buttons), spacing=12, margins=(22, 20, 22, 18))
+        layout = column(
+            heading, *body, 4, row(*others, STRETCH, *buttons), spacing=12, margins=(22, 20, 22, 18)
+        )
         self.setLayout(layout)
         self.setMinimumWidth(min(width, 440))
         self.resize(width, layout.totalHeightForWidth(width))
-        buttons[0].setFocus()  # a stray Enter cancels
+        self.cancel_button = buttons[0]
+        self.cancel_button.setFocus()  # a stray Enter cancels
 
 
-async def is_accepted(dialog: QDialog, attempt: Callable[[], Awaitable[bool]] | None = None) -> bool:
-    """The dialog comes back for as long as `attempt` fails."""
-    finished = asyncio.Event()
-    dialog.finished.connect(lambda: finished.set())
+@contextmanager
+def opened(dialog: QDialog) -> Iterator[None]:
+    dialog.open()
     try:
-        while True:
-            finished.clear()
-            dialog.open()
-            await finished.wait()
-            is_confirmed = dialog.result() == QDialog.DialogCode.Accepted
-            if not is_confirmed or not attempt or await attempt():
-                return is_confirmed
+        yield
     finally:
         dialog.hide()
         dialog.deleteLater()
         if parent := dialog.parentWidget():
             parent.activateWindow()
+
+
+async def is_accepted(dialog: QDialog) -> bool:
+    finished = asyncio.Event()
+    dialog.finished.connect(lambda: finished.set())
+    with opened(dialog):
+        await finished.wait()
+        return dialog.result() == QDialog.DialogCode.Accepted
 
 
 async def confirm(parent: QWidget, title: str, *paragraphs: str | QWidget, action: str) -> bool:

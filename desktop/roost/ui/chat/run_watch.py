@@ -1,0 +1,40 @@
+"""Follows one chat's `run` command."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+
+from roost.model.events import Event, RunChanged
+from roost.model.operations.parallel import ReadRun
+from roost.model.worktrees import Run
+from roost.ui.link import Link
+
+_PAUSE_MILLISECONDS = 50
+
+
+class RunWatch:
+    def __init__(self, link: Link, show: Callable[[Run | None], None]) -> None:
+        self._link, self._show = link, show
+        self._chat: str | None = None
+        self._reading = link.latest()
+        self._read_soon = QTimer(singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._read_soon.timeout.connect(lambda: self._reading.start(self._read()))
+        self._unsubscribe = link.runtime.subscribe(self._on_event)
+
+    def follow(self, chat: str | None) -> None:
+        self._chat = chat
+        self._show(None)
+        self._reading.start(self._read())
+
+    def close(self) -> None:
+        self._unsubscribe()
+        self._read_soon.stop()
+        self._reading.cancel()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, RunChanged) and event.chat == self._chat and not self._read_soon.isActive():
+            self._read_soon.start()
+
+    async def _read(self) -> None:
+        if self._chat and self._chat in self._link.chats:
+            self._show(await self._link.run(ReadRun(self._chat)))

@@ -1,0 +1,1 @@
+"""The dialogs for worktrees and tasks. They are imported on first use."""

@@ -1,0 +1,35 @@
+"""Starting a worktree's `run` command, once the user has seen whatever will run."""
+
+from PySide6.QtWidgets import QWidget
+
+from roost.model.chats import Chat
+from roost.model.operations.parallel import ApproveCommand, ReadCommands, StartRun
+from roost.model.worktrees import CommandName
+from roost.ui.link import Link
+from roost.ui.widgets.code_view import CodeCard
+from roost.ui.widgets.dialogs import confirm, inform
+from roost.ui.widgets.text import Paragraph
+
+_EXAMPLE = 'setup = "npm ci"\nrun = "npm run dev -- --port $ROOST_PORT"'
+
+
+async def start_run(parent: QWidget, link: Link, chat: Chat) -> bool:
+    commands = await link.run(ReadCommands(chat.home))
+    if all(command.name is not CommandName.RUN for command in commands):
+        how = f"Add one to a file named .roost.toml in {chat.home}, like this:"
+        port = "Each worktree has a port of its own in ROOST_PORT. The set-up is optional."
+        body = (Paragraph(how, tone="dim"), CodeCard("Example", _EXAMPLE), Paragraph(port, tone="dim"))
+        await inform(parent, "This project has no run command", *body, width=520)
+        return False
+    needed = {CommandName.RUN, *([CommandName.SETUP] if chat.worktree and chat.worktree.lacks_setup else [])}
+    approved = link.projects[chat.project].approved if chat.project in link.projects else ()
+    if unseen := [command for command in commands if command.name in needed and command not in approved]:
+        why = ".roost.toml has changed since you last approved it, and an agent may have written it."
+        cards = (CodeCard(command.name, command.text, is_named=True) for command in unseen)
+        title = "Run these commands?" if len(unseen) > 1 else "Run this command?"
+        if not await confirm(parent, title, why, *cards, action="Approve and run"):
+            return False
+    for command in unseen:
+        await link.run(ApproveCommand(chat.project, command))
+    await link.run(StartRun(chat.id))
+    return True

@@ -1,0 +1,114 @@
+"""A dialog that is filled in. It stays open while its work is tried, and shows a refusal inside."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+
+from roost.host.tasks import LatestTask
+from roost.model.errors import Problem, RoostError
+from roost.ui.theme.colors import Token
+from roost.ui.theme.fonts import text_font
+from roost.ui.widgets.button import HEIGHT
+from roost.ui.widgets.dialogs import Dialog, opened
+from roost.ui.widgets.layout import STRETCH, Part, column, holding, replace_contents, row
+from roost.ui.widgets.notice import Notice
+from roost.ui.widgets.picker import Picker
+from roost.ui.widgets.scroller import Scroller
+from roost.ui.widgets.text import Label, Paragraph
+
+Work = Callable[[], Awaitable[object]]
+
+_WIDTH = 620
+_NAME_WIDTH = 100
+_WINDOW_MARGIN = 40
+
+
+def line(name: str, *parts: Part) -> QWidget:
+    """A name, and beside it these parts, one under another."""
+    label = Label(name, tone="dim")
+    label.setFixedSize(_NAME_WIDTH, HEIGHT)
+    layout = row(label, contents := column(*parts, spacing=4), spacing=10)
+    layout.setAlignment(label, Qt.AlignmentFlag.AlignTop)
+    layout.setStretchFactor(contents, 1)
+    return holding(layout)
+
+
+def note(text: str = "", tone: Token = "dim") -> Paragraph:
+    return Paragraph(text, text_font(12), tone)
+
+
+class FormDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        searching: LatestTask,
+        *,
+        action: str,
+        others: Sequence[QWidget] = (),
+    ) -> None:
+        lines, refusal = column(spacing=10), column()
+        window_height = parent.window().height()
+        body = (Scroller(lines, window_height), refusal)
+        super().__init__(parent, title, *body, action=action, can_cancel=True, width=_WIDTH, others=others)
+        self._lines, self._refusal = lines, refusal
+        self._usual_work: Work | None = None
+        self._wanted: asyncio.Future[Work | None] = asyncio.Future()
+        self.picker = Picker(self, searching)
+        self.setMinimumWidth(_WIDTH)
+        self.setMaximumHeight(window_height - _WINDOW_MARGIN)
+
+    def fill(self, *lines: Part) -> None:
+        replace_contents(self._lines, *lines, STRETCH)
+
+    def refuse(self, problem: Problem | None) -> None:
+        replace_contents(self._refusal, *([Notice(problem)] if problem else []))
+
+    def attempt(self, work: Work | None) -> None:
+        """A second click, while the first is being tried, does nothing."""
+        if not self._wanted.done():
+            self._wanted.set_result(work)
+
+    def accept(self) -> None:
+        self.attempt(self._usual_work)
+
+    def reject(self) -> None:
+        self.attempt(None)
+
+    async def is_carried_out(self, usual_work: Work) -> bool:
+        self._usual_work = usual_work
+        with opened(self):
+            while work := await self._wanted:
+                self.refuse(None)
+                try:
+                    await work()
+                except RoostError as error:
+                    self.refuse(error.problem)
+                    self._wanted = asyncio.Future()
+                else:
+                    return True
+        return False
+
+    def event(self, event: QEvent) -> bool:
+        is_handled = super().event(event)
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and (layout := self.layout()):
+            self.resize(self.width(), layout.totalHeightForWidth(self.width()))
+            for earlier, later in pairwise(_tab_stops(layout)):  # Qt's own order is that of creation
+                QWidget.setTabOrder(earlier, later)
+        if event.type() == QEvent.Type.Resize:
+            self.picker.setGeometry(self.rect())
+        return is_handled
+
+
+def _tab_stops(layout: QLayout) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        widget = item.widget()
+        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+            continue
+        holder = widget.widget() if isinstance(widget, QScrollArea) else widget
+        if inner := holder.layout() if holder else item.layout():
+            yield from _tab_stops(inner)
