@@ -8,12 +8,12 @@ from roost.model.errors import RoostError
 from roost.model.operations.chatting import DeleteChat
 from roost.model.operations.parallel import PlanDelete, RecreateWorktree
 from roost.model.worktrees import Removal, Worktree, WorktreeState
+from roost.runtime.conversations import Conversations
 from roost.runtime.dependencies import Dependencies
 from roost.runtime.drafting import Drafting
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.runs import Runs
-from roost.runtime.scheduler import Scheduler
 from roost.workspace.git import Git
 from roost.workspace.removal import plan_removal, remove
 from roost.workspace.worktrees import recreate
@@ -21,10 +21,15 @@ from roost.workspace.worktrees import recreate
 
 class Deletion:
     def __init__(
-        self, parts: Parts, scheduler: Scheduler, dependencies: Dependencies, runs: Runs, drafting: Drafting
+        self,
+        parts: Parts,
+        conversations: Conversations,
+        dependencies: Dependencies,
+        runs: Runs,
+        drafting: Drafting,
     ) -> None:
         self._parts = parts
-        self._scheduler = scheduler
+        self._conversations = conversations
         self._dependencies = dependencies
         self._runs = runs
         self._drafting = drafting
@@ -40,7 +45,7 @@ class Deletion:
         if (await self._plan(PlanDelete(delete.chat))).worktree:  # a refusal ends no process
             await self._remove_worktree(delete)
         await self._parts.chats.remove(self._deletable(delete.chat).id)
-        await self._scheduler.forget(delete.chat)
+        await self._conversations.forget(delete.chat)
         await self._drafting.remove_unused_attachments()
 
     @handles
@@ -52,7 +57,7 @@ class Deletion:
                 raise RoostError(f"The worktree of {worktree.branch} is not missing.")
             await self._runs.stop(wanted.chat)
             for chat in parts.chats.sharing(worktree):  # their agents still stand in the folder that is gone
-                await self._scheduler.release(parts.chats.stopped(chat.id).id)
+                await self._conversations.release(parts.chats.stopped(chat.id).id)
             await recreate(Git(parts.launcher, worktree.source), worktree, lambda _: None)
             parts.chats.set_worktree_state(worktree, WorktreeState.CREATED)
         await parts.journal.commit()
@@ -60,7 +65,7 @@ class Deletion:
     async def _remove_worktree(self, delete: DeleteChat) -> None:
         async with self._parts.worktrees.holding(delete.chat):
             await self._runs.stop(delete.chat)
-            await self._scheduler.end_processes(self._deletable(delete.chat).id)
+            await self._conversations.stop(self._deletable(delete.chat).id)
             if worktree := await self._own_worktree(self._deletable(delete.chat)):
                 await remove(Git(self._parts.launcher, worktree.source), worktree, delete.ignored)
                 self._parts.chats.set_worktree_state(worktree, WorktreeState.MISSING)

@@ -5,19 +5,19 @@ import asyncio
 from roost.host.memory import resident_bytes
 from roost.model.agents import Capability
 from roost.model.operations.parallel import Footprint, MeasureChats
+from roost.runtime.conversations import Conversations
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
-from roost.runtime.scheduler import Scheduler
 
 
 class Footprints:
-    def __init__(self, parts: Parts, scheduler: Scheduler) -> None:
+    def __init__(self, parts: Parts, conversations: Conversations) -> None:
         self._parts = parts
-        self._scheduler = scheduler
+        self._conversations = conversations
 
     @handles
     async def _measure(self, _: MeasureChats) -> list[Footprint]:
-        if not (sessions := self._scheduler.open_sessions()):
+        if not (sessions := self._conversations.open_sessions()):
             return []
         roster = self._parts.roster
         servers = {

@@ -10,16 +10,16 @@ from roost.model.chats import Billing, Chat
 from roost.model.errors import RoostError
 from roost.model.operations.system import OpenInEditor, OpenInTerminal, OpenShell, OpenWorkspace
 from roost.model.worktrees import WorktreeState
+from roost.runtime.conversations import Conversations
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
-from roost.runtime.scheduler import Scheduler
 from roost.workspace.checkouts import existing_folder
 
 
 class Handoff:
-    def __init__(self, parts: Parts, scheduler: Scheduler) -> None:
+    def __init__(self, parts: Parts, conversations: Conversations) -> None:
         self._parts = parts
-        self._scheduler = scheduler
+        self._conversations = conversations
 
     @handles
     async def _edit(self, edit: OpenInEditor) -> None:
@@ -60,7 +60,7 @@ class Handoff:
                 "Send one message first: the agent has no record yet of this chat as it now stands."
             )
         if terminal.chat:
-            await self._scheduler.release(terminal.chat)  # a conversation has one writer
+            await self._conversations.release(terminal.chat)  # a conversation has one writer
         await parts.preferences.reload()
         program = parts.roster.program(agent.info.id)
         arguments = agent.terminal_arguments(bookmark.session if bookmark else None, terminal.command)

@@ -10,17 +10,17 @@ from roost.model.errors import RoostError
 from roost.model.items import Item, ItemKind, ItemStatus
 from roost.model.operations.chatting import ForkChat, ListPast, ResumePast, RewindChat
 from roost.runtime.chats import TITLE_LENGTH
+from roost.runtime.conversations import Conversations
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
-from roost.runtime.scheduler import Scheduler
 from roost.store import queries
 from roost.store.changes import Change, TurnsCopied, TurnsDropped
 
 
 class History:
-    def __init__(self, parts: Parts, scheduler: Scheduler) -> None:
+    def __init__(self, parts: Parts, conversations: Conversations) -> None:
         self._parts = parts
-        self._scheduler = scheduler
+        self._conversations = conversations
 
     @handles
     async def _rewind(self, rewind: RewindChat) -> Prompt:
@@ -29,7 +29,7 @@ class History:
         if not dropped:
             raise RoostError(f"This chat has no turn {rewind.number}.")
         bookmark = await self._bookmark_before(chat, rewind.number)
-        await self._scheduler.release(chat.id)
+        await self._conversations.release(chat.id)
         if self._parts.chats.stopped(chat.id).turn_count != chat.turn_count:
             raise RoostError("The chat went on meanwhile, so it was not rewound.")
         self._parts.journal.save(TurnsDropped(chat.id, rewind.number))

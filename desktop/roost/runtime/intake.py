@@ -71,7 +71,7 @@ class Intake:
         await asyncio.to_thread(check_prompt, ask.prompt)
         await parts.preferences.reload()
         chat = await self._known_chat(ask, ask.chat) if ask.chat else await self._new_chat(ask, siblings)
-        await self._scheduler.expect(chat)
+        await parts.writers.locate(chat)
         self._dependencies.check(chat, ask.after)
         if len(self._scheduler.queued_in(chat.id)) >= limits.QUEUED_MESSAGES:
             raise RoostError(f"{limits.QUEUED_MESSAGES} messages already wait in this chat.")

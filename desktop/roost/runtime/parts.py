@@ -11,6 +11,7 @@ from roost.runtime.preferences import Preferences
 from roost.runtime.projects import Projects
 from roost.runtime.roster import Roster
 from roost.runtime.worktrees import Worktrees
+from roost.runtime.writers import Writers
 from roost.store import Store
 
 
@@ -26,3 +27,4 @@ class Parts:
     decisions: Decisions
     roster: Roster
     worktrees: Worktrees
+    writers: Writers

@@ -19,19 +19,19 @@ from roost.model.operations.reading import (
     SearchChats,
     Transcript,
 )
+from roost.runtime.conversations import Conversations
 from roost.runtime.export import to_markdown
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
-from roost.runtime.scheduler import Scheduler
 from roost.store import queries
 
 
 class Reading:
-    def __init__(self, parts: Parts, scheduler: Scheduler) -> None:
+    def __init__(self, parts: Parts, conversations: Conversations) -> None:
         self._chats = parts.chats
         self._store = parts.store
         self._journal = parts.journal
-        self._scheduler = scheduler
+        self._conversations = conversations
 
     @handles
     async def _turns(self, read: ReadTurns) -> list[Exchange]:
@@ -86,7 +86,7 @@ class Reading:
 
     @handles
     async def _find(self, find: FindInChat) -> list[Match]:
-        for live in self._scheduler.live_turns():
+        for live in self._conversations.live_turns():
             live.recorder.save_streamed()
         await self._journal.settled()
         return await self._store.run(queries.find, self._chats[find.chat].id, find.text)
@@ -96,7 +96,7 @@ class Reading:
         return await self._store.run(queries.search, search.words)
 
     def _freshest(self, stored: Exchange) -> Exchange:
-        for live in self._scheduler.live_turns():
+        for live in self._conversations.live_turns():
             if live.turn.id == stored.turn.id:
                 return Exchange(live.turn, live.recorder.items())
         return stored

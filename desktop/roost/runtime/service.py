@@ -13,6 +13,7 @@ from roost.model.operations import Operation, Result
 from roost.model.settings import Settings
 from roost.runtime.awake import Awake
 from roost.runtime.chats import Chats
+from roost.runtime.conversations import Conversations
 from roost.runtime.decisions import Decisions
 from roost.runtime.deletion import Deletion
 from roost.runtime.dependencies import Dependencies
@@ -25,6 +26,7 @@ from roost.runtime.intake import Intake
 from roost.runtime.journal import Journal
 from roost.runtime.parts import Parts
 from roost.runtime.preferences import Preferences
+from roost.runtime.preparation import Preparation
 from roost.runtime.projects import Projects
 from roost.runtime.reading import Reading
 from roost.runtime.recovery import recover
@@ -35,6 +37,7 @@ from roost.runtime.scheduler import Scheduler
 from roost.runtime.tasks import TaskDesk
 from roost.runtime.worktree_plans import WorktreePlans
 from roost.runtime.worktrees import Worktrees
+from roost.runtime.writers import Writers
 from roost.store import Store, queries
 
 log = logging.getLogger(__name__)
@@ -99,25 +102,17 @@ class Service:
         preferences = Preferences(self._folders.settings, journal, roster.validate, apply)
         with suppress(RoostError):  # reported again when a prompt or a view needs the settings
             await preferences.reload()
-        decisions, worktrees = Decisions(chats, journal), Worktrees(chats)
         parts = Parts(
-            self._folders,
-            launcher,
-            store,
-            journal,
-            preferences,
-            projects,
-            chats,
-            decisions,
-            roster,
-            worktrees,
+            *(self._folders, launcher, store, journal, preferences, projects, chats),
+            *(Decisions(chats, journal), roster, Worktrees(chats), Writers(chats)),
         )
         await self._build_on(parts)
 
     async def _build_on(self, parts: Parts) -> None:
         dependencies, runs, awake = Dependencies(parts), Runs(parts), Awake(parts)
-        scheduler = Scheduler(parts, dependencies)
-        for close in (awake.close, runs.close, dependencies.close, scheduler.close):
+        conversations = Conversations(parts, Preparation(parts, dependencies))
+        scheduler = Scheduler(parts, conversations, dependencies)
+        for close in (awake.close, runs.close, dependencies.close, conversations.close, scheduler.close):
             self._closers.push_async_callback(close)
         drafting, plans = Drafting(parts), WorktreePlans(parts)
         await drafting.remove_unused_attachments()
@@ -126,8 +121,8 @@ class Service:
         for concern in (
             *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),
             *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),
-            *(Reading(parts, scheduler), Handoff(parts, scheduler), History(parts, scheduler)),
-            *(Footprints(parts, scheduler), TaskDesk(parts, intake, dependencies)),
-            Deletion(parts, scheduler, dependencies, runs, drafting),
+            *(Reading(parts, conversations), Handoff(parts, conversations), History(parts, conversations)),
+            *(Footprints(parts, conversations), TaskDesk(parts, intake, dependencies)),
+            Deletion(parts, conversations, dependencies, runs, drafting),
         ):
             self._handlers |= handlers_of(concern)

@@ -1,0 +1,51 @@
+"""One writer at a time in a checkout: an agent's turn, or Roost itself."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from roost.model.chats import Chat
+from roost.model.errors import RoostError
+from roost.runtime.chats import Chats
+from roost.workspace.checkouts import checkout_of
+
+
+class Writers:
+    def __init__(self, chats: Chats) -> None:
+        self.on_free: Callable[[], None] = lambda: None
+        self._chats = chats
+        self._checkouts: dict[str, Path] = {}  # by chat
+        self._writing: dict[Path, tuple[str, str]] = {}  # the chat, and what it does there
+
+    async def locate(self, chat: Chat) -> Path:
+        """The top of its checkout. Called before its turn is queued, so the rest need not touch the disk."""
+        own = Path(chat.worktree.path) if chat.worktree else None
+        self._checkouts[chat.id] = own or await asyncio.to_thread(checkout_of, Path(chat.folder))
+        return self._checkouts[chat.id]
+
+    def obstacle(self, chat: str) -> str | None:
+        """A sentence about who is writing in a located chat's checkout."""
+        if writer := self._writing.get(self._checkouts[chat]):
+            title = f"“{self._chats[writer[0]].title}”" if writer[0] in self._chats else "A chat"
+            return f"{title} is {writer[1]} in this checkout."
+        return None
+
+    def enter(self, chat: str, doing: str = "writing") -> None:
+        self._writing[self._checkouts[chat]] = (chat, doing)
+
+    def leave(self, chat: str) -> None:
+        del self._writing[self._checkouts[chat]]
+
+    @asynccontextmanager
+    async def reserving(self, chat: Chat, doing: str) -> AsyncIterator[Path]:
+        """For Roost's own work in a chat's checkout, such as "committing". Turns wait meanwhile."""
+        checkout = await self.locate(chat)
+        if obstacle := self.obstacle(chat.id):
+            raise RoostError(f"{obstacle} Try again when that has ended.")
+        self.enter(chat.id, doing)
+        try:
+            yield checkout
+        finally:
+            self.leave(chat.id)
+            self.on_free()
