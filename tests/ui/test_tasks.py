@@ -135,6 +135,23 @@ async def test_the_dialog_fits_a_small_window_and_tabs_in_reading_order(
     assert list(desk.link.chats) == [parent.id]
 
 
+async def test_a_set_up_that_was_scrolled_out_of_view_is_not_approved(
+    sandbox, repository, scripted_claude, desk
+):
+    await desk.open()
+    commit(sandbox, {".gitignore": ".env*\n", ".roost.toml": 'setup = "touch ready"'})
+    for number in range(30):
+        (sandbox.project / f".env.{number}").touch()
+    await new_task(desk, "Paginate")
+    await desk.sees("touch ready")
+    dialog = QApplication.activeModalWidget()
+    await until(lambda: dialog.height() == dialog.maximumHeight())
+    assert desk.window.geometry().contains(dialog.geometry())
+    await desk.click("Add task")
+    (decision,) = await until(desk.link.decisions.values)
+    assert decision.request.is_project_command and decision.request.subject == "touch ready"
+
+
 async def test_the_queues_settings_are_saved_and_a_bad_number_is_refused(scripted_claude, desk):
     await desk.open()
     await desk.click("Settings")

@@ -7,6 +7,7 @@ from roost.model.chats import Prompt
 from roost.model.operations.chatting import Ask
 from roost.model.operations.system import ChangeSetting, Show
 from roost.model.worktrees import NewWorktree
+from roost.ui.widgets.picker import Picker
 from tests.support.agents.scripted import hang, play
 from tests.support.agents.steps import Call
 from tests.support.tasks import commit
@@ -103,6 +104,29 @@ async def test_a_detached_head_lands_nowhere_until_a_branch_is_the_base(sandbox,
     assert Path(desk.chat.folder, "app.py").read_text() == "released\n"
 
 
+async def test_many_branches_are_searched_within_the_dialog(sandbox, scripted_claude, desk):
+    for number in range(30):
+        sandbox.git("branch", f"release/a-branch-with-a-rather-long-name-{number}")
+    await desk.open()
+    await propose_directly(desk, "Paginate the orders, the customers and the invoices of every shop")
+    await desk.focus("Branch")
+    desk.press("Tab", "Space")
+    await until(lambda: desk.visible(Picker))
+    desk.press("Escape", "Space")
+    desk.type("name-17")
+    await desk.photograph("bases")
+    desk.press("Return")
+    await desk.sees("lands on release/a-branch-with-a-rather-long-name-17")
+    await desk.photograph("long-base")
+    await desk.click("Create worktree")
+    await desk.settles(turns=1)
+    for width in (1210, 950, 720):
+        desk.window.resize(width, 600)
+        await desk.photograph(f"header-{width}")
+        await until(lambda: desk.button("Run") and desk.button("More"))
+        assert desk.window.width() == width
+
+
 async def test_the_default_branch_is_fetched_or_the_dialog_says_why_not(sandbox, scripted_claude, desk):
     remote = sandbox.root / "remote"
     sandbox.git("remote", "add", "origin", str(remote))
@@ -152,7 +176,7 @@ async def test_a_malformed_project_file_still_lets_a_second_writer_take_turns(sa
 
 
 @pytest.mark.parametrize("way_on", ["Try again", "Go on without it"])
-async def test_a_failed_set_up_shows_its_output_and_one_way_on(sandbox, scripted_claude, desk, way_on):
+async def test_a_failed_set_up_can_be_tried_again_or_skipped(sandbox, scripted_claude, desk, way_on):
     mended = sandbox.root / "mended"
     commit(sandbox, {".roost.toml": f'setup = "cat {mended} && touch ready"'})
     await desk.open()

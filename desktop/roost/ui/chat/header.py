@@ -18,9 +18,9 @@ from roost.ui.widgets.layout import STRETCH
 from roost.ui.widgets.text import Label
 
 _ROOMY = 700
-_SPACIOUS = 860
+_SPACIOUS = 960
 _WIDEST_PART = 180
-_NARROWEST_BRANCH = 110
+_SHORTENED_NAME = 110
 
 
 class ChatHeader(Header):
@@ -72,12 +72,10 @@ class ChatHeader(Header):
         self._prompts.setVisible(bool(chat and chat.turn_count) and (is_roomy or not worktree))
         self._search.setVisible(bool(chat and chat.turn_count) and has_room_left)
         self._more.setVisible(chat is not None)
-        for part in (
-            self._place,
-            self._landing,
-            self._billing,
-            self._prompts,
-        ):  # so that only the title gives way
+        for part in (self._billing, self._prompts):  # so that the title gives way first
             part.setMinimumWidth(min(part.sizeHint().width(), _WIDEST_PART))
-        if worktree and not has_room_left:
-            self._place.setMinimumWidth(min(self._place.sizeHint().width(), _NARROWEST_BRANCH))
+        for name in (self._place, self._landing):
+            most = (
+                _WIDEST_PART if name is self._place and (has_room_left or not worktree) else _SHORTENED_NAME
+            )
+            name.setMinimumWidth(min(name.sizeHint().width(), most))

@@ -24,7 +24,7 @@ async def start_run(parent: QWidget, link: Link, chat: Chat) -> bool:
     needed = {CommandName.RUN, *([CommandName.SETUP] if chat.worktree and chat.worktree.lacks_setup else [])}
     approved = link.projects[chat.project].approved if chat.project in link.projects else ()
     if unseen := [command for command in commands if command.name in needed and command not in approved]:
-        why = ".roost.toml has changed since you last approved it, and an agent may have written it."
+        why = "This is new or changed in .roost.toml, and an agent may have written it. It runs as you."
         cards = (CodeCard(command.name, command.text, is_named=True) for command in unseen)
         title = "Run these commands?" if len(unseen) > 1 else "Run this command?"
         if not await confirm(parent, title, why, *cards, action="Approve and run"):

@@ -11,6 +11,7 @@ from roost.ui.transcript.text.runs import CODE, Style
 from roost.ui.widgets.code_view import CodeView, displayable
 
 _MOST_LINES = 5000
+_LONGEST_OPEN_LINE = 5000  # its end is shown until it is whole
 _ANCHOR = 256
 
 
@@ -53,7 +54,7 @@ class Log(CodeView):
         cursor.removeSelectedText()
         self._style = _write(cursor, lines + newline, self._style)
         start = cursor.position()
-        _write(cursor, open_line, self._style)
+        _write(cursor, open_line[-_LONGEST_OPEN_LINE:], self._style)
         self._open_length = cursor.position() - start
         cursor.endEditBlock()
         self._output, self._whole_lines = output, output[: len(output) - len(open_line)]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from roost.model.chats import Prompt, folder_name
 from roost.model.errors import RoostError
 from roost.model.operations.parallel import AddTasks, ProposeWorktree
+from roost.model.worktrees import NewWorktree
 from roost.ui.composer.editor import Editor
 from roost.ui.link import Link
 from roost.ui.parallel.task_agents import TaskAgents
@@ -53,7 +54,7 @@ class NewTask(FormDialog):
         self._projects.icon_name = "folder"
         self._agents = TaskAgents(link, self.picker, project)
         self._isolations = Segments({each: each.value for each in _Isolation}, self._isolate)
-        self._meaning, self._obstacle = note(), note(tone="waiting")
+        self._meaning, self._obstacle = note(), note()
         self._parents = TaskParents(link, self.picker)
         self._sum_up = Button("Write a prompt that sums them up", self._write_summing_up, icon="sparkles")
         self._coordinator = holding(column(note(_COORDINATOR), row(self._sum_up, STRETCH), spacing=4))
@@ -67,7 +68,7 @@ class NewTask(FormDialog):
             line("Project", row(self._projects, STRETCH)),
             line("Agent", self._agents),
             line("Waits for", self._parents),
-            line("Isolation", self._isolations, self._meaning, self._obstacle, self._coordinator),
+            line("Isolation", self._isolations, self._meaning, self._coordinator, self._obstacle),
             self._worktree_lines,
         )
         self._parents.changed.connect(self._refresh)
@@ -159,11 +160,8 @@ class NewTask(FormDialog):
             raise RoostError("Say what the task should do.")
         isolation, wish = self._isolation, None
         if isolation is _Isolation.WORKTREE:
-            if not self._worktree:  # its set-up command, or why it cannot be, has not been seen yet
-                raise RoostError(
-                    "Roost was still reading the repository. Look over the task, and add it again."
-                )
-            wish = replace(await self._worktree.confirmed(), auto_commit=self._auto_commit.isChecked())
+            wanted = await self._worktree.confirmed() if self._worktree else NewWorktree()  # not proposed yet
+            wish = replace(wanted, auto_commit=self._auto_commit.isChecked())
         after = tuple(chat.id for chat in self._parents.chats)
         is_read_only = isolation is _Isolation.READ_ONLY
         await self._link.run(

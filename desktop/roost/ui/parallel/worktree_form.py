@@ -30,6 +30,7 @@ class WorktreeForm(QWidget):
         self._base = ""  # HEAD
         self._fetched = ""
         self._has_parents = False
+        self._command: QWidget | None = None
         self.fetching = link.latest()
         self.branch = Field("Named from the prompt", "Branch")
         self.branch.setFont(code_font(12))
@@ -48,11 +49,12 @@ class WorktreeForm(QWidget):
         self._show_base()
 
     async def confirmed(self) -> NewWorktree:
-        """The user has seen the set-up command, so this approves it."""
+        """Approves the set-up if it is in view. One that is scrolled away is asked about in the chat."""
         if self.fetching.is_running:
             raise RoostError("The default branch is still being fetched. Wait, or choose another base.")
         proposal = self._proposal
-        if proposal.setup and not proposal.is_setup_approved:
+        is_in_view = self._command and self._command.visibleRegion().boundingRect() == self._command.rect()
+        if proposal.setup and not proposal.is_setup_approved and is_in_view:
             await self._link.run(ApproveCommand(self._project, proposal.setup))
         ticked = (path for path, tick in self._ticks.items() if tick.isChecked())
         return NewWorktree(self.branch.text().strip(), self._base, (*proposal.included, *ticked))
@@ -74,7 +76,8 @@ class WorktreeForm(QWidget):
                 said = note("From .roost.toml. It runs before the agent starts.")
             else:
                 said = note("New or changed in .roost.toml. Going on approves it, and it runs.", "waiting")
-            yield line("Set-up", CodeCard("Set-up command", setup.text), said)
+            self._command = CodeCard("Set-up command", setup.text)
+            yield line("Set-up", self._command, said)
 
     def _base_entries(self) -> Iterator[Entry]:
         proposal = self._proposal

@@ -4,14 +4,21 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QResizeEvent, QSyntaxHighlighter, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
+from PySide6.QtGui import (
+    QFont,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QSyntaxHighlighter,
+    QTextCursor,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from roost.model.text import printable
 from roost.ui.theme import look
 from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import code_font, text_font
-from roost.ui.widgets.card import Card
 from roost.ui.widgets.layout import column
 from roost.ui.widgets.text import Label
 
@@ -83,12 +90,22 @@ class CodeView(QPlainTextEdit):
             cursor.insertText(displayable(page))
 
 
-class CodeCard(Card):
+class CodeCard(QWidget):
+    """Tinted and without an edge, so that nobody takes it for a field."""
+
     def __init__(self, name: str, text: str, most_lines: int = 6, *, is_named: bool = False) -> None:
+        super().__init__()
         view = CodeView(name, most_lines, code_font(12))
         view.show_text(text)
         heading = [Label(name, text_font(12), "dim")] if is_named else []
-        super().__init__(column(*heading, view, spacing=3, margins=(10, 6, 4, 4)))
+        self.setLayout(column(*heading, view, spacing=3, margins=(10, 6, 4, 4)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(look.color("text", 0.06))
+            painter.drawRoundedRect(self.rect(), 7, 7)
 
 
 def displayable(text: str) -> str:

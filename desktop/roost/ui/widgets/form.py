@@ -55,6 +55,7 @@ class FormDialog(Dialog):
         body = (Scroller(lines, window_height), refusal)
         super().__init__(parent, title, *body, action=action, can_cancel=True, width=_WIDTH, others=others)
         self._lines, self._refusal = lines, refusal
+        self._fitted_height = 0
         self._usual_work: Work | None = None
         self._wanted: asyncio.Future[Work | None] = asyncio.Future()
         self.picker = Picker(self, searching)
@@ -95,12 +96,21 @@ class FormDialog(Dialog):
     def event(self, event: QEvent) -> bool:
         is_handled = super().event(event)
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and (layout := self.layout()):
-            self.resize(self.width(), layout.totalHeightForWidth(self.width()))
+            self._fit(layout.totalHeightForWidth(self.width()))
             for earlier, later in pairwise(_tab_stops(layout)):  # Qt's own order is that of creation
                 QWidget.setTabOrder(earlier, later)
         if event.type() == QEvent.Type.Resize:
             self.picker.setGeometry(self.rect())
         return is_handled
+
+    def _fit(self, height: int) -> None:
+        """It grows downwards, so that nothing moves under the pointer, until it would leave its window."""
+        self.resize(self.width(), height)
+        if (window := self.parentWidget()) and self.isVisible():
+            overhang = self.geometry().bottom() - window.geometry().bottom()
+            if overhang > 0 and self.height() != self._fitted_height:
+                self.move(self.x(), self.y() - overhang - _WINDOW_MARGIN // 2)
+            self._fitted_height = self.height()
 
 
 def _tab_stops(layout: QLayout) -> Iterator[QWidget]:

@@ -22,6 +22,8 @@ Source = Callable[[str], AsyncIterator[Sequence[Entry]]]  # yields ever fuller a
 
 _WIDTH = 620
 _TOP = 70
+_TOP_IN_A_DIALOG = 18
+_ROOMY = 420
 _MOST_ROWS = 11
 
 
@@ -129,9 +131,10 @@ class Picker(QWidget):
         self._place()
 
     def _place(self) -> None:
-        rows = min(len(self.list.entries), _MOST_ROWS, (self.height() - 2 * _TOP - 40) // ROW_HEIGHT)
+        top = _TOP if self.height() >= _ROOMY else _TOP_IN_A_DIALOG
+        rows = min(len(self.list.entries), _MOST_ROWS, (self.height() - 2 * top - 40) // ROW_HEIGHT)
         self.list.setFixedHeight(max(rows, 1) * ROW_HEIGHT)
         width = min(_WIDTH, self.width() - 40)
         if layout := self._card.layout():
             layout.activate()
-        self._card.setGeometry((self.width() - width) // 2, _TOP, width, self._card.sizeHint().height())
+        self._card.setGeometry((self.width() - width) // 2, top, width, self._card.sizeHint().height())
