@@ -3,5 +3,5 @@
 import subprocess
 import sys
 
-for part in sys.argv[1:] or ("window", "transcript", "acp"):
+for part in sys.argv[1:] or ("window", "transcript", "acp", "canvas", "worktrees"):
     subprocess.run([sys.executable, "-m", f"tests.benchmarks.{part}"], check=True)

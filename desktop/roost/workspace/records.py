@@ -63,6 +63,10 @@ class Records:
         real = Path(os.path.realpath(path))
         return next((record for record in self.all() if record.checkout == real), None)
 
+    def own_at(self, path: Path) -> Record | None:
+        record = self.at(path)
+        return record if record and record.is_roosts else None
+
     async def drop(self, record: Record) -> None:
         """`git worktree prune` would drop every other stale record too."""
         async with self.lock:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
+from roost.workspace.attempts import Attempt
 from roost.workspace.checkouts import is_git_data
 from roost.workspace.git import Git, fed, shown
 from roost.workspace.records import Record, Records, delete_folder, is_vacant, record_of, to_the_end
@@ -18,21 +19,25 @@ from roost.workspace.submodules import check_nothing_private
 async def plan_removal(git: Git, worktree: Worktree) -> tuple[str, ...]:
     """The ignored files, and folders with a closing slash, that would go."""
     try:
-        return (await _inspect(git, Path(worktree.path)))[1]
+        attempt = await _attempt(git, worktree)
+        return () if not attempt or await attempt.check_remains() else (await _inspect(attempt))[1]
     except OSError as error:
         raise RoostError(f"Roost cannot look through all of {worktree.path}.", str(error)) from error
 
 
 async def remove(git: Git, worktree: Worktree, confirmed: Collection[str]) -> None:
     """The branch stays."""
-    path = Path(worktree.path)
     try:
-        record, ignored = await _inspect(git, path)
+        if not (attempt := await _attempt(git, worktree)):
+            return
+        await attempt.check_remains()
+        await to_the_end(attempt.settle())
+        record, ignored = await _inspect(attempt)
         if unconfirmed := sorted(set(ignored).difference(confirmed)):
             raise RoostError(f"Ignored files would go that were not confirmed: {listed(unconfirmed)}.")
-        await to_the_end(_discard(git, path, record))
+        await to_the_end(_discard(attempt, record))
     except OSError as error:
-        raise RoostError(f"The worktree {path} could not be removed.", str(error)) from error
+        raise RoostError(f"The worktree {worktree.path} could not be removed.", str(error)) from error
 
 
 async def check_record(git: Git, record: Record) -> None:
@@ -55,13 +60,21 @@ async def check_record(git: Git, record: Record) -> None:
     await check_nothing_private(git, record)
 
 
-async def _inspect(git: Git, path: Path) -> tuple[Record | None, tuple[str, ...]]:
-    is_missing = await asyncio.to_thread(is_vacant, path)
-    has_source = await asyncio.to_thread(is_git_data, git.folder / ".git")
-    record = await asyncio.to_thread((await Records.of(git)).at, path) if has_source else None
-    if record and not await asyncio.to_thread(lambda: record and record.is_roosts):
-        record = None
-    if is_missing:
+async def _attempt(git: Git, worktree: Worktree) -> Attempt | None:
+    """None if the worktree and its repository are both gone."""
+    if await asyncio.to_thread(is_git_data, git.folder / ".git"):
+        return Attempt(git, worktree, await Records.of(git))
+    if await asyncio.to_thread(is_vacant, Path(worktree.path)):
+        return None
+    raise RoostError(
+        f"The repository {git.folder} is gone, so {worktree.path} may be all that is left of it."
+    )
+
+
+async def _inspect(attempt: Attempt) -> tuple[Record | None, tuple[str, ...]]:
+    git, path = attempt.git, attempt.path
+    record = await asyncio.to_thread(attempt.records.own_at, path)
+    if await asyncio.to_thread(is_vacant, path):
         if record:
             await check_record(git, record)
         return record, ()
@@ -134,8 +147,9 @@ def _nested_repository(top: Path, checkouts: Collection[Path]) -> str | None:
     return None
 
 
-async def _discard(git: Git, path: Path, record: Record | None) -> None:
+async def _discard(attempt: Attempt, record: Record | None) -> None:
     """It is moved aside first: half deleted in its place, it would look like uncommitted work."""
+    path = attempt.path
     aside = path.with_name(f".{path.name}.removed")
 
     def move_aside() -> None:
@@ -145,5 +159,5 @@ async def _discard(git: Git, path: Path, record: Record | None) -> None:
 
     await asyncio.to_thread(move_aside)
     if record:
-        await (await Records.of(git)).drop(record)
+        await attempt.records.drop(record)
     await asyncio.to_thread(delete_folder, aside)

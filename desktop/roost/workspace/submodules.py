@@ -50,9 +50,9 @@ async def _declared(git: Git) -> list[tuple[str, str]]:
 async def _check_out(git: Git, name: str, path: str, local: Path | None, records: Records) -> None:
     failure = f"The submodule {shown(path)} could not be checked out."
     only = ("--", f":(literal){path}")
-    async with records.lock:
-        await to_the_end(git.must(failure, "submodule", "init", *only))
     if local:
+        async with records.lock:
+            await to_the_end(git.must(failure, "submodule", "init", *only))
         address = f"submodule.{name}.url"
         origin = await git.maybe("config", address)
         said = await git.run(
@@ -68,7 +68,12 @@ async def _check_out(git: Git, name: str, path: str, local: Path | None, records
             )
         if said.exit_code == 0:
             return
-    await git.must(failure, "submodule", "update", "--force", *only, add=NO_PROMPTS)
+    # Not `--init`: the configuration is shared, so that would turn it on in the user's checkout too.
+    await git.must(
+        failure,
+        *(f"--config-env=submodule.{name}.active=ROOST_SUBMODULE", "submodule", "update", "--force", *only),
+        add={"ROOST_SUBMODULE": "true", **NO_PROMPTS},
+    )
 
 
 async def check_nothing_private(git: Git, record: Record) -> None:
