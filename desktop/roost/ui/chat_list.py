@@ -6,28 +6,44 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 
-from roost.model.chats import Activity, Chat, TurnStatus
+from roost.model.chats import Activity, Chat, Project, TurnStatus
 from roost.ui.link import Link
 from roost.ui.navigator import Navigator
-from roost.ui.theme.colors import Token
+from roost.ui.transcript.wording import WORK, Sign
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import EntryList
 from roost.ui.widgets.menu import PopupMenu
 
-_STATES: dict[Activity | TurnStatus, tuple[str, Token, str]] = {
-    Activity.QUEUED: ("clock", "dim", "Waiting for the checkout"),
-    Activity.NEEDS_APPROVAL: ("hand", "waiting", "Waiting for approval"),
-    Activity.NEEDS_ANSWER: ("message-circle-question-mark", "waiting", "Waiting for an answer"),
-    Activity.RECONNECTING: ("wifi-off", "waiting", "Reconnecting"),
-    TurnStatus.RUNNING: ("loader-circle", "link", "Working"),
-    TurnStatus.COMPLETED: ("circle-check", "ok", "Finished"),
-    TurnStatus.FAILED: ("circle-x", "error", "Failed"),
-    TurnStatus.INTERRUPTED: ("circle-pause", "dim", "Interrupted"),
+_STATES: dict[Activity | TurnStatus, Sign] = {
+    Activity.NEEDS_APPROVAL: WORK[Activity.NEEDS_APPROVAL],
+    Activity.NEEDS_ANSWER: WORK[Activity.NEEDS_ANSWER],
+    Activity.RECONNECTING: Sign("Reconnecting", "wifi-off", "waiting"),
+    TurnStatus.QUEUED: Sign("Queued", "clock"),
+    TurnStatus.RUNNING: Sign("Working", "loader-circle", "link"),
+    TurnStatus.COMPLETED: Sign("Finished", "circle-check", "ok"),
+    TurnStatus.FAILED: Sign("Failed", "circle-x", "error"),
+    TurnStatus.INTERRUPTED: Sign("Interrupted", "circle-pause"),
 }
 
 
+def chat_sign(chat: Chat) -> Sign:
+    if chat.wait and chat.status is not TurnStatus.RUNNING:
+        why = chat.wait.text.removesuffix(".")
+        return Sign(why, "ban", "error") if chat.is_blocked else Sign(why, "clock")
+    return _STATES.get(chat.activity) or _STATES[chat.status]
+
+
+def named_projects(link: Link) -> list[tuple[str, Project]]:
+    """In order. Two of one name are told apart by the folders that hold them."""
+    names = Counter(project.name for project in link.projects.values())
+    return [
+        (project.name if names[project.name] == 1 else "/".join(project.folder.split("/")[-2:]), project)
+        for project in sorted(link.projects.values(), key=lambda each: (each.name.casefold(), each.folder))
+    ]
+
+
 def chat_entry(chat: Chat, choose: Callable[[], object], detail: str = "") -> Entry:
-    icon, tone, state = _STATES.get(chat.activity) or _STATES[chat.status]
+    state, icon, tone = chat_sign(chat)
     state += ", unread" * chat.unread + ", pinned" * chat.pinned + ", always allowing" * chat.always_allow
     end_icon = "shield-check" if chat.always_allow else "archive" if chat.archived else "pin" * chat.pinned
     return Entry(chat.title, choose, detail, icon, tone, chat.id, state, end_icon, is_unread=chat.unread)
@@ -64,12 +80,9 @@ class ChatList(EntryList):
     def _rebuild(self) -> None:
         # By creation, not by last change: rows that jump about while agents work get clicked by mistake.
         chats = sorted(self._link.chats.values(), key=lambda chat: (not chat.pinned, -chat.created_at))
-        entries, names = [], Counter(project.name for project in self._link.projects.values())
-        for project in sorted(
-            self._link.projects.values(), key=lambda each: (each.name.casefold(), each.folder)
-        ):
+        entries = []
+        for name, project in named_projects(self._link):
             start = partial(self._navigator.new_chat, project.folder)
-            name = project.name if names[project.name] == 1 else "/".join(project.folder.split("/")[-2:])
             state = f"New chat in {project.folder}"
             entries.append(
                 Entry(name, start, key=project.folder, state=state, end_icon="plus", is_heading=True)

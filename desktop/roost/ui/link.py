@@ -12,6 +12,7 @@ from roost.model.chats import Chat, Project, Turn
 from roost.model.decisions import Decision, DecisionStatus
 from roost.model.errors import Problem, RoostError
 from roost.model.events import ChatRemoved, Event, ProjectRemoved, TurnRemoved
+from roost.model.items import Item, ItemKind
 from roost.model.operations import Operation, Runtime
 from roost.model.operations.chatting import ListDecisions
 from roost.model.operations.reading import ListChats
@@ -22,6 +23,7 @@ from roost.model.settings import Settings
 class Link(QObject):
     chat_changed = Signal(str)  # also when it is removed
     turn_changed = Signal(object)  # a Turn or a TurnRemoved
+    action_ended = Signal(str)  # in this chat
     decisions_changed = Signal(str)  # of this chat
     projects_changed = Signal()
     agents_changed = Signal()
@@ -80,6 +82,8 @@ class Link(QObject):
                 self.chat_changed.emit(chat)
             case Turn() | TurnRemoved():
                 self.turn_changed.emit(event)
+            case Item(kind=ItemKind.ACTION) if not event.status.is_open:
+                self.action_ended.emit(event.chat)
             case Decision():
                 if event.status is DecisionStatus.PENDING:
                     self.decisions[event.id] = event

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from roost.model.operations.system import ChangeSetting
 from roost.model.settings import TEXT_SIZES, Appearance, Settings
-from roost.ui.navigator import CHAT, SETTINGS, WELCOME
+from roost.ui.navigator import CHAT, PROCESSES, SETTINGS, WELCOME
 from roost.ui.pages.about import show_about, show_log
 from roost.ui.theme import look
 
@@ -36,6 +36,7 @@ def fill_menus(shell: Shell) -> None:
 def _file(menu: QMenu, shell: Shell) -> None:
     navigator = shell.navigator
     _add(menu, "New Chat", navigator.new_chat, Key.New)
+    _add(menu, "New Task…", lambda: shell.actions.new_task(), "Ctrl+T")
     _add(menu, "Open Project…", navigator.choose_project, Key.Open)
     resume = _add(menu, "Resume a Terminal Conversation…", shell.actions.resume)
     close = _add(menu, "Close Project…", lambda: navigator.close_project(shell.current.project))
@@ -81,6 +82,7 @@ def _view(menu: QMenu, shell: Shell) -> None:
             shell.navigator.open_chat(chat)
 
     _add(menu, "Command Palette", shell.palette.open, "Ctrl+K", "Ctrl+Shift+P")
+    _add(menu, "Processes", partial(shell.navigator.show, PROCESSES), "Ctrl+P")
     _add(menu, "Next Chat", partial(go, 1), Key.NextChild, "Ctrl+PgDown")
     _add(menu, "Previous Chat", partial(go, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp")
     _add(menu, "Archived Chats", shell.palette.show_archived)

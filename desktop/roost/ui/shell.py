@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from roost.model.chats import TurnStatus
 from roost.model.errors import RoostError
 from roost.model.operations import Runtime
 from roost.model.operations.chatting import UpdateChat
@@ -18,7 +19,7 @@ from roost.ui.chat.page import ChatPage
 from roost.ui.chat_list import ChatList
 from roost.ui.link import Link
 from roost.ui.menus import fill_menus
-from roost.ui.navigator import CHAT, SETTINGS, WELCOME, Navigator
+from roost.ui.navigator import CHAT, PROCESSES, SETTINGS, WELCOME, Navigator
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.welcome import WelcomePage
 from roost.ui.palette import Palette
@@ -61,6 +62,7 @@ class Shell:
         self._asking_to_quit: asyncio.Task[None] | None = None
         navigator.builders = {
             CHAT: lambda: self.chat_page,
+            PROCESSES: self._build_processes,
             WELCOME: partial(WelcomePage, link, navigator),
             SETTINGS: partial(SettingsPage, link, window.folders),
         }
@@ -78,7 +80,8 @@ class Shell:
 
     def quit(self) -> None:
         async def ask_first() -> None:
-            working = [chat.title for chat in self.link.chats.values() if chat.status.is_open]
+            chats = self.link.chats.values()
+            working = [chat.title for chat in chats if chat.status is TurnStatus.RUNNING]
             if not working or await self.window.confirm_interrupting(
                 "Quit while agents work?", working, "Quit"
             ):
@@ -91,6 +94,11 @@ class Shell:
         await self.chat_page.dispose()
         await self.link.close()
 
+    def _build_processes(self) -> QWidget:
+        from roost.ui.canvas.page import ProcessesPage
+
+        return ProcessesPage(self.window, self.link, self.actions)
+
     def _connect_sidebar(self) -> None:
         sidebar, navigator = self.window.sidebar, self.navigator
         replace_contents(sidebar.middle, self.chat_list)
@@ -98,6 +106,7 @@ class Shell:
         sidebar.new_chat.clicked.connect(lambda: navigator.new_chat())
         sidebar.search.clicked.connect(lambda: self.palette.search())
         sidebar.open_project.clicked.connect(lambda: navigator.choose_project())
+        sidebar.processes.clicked.connect(lambda: navigator.show(PROCESSES))
         sidebar.agents.clicked.connect(lambda: navigator.show(WELCOME))
         sidebar.settings.clicked.connect(lambda: navigator.show(SETTINGS))
 
@@ -108,6 +117,7 @@ class Shell:
         page, sidebar = self.navigator.page, self.window.sidebar
         chat = self.current.chat if page == CHAT else None
         sidebar.new_chat.light(page == CHAT and not chat)
+        sidebar.processes.light(page == PROCESSES)
         sidebar.agents.light(page == WELCOME)
         sidebar.settings.light(page == SETTINGS)
         self.chat_list.light(chat.id if chat else "")

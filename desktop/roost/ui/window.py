@@ -29,6 +29,7 @@ _FIRST_PAINT_SECONDS = 1  # a window that opens minimised, or on a locked screen
 class MainWindow(QMainWindow):
     resized = Signal()
     activated = Signal()
+    state_changed = Signal()  # minimised, for one
 
     def __init__(self, folders: Folders) -> None:
         super().__init__()
@@ -120,6 +121,8 @@ class MainWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self.activated.emit()
+        elif event.type() == QEvent.Type.WindowStateChange:
+            self.state_changed.emit()
         super().changeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:

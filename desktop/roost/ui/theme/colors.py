@@ -7,7 +7,7 @@ from roost.model.settings import Appearance
 
 Token = Literal[
     "page", "sidebar", "card", "line", "text", "dim", "link", "user",
-    "ok", "waiting", "error", "code", "accent", "on_accent", "selection",
+    "ok", "waiting", "error", "code", "accent", "on_accent", "selection", "wire", "shadow",
 ]  # fmt: skip
 
 Colors = Mapping[Token, str]
@@ -29,6 +29,8 @@ _TABLE: dict[Token, tuple[str, str, str]] = {
     "accent": ("#0d67a5", "#0d67a5", "#8fd0ff"),
     "on_accent": ("#ffffff", "#ffffff", "#000000"),
     "selection": ("#24557f", "#b9dbf7", "#0b4f8a"),
+    "wire": ("#46576b", "#9aa8b8", "#b8c2cc"),
+    "shadow": ("#000000", "#000000", "#000000"),
 }
 
 THEMES: dict[Appearance, Colors] = {

@@ -13,7 +13,7 @@ from roost.ui.theme.colors import Token
 
 def paint_icon(painter: QPainter, name: str, box: QRect | QRectF, token: Token) -> None:
     """Draw an icon that fills a square box."""
-    scale = painter.device().devicePixelRatio()
+    scale = painter.device().devicePixelRatio() * painter.worldTransform().m11()
     painter.drawPixmap(box.topLeft(), icon_pixmap(name, look.colors[token], round(box.width()), scale))
 
 

@@ -1,0 +1,1 @@
+"""The Processes page: projects, branches and chats, as a canvas or as a list."""

@@ -1,0 +1,53 @@
+"""What can be done from a card."""
+
+from functools import partial
+
+from roost.model.chats import Activity, Chat, TurnStatus
+from roost.model.operations.chatting import StopChat
+from roost.model.operations.parallel import RecreateWorktree, RetryTask, WaitFor
+from roost.model.operations.system import OpenWorkspace
+from roost.ui.canvas.faces import MORE, Deed
+from roost.ui.canvas.wording import lacks_worktree, needs_you
+from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
+from roost.ui.chat_list import chat_entry
+from roost.ui.link import Link
+from roost.ui.widgets.entry import Entry
+
+
+def deeds_of(chat: Chat, link: Link, actions: ChatActions) -> tuple[Deed, ...]:
+    """From left to right."""
+    do, deeds = link.do, []
+    if chat.status is TurnStatus.QUEUED:
+        deeds.append(Deed("Wait for…", lambda _: _choose_waits(chat, link, actions), "W"))
+    if chat.status.is_open:
+        deeds.append(Deed("Stop", lambda _: do(StopChat(chat.id)), "S"))
+    if lacks_worktree(chat):
+        deeds.append(Deed("Recreate", lambda _: do(RecreateWorktree(chat.id)), "R", is_primary=True))
+    elif needs_you(chat):
+        text = "Review" if chat.activity is Activity.NEEDS_APPROVAL else "Answer"
+        deeds.append(Deed(text, lambda _: actions.navigator.open_chat(chat.id), is_primary=True))
+    elif chat.can_retry:
+        is_primary = chat.status is not TurnStatus.INTERRUPTED
+        deeds.append(Deed("Retry", lambda _: do(RetryTask(chat.id)), "R", is_primary=is_primary))
+    if not chat.worktree or has_worktree_on_disk(chat):
+        deeds.append(Deed("Open workspace", lambda _: do(OpenWorkspace(chat.id)), "O", "folder-open"))
+    deeds.append(Deed("Delete", lambda _: do(actions.delete(chat)), "Del", "trash-2"))
+    return (*deeds, Deed(MORE, partial(actions.show_menu, chat), icon="ellipsis"))
+
+
+def _choose_waits(chat: Chat, link: Link, actions: ChatActions) -> None:
+    newest_first = sorted(link.chats.values(), key=lambda each: -each.created_at)
+    ending = [
+        Entry(
+            f"Stop waiting for {each.title}", partial(link.do, WaitFor(chat.id, each.id, on=False)), icon="x"
+        )
+        for each in newest_first
+        if each.id in chat.waits_for
+    ]
+    adding = [
+        chat_entry(each, partial(link.do, WaitFor(chat.id, each.id)))
+        for each in newest_first
+        if each.project == chat.project and not each.archived and each.id not in (chat.id, *chat.waits_for)
+    ]
+    heading = [Entry("Also wait for", is_heading=True)] if ending and adding else []
+    actions.picker.pick(f"“{chat.title}” waits for…", [*ending, *heading, *adding])

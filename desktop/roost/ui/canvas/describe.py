@@ -1,0 +1,162 @@
+"""Turns projects, chats and what the survey found into the picture."""
+
+import time
+from dataclasses import replace
+from functools import partial
+
+from roost.model.chats import Chat, Project, TurnStatus
+from roost.model.errors import Problem
+from roost.model.worktrees import Branch, Repository, Worktree, WorktreeState
+from roost.ui.canvas import wording
+from roost.ui.canvas.deeds import deeds_of
+from roost.ui.canvas.faces import Cell, Deed, Face, Picture, Row, Shape, dotted, plain
+from roost.ui.canvas.layout import Lane, Tree
+from roost.ui.canvas.survey import Survey
+from roost.ui.chat.actions import ChatActions
+from roost.ui.chat_list import named_projects
+from roost.ui.link import Link
+
+_READING = dotted("Reading Git…")
+
+
+def describe(link: Link, survey: Survey, actions: ChatActions) -> Picture:
+    picture, chats = Picture(), survey.chats
+    for name, project in named_projects(link):
+        own = [chat for chat in chats if chat.project == project.folder]
+        _ProjectPart(picture, name, project, link, survey, actions).add(own)
+    shown = picture.faces
+    picture.waits = [(parent, chat.id) for chat in chats for parent in chat.waits_for if parent in shown]
+    if chats:
+        picture.foremost = min(chats, key=lambda chat: (wording.urgency(chat), -chat.created_at)).id
+    return picture
+
+
+class _ProjectPart:
+    def __init__(
+        self, picture: Picture, name: str, project: Project, link: Link, survey: Survey, actions: ChatActions
+    ) -> None:
+        self._picture, self._name, self._folder = picture, name, project.folder
+        self._link, self._survey, self._actions = link, survey, actions
+        self._is_read = project.folder in survey.repositories
+        found = survey.repositories.get(project.folder)
+        self._problem = found if isinstance(found, Problem) else None
+        self._git = found if isinstance(found, Repository) else None
+        self._branches = {branch.name: branch for branch in self._git.branches} if self._git else {}
+
+    def add(self, chats: list[Chat]) -> None:
+        by_worktree: dict[str, list[Chat]] = {}
+        for chat in chats:
+            by_worktree.setdefault(chat.worktree.path if chat.worktree else "", []).append(chat)
+        at_home = by_worktree.pop("", [])
+        checkout = self._lane("", self._checkout_face() if at_home else None, at_home)
+        worktrees = tuple(
+            self._lane(path, self._worktree_face(each[0].worktree), each)
+            for path, each in by_worktree.items()
+            if each[0].worktree
+        )
+        if not chats:
+            checkout = Lane(None, (self._put("vacancy", self._vacancy_face()),))
+        tree = Tree(self._put("project", self._project_face()), checkout, worktrees)
+        self._picture.trees.append(self._with_other_branches(tree, chats))
+
+    def _put(self, name: str, face: Face) -> str:
+        self._picture.faces[key := f"{self._folder}\0{name}"] = face
+        return key
+
+    def _lane(self, path: str, face: Face | None, chats: list[Chat]) -> Lane:
+        for chat in chats:
+            self._add_card(chat, face)
+        return Lane(self._put(f"lane {path}", face) if face else None, tuple(chat.id for chat in chats))
+
+    def _with_other_branches(self, tree: Tree, chats: list[Chat]) -> Tree:
+        if not self._git:
+            return tree
+        shown = {self._git.head, *(chat.worktree.branch for chat in chats if chat.worktree)}
+        others = [branch for name, branch in self._branches.items() if name not in shown]
+        is_head_folded = not self._git.is_detached and self._git.head not in self._branches
+        if not (number := len(others) + self._git.folded - is_head_folded):
+            return tree
+        is_open = self._folder in self._survey.unfolded and not self._git.folded
+        noun = "branch" if number == 1 else "branches"
+        title = f"Hide {number:,} {noun}" if is_open else f"{number:,} more {noun}"
+        toggle = partial(self._survey.toggle_fold, self._folder)
+        fold = Face(Shape.FOLD, title, "chevron-up" if is_open else "chevron-down", "dim", open=toggle)
+        bare = (self._put(f"branch {each.name}", _branch_face(each)) for each in others if is_open)
+        return replace(tree, bare=tuple(bare), fold=self._put("fold", fold))
+
+    def _project_face(self) -> Face:
+        face = Face(Shape.PROJECT, self._name, "folder-git-2" if self._git else "folder", note=self._folder)
+        if self._problem:
+            again = Deed("Read Git again", lambda _: self._read_again(), "R", "refresh-cw")
+            status = dotted("Git cannot be read", tone="error")
+            return replace(face, status=status, note=self._problem.message, deeds=(again,))
+        if self._git:
+            return replace(face, status=wording.head(self._git))
+        return replace(face, status=dotted("not in Git") if self._is_read else _READING)
+
+    def _read_again(self) -> None:
+        self._link.do(self._survey.read(self._folder))
+
+    def _checkout_face(self) -> Face | None:
+        if not (git := self._git):
+            return None
+        if git.is_detached:
+            status = dotted("detached HEAD", "uncommitted" * git.has_uncommitted)
+            return Face(Shape.BRANCH, git.head, "git-commit-horizontal", status=status)
+        if branch := self._branches.get(git.head):
+            return _branch_face(branch)
+        return Face(Shape.BRANCH, git.head, "git-branch", status=_READING)
+
+    def _worktree_face(self, worktree: Worktree) -> Face:
+        face = Face(Shape.BRANCH, worktree.branch, "git-branch", note=worktree.path)
+        if worktree.state is WorktreeState.PLANNED:
+            return replace(face, status=dotted("not created yet"))
+        if branch := self._branches.get(worktree.branch):
+            return _branch_face(branch)
+        if self._problem:
+            return replace(face, status=dotted("changes unknown"))
+        is_gone = worktree.path in self._survey.sought
+        return replace(face, status=dotted("no longer exists", tone="error") if is_gone else _READING)
+
+    def _vacancy_face(self) -> Face:
+        def start(_: object = None) -> None:
+            self._actions.new_task(self._folder)
+
+        status = dotted("Give agents a task, and watch them work here.")
+        return Face(Shape.VACANCY, "No chats yet", "plus", "link", status, open=start)
+
+    def _add_card(self, chat: Chat, branch: Face | None) -> None:
+        sign = wording.state(chat, self._survey.failures.get((chat.id, chat.started_at), ""))
+        elapsed, memory = wording.elapsed(chat, time.time()), wording.memory(chat, self._survey.footprints)
+        known = self._link.agents.get(chat.choice.agent or "")
+        agent = known.info.name if known else chat.choice.agent or "Auto"
+        who = dotted(agent, wording.one_line(chat.model or ""))
+        self._picture.faces[chat.id] = Face(
+            *(Shape.CARD, wording.one_line(chat.title), sign.icon, sign.tone),
+            status=dotted(sign.word, elapsed.text, tone=sign.tone),
+            footer=dotted(plain(who), memory.text),
+            deeds=deeds_of(chat, self._link, self._actions),
+            can_wait=chat.status is TurnStatus.QUEUED,
+            open=partial(self._actions.navigator.open_chat, chat.id),
+        )
+        counted = branch and self._branches.get(branch.title)
+        parents = (self._link.chats[each].title for each in chat.waits_for if each in self._link.chats)
+        cells = {
+            "Chat": Cell(wording.one_line(chat.title)),
+            "State": Cell(sign.word, wording.urgency(chat)),
+            "Time": elapsed,
+            "Agent": Cell(plain(who)),
+            "Memory": memory,
+            "Branch": Cell(branch.title if branch else ""),
+            "Changes": Cell(
+                plain(branch.status) if branch else "", counted.added + counted.removed if counted else -1
+            ),
+            "Project": Cell(self._name),
+            "Waits for": Cell(", ".join(parents)),
+        }
+        self._picture.rows.append(Row(chat, cells))
+
+
+def _branch_face(branch: Branch) -> Face:
+    note = f"Compared with {branch.against}" if branch.against else ""
+    return Face(Shape.BRANCH, branch.name, "git-branch", status=wording.changes(branch), note=note)

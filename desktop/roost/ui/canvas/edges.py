@@ -1,0 +1,101 @@
+"""The lines between nodes. Each is short where it can be, so that a frame draws only what it shows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from roost.ui.canvas.faces import Picture
+from roost.ui.canvas.layout import Box
+from roost.ui.theme import look
+from roost.ui.theme.colors import Token
+
+WIDEST_BOW = 84
+_BEND = 28
+_HEAD = 9
+_PORT = 9  # arrows leave below a card's middle and arrive above it
+
+
+@dataclass(frozen=True)
+class Stroke:
+    tone: Token
+    is_dashed: bool = False
+    has_head: bool = False
+
+
+SAME_PROJECT = Stroke("wire", is_dashed=True)
+ON_BRANCH = Stroke("wire")
+WAITS_FOR = Stroke("link", has_head=True)
+
+
+class Edge(QGraphicsPathItem):
+    def __init__(self, stroke: Stroke, path: QPainterPath) -> None:
+        super().__init__(path)
+        self.stroke = stroke
+        pen = QPen(look.color(stroke.tone), 1.5)
+        if stroke.is_dashed:
+            pen.setDashPattern([3, 3])
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        self.setPen(pen)
+        self.setZValue(-1)
+        if stroke.has_head:
+            head = QGraphicsPathItem(_head(path.currentPosition()), self)
+            head.setPen(Qt.PenStyle.NoPen)
+            head.setBrush(pen.color())
+
+
+def edges_of(picture: Picture, boxes: Mapping[str, Box]) -> Iterator[Edge]:
+    for tree in picture.trees:
+        lanes = (tree.checkout, *tree.worktrees)
+        held = [key for lane in lanes for key in ((lane.branch,) if lane.branch else lane.cards)]
+        fans = [(SAME_PROJECT, tree.project, (*held, *tree.bare))]
+        fans += ((ON_BRANCH, lane.branch, lane.cards) for lane in lanes if lane.branch)
+        for stroke, hub, leaves in fans:
+            yield from (Edge(stroke, path) for path in _fan(boxes[hub], [boxes[key] for key in leaves]))
+    for parent, waiter in picture.waits:
+        yield Edge(WAITS_FOR, bow(outlet(boxes[parent]), inlet(boxes[waiter])))
+
+
+def outlet(box: Box) -> QPointF:
+    return QPointF(box.x + box.width, box.middle + _PORT)
+
+
+def inlet(box: Box) -> QPointF:
+    return QPointF(box.x + box.width + _HEAD + 1, box.middle - _PORT)
+
+
+def bow(start: QPointF, end: QPointF) -> QPainterPath:
+    """Out to the right and back. A longer one goes further out, so that they nest."""
+    reach = max(start.x(), end.x()) + min(22 + abs(end.y() - start.y()) / 7, WIDEST_BOW)
+    path = QPainterPath(start)
+    path.cubicTo(reach, start.y(), reach, end.y(), end.x(), end.y())
+    return path
+
+
+def _fan(hub: Box, leaves: Sequence[Box]) -> Iterator[QPainterPath]:
+    """One trunk up and one down. Each line takes the trunk on from where the one before left it."""
+    start = QPointF(hub.x + hub.width, hub.middle)
+    trunk = start.x() + _BEND
+    forks: dict[bool, QPointF] = {}
+    for leaf in sorted(leaves, key=lambda leaf: abs(leaf.middle - hub.middle)):
+        drop = leaf.middle - hub.middle
+        bend = max(-_BEND, min(_BEND, drop / 2))
+        path = QPainterPath(forks.get(drop > 0, start))
+        if (drop > 0) not in forks:
+            path.quadTo(trunk, hub.middle, trunk, hub.middle + bend)
+        path.lineTo(trunk, leaf.middle - bend)
+        if drop:
+            forks[drop > 0] = path.currentPosition()
+        path.quadTo(trunk, leaf.middle, trunk + _BEND, leaf.middle)
+        path.lineTo(leaf.x, leaf.middle)
+        yield path
+
+
+def _head(base: QPointF) -> QPainterPath:
+    path = QPainterPath(base - QPointF(_HEAD, 0))
+    path.lineTo(base + QPointF(1, -5))
+    path.lineTo(base + QPointF(1, 5))
+    path.closeSubpath()
+    return path

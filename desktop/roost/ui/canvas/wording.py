@@ -1,0 +1,101 @@
+"""The page's words for chats, memory and Git."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from roost.model.chats import Activity, Chat, TurnStatus
+from roost.model.limits import MIB
+from roost.model.operations.parallel import Footprint
+from roost.model.text import printable
+from roost.model.worktrees import Branch, Repository, WorktreeState
+from roost.ui.canvas.faces import Cell, Line, Span, dotted
+from roost.ui.chat_list import chat_sign
+from roost.ui.transcript.wording import WORK, Sign, duration
+
+_GROUPS = ("needs you", "blocked", "running", "queued", "failed", "stopped", "finished")  # by urgency
+_SUMMED = ("running", "needs you", "queued", "blocked", "failed")
+_LONGEST_LINE = 400
+
+
+def needs_you(chat: Chat) -> bool:
+    return chat.activity in (Activity.NEEDS_APPROVAL, Activity.NEEDS_ANSWER)
+
+
+def lacks_worktree(chat: Chat) -> bool:
+    return bool(chat.worktree and chat.worktree.state is WorktreeState.MISSING)
+
+
+def urgency(chat: Chat) -> int:
+    """The lowest is the most urgent."""
+    return _GROUPS.index(_group(chat))
+
+
+def summary(chats: Iterable[Chat]) -> str:
+    counts = Counter(map(_group, chats))
+    said = " · ".join(f"{counts[group]} {group}" for group in _SUMMED if counts[group])
+    return (said.replace("needs", "need") if counts["needs you"] > 1 else said) or "Nothing is running"
+
+
+def state(chat: Chat, failure: str) -> Sign:
+    sign = chat_sign(chat)
+    if lacks_worktree(chat):
+        return Sign("Its worktree is missing", "folder-x", "error")
+    if needs_you(chat) and chat.action:
+        asks = "Approve" if chat.activity is Activity.NEEDS_APPROVAL else "Answer"
+        words = f"{asks}: {chat.action}"
+    elif chat.activity in (Activity.THINKING, Activity.RUNNING) and chat.action:
+        words = chat.action
+    elif chat.activity in WORK:
+        words = WORK[chat.activity].word
+    else:
+        words = f"{sign.word}: {failure}" if chat.status is TurnStatus.FAILED and failure else sign.word
+    return sign._replace(word=one_line(words))
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text[:_LONGEST_LINE].split()))
+
+
+def elapsed(chat: Chat, now: float) -> Cell:
+    if chat.started_at is None or chat.status is TurnStatus.QUEUED:
+        return Cell("", -1)
+    seconds = (now if chat.status is TurnStatus.RUNNING else chat.updated_at) - chat.started_at
+    return Cell(duration(seconds), seconds)
+
+
+def memory(chat: Chat, footprints: dict[str, Footprint] | None) -> Cell:
+    """`footprints` is None until they have been measured."""
+    if footprints and (used := footprints.get(chat.id)):
+        parts = [_size(used.own)] * bool(used.own) + [f"{_size(used.shared)} shared"] * bool(used.shared)
+        return Cell(" + ".join(parts), used.own + used.shared)
+    is_asleep = footprints is not None and chat.turn_count and chat.status is not TurnStatus.RUNNING
+    return Cell("asleep" if is_asleep else "", 0)
+
+
+def changes(branch: Branch) -> Line:
+    facts = dotted(
+        f"{branch.ahead:,} ahead" * bool(branch.ahead),
+        f"{branch.behind:,} behind" * bool(branch.behind),
+        "uncommitted" * branch.has_uncommitted,
+    )
+    if branch.added or branch.removed:
+        size = Span(f"+{branch.added:,} ", "ok"), Span(f"−{branch.removed:,}", "error")
+        return (*size, Span(" · " * bool(facts)), *facts)
+    return facts or dotted("no changes" if branch.against else "clean")
+
+
+def head(repository: Repository) -> Line:
+    name = f"detached {repository.head}" if repository.is_detached else repository.head
+    return dotted(name, "uncommitted" if repository.has_uncommitted else "clean")
+
+
+def _group(chat: Chat) -> str:
+    if needs_you(chat):
+        return "needs you"
+    if chat.is_blocked:
+        return "blocked"
+    return {TurnStatus.COMPLETED: "finished", TurnStatus.INTERRUPTED: "stopped"}.get(chat.status, chat.status)
+
+
+def _size(size: int) -> str:
+    return f"{size / MIB / 1024:.1f} GB" if size >= 1000 * MIB else f"{max(size / MIB, 1):.0f} MB"
