@@ -22,7 +22,7 @@ from roost.ui.widgets.text import Label, Paragraph
 Work = Callable[[], Awaitable[object]]
 
 _WIDTH = 620
-_NAME_WIDTH = 100
+_NAME_WIDTH = 112
 _WINDOW_MARGIN = 40
 
 
