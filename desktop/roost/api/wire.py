@@ -7,9 +7,21 @@ import msgspec
 
 from roost.model.errors import RoostError
 from roost.model.events import Event
-from roost.model.operations import METHODS, Operation, chatting, parallel, reading, system, writing
+from roost.model.operations import (
+    METHODS,
+    Operation,
+    chatting,
+    landing,
+    parallel,
+    reading,
+    reviewing,
+    system,
+    undoing,
+    writing,
+)
 
-DECLARING_MODULES = (system, chatting, parallel, reading, writing)  # importing them is what fills METHODS
+# Importing them is what fills METHODS.
+DECLARING_MODULES = (system, chatting, parallel, reviewing, undoing, landing, reading, writing)
 SUBSCRIBE = "events.subscribe"
 
 EVENT_NAMES: dict[type, str] = {

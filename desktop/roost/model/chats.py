@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import PurePath
 
+from roost.model.changes import Step, Undo
 from roost.model.errors import Problem
 from roost.model.items import Attachment, Item
+from roost.model.landing import Landing, LandingStage, PullRequest, PullRequestState
 from roost.model.worktrees import ProjectCommand, Worktree
 
 
@@ -156,6 +158,19 @@ class Chat:
     action: str = ""  # the one in flight, or the request that waits
     model: str | None = None  # as last reported
     started_at: float | None = None  # of its last turn, which ended at `updated_at`
+    prompt_key: str = ""  # the same for chats that began with the same prompt
+    undos: tuple[Undo, ...] = ()  # the last ones that have not been taken back, oldest first
+    landing: Landing | None = None
+    pull_request: PullRequest | None = None
+
+    @property
+    def is_landing(self) -> bool:
+        return bool(self.landing and self.landing.stage.is_open)
+
+    @property
+    def is_landed(self) -> bool:
+        is_merged = self.pull_request and self.pull_request.state is PullRequestState.MERGED
+        return bool(is_merged or (self.landing and self.landing.stage is LandingStage.LANDED))
 
     @property
     def awaited(self) -> tuple[str, ...]:
@@ -191,6 +206,7 @@ class Turn:
     billing: Billing = Billing.UNKNOWN
     is_task: bool = False  # it takes its place in the queue, and keeps it over a restart
     skips_setup: bool = False
+    step: Step | None = None  # of a turn that could write, in a Git checkout
     model: str | None = None  # only ever what the agent reported
     tokens: Tokens | None = None
     problem: Problem | None = None

@@ -7,6 +7,7 @@ from roost.model.chats import Chat, Project, Turn
 from roost.model.decisions import Decision
 from roost.model.errors import Problem
 from roost.model.items import Item
+from roost.model.landing import Conflict
 from roost.model.settings import Settings
 
 
@@ -36,6 +37,19 @@ class RunChanged:
 
 
 @dataclass(frozen=True)
+class LandingLogged:
+    """An open view of this chat's landing should read its log again."""
+
+    chat: str
+
+
+@dataclass(frozen=True)
+class ConflictsChanged:
+    project: str
+    conflicts: tuple[Conflict, ...]  # all that it has now
+
+
+@dataclass(frozen=True)
 class TurnRemoved:
     chat: str
     turn: str
@@ -61,6 +75,8 @@ Event = (
     | TextAppended
     | DetailChanged
     | RunChanged
+    | LandingLogged
+    | ConflictsChanged
     | TurnRemoved
     | ChatRemoved
     | AgentStatus

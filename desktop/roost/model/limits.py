@@ -21,6 +21,10 @@ SEARCH_RESULTS: Annotated[int, "Results of a search across chats."] = 50
 AGENTS_PER_PROMPT: Annotated[int, "Agents that one new task can go to at once."] = 32
 WORKTREE_PORTS: Annotated[int, "Ports of one worktree, from `ROOST_PORT` upwards."] = 10
 RUN_LOG_CHARACTERS: Annotated[int, "The end of a `run` command's output that is kept."] = 200_000
+CHECKPOINT_FILE_BYTES: Annotated[int, "A larger file is left out of checkpoints, and cannot be undone."] = (
+    10 * MIB
+)
+UNDOS: Annotated[int, "Undos of one chat that can be taken back."] = 50
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
 AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30
 INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop, before it is forced."] = 2

@@ -8,6 +8,8 @@ from pathlib import PurePath
 class CommandName(StrEnum):
     SETUP = "setup"
     RUN = "run"
+    CHECK = "check"
+    TEARDOWN = "teardown"
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class WorktreeState(StrEnum):
     SETUP_FAILED = "setup-failed"
     READY = "ready"
     MISSING = "missing"  # removed behind Roost's back
+    REMOVED = "removed"  # by Roost, once its work had landed
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Accepting a prompt: it is checked and stored before anything else happens to it."""
 
 import asyncio
+import hashlib
 import time
 from dataclasses import dataclass, replace
 
@@ -103,7 +104,10 @@ class Intake:
         access, now = Access.READ_ONLY if ask.read_only else Access.WRITE, time.time()
         chat = Chat(new_id(), title, project.folder, folder, now, now, access, status=TurnStatus.QUEUED)
         branch = worktree.branch if worktree else await branch_of(folder, self._parts.launcher)
-        return replace(chat, worktree=worktree, branch=branch)
+        prompt_key = hashlib.sha256(
+            " ".join(ask.prompt.text.split()).encode() or chat.id.encode()
+        ).hexdigest()
+        return replace(chat, worktree=worktree, branch=branch, prompt_key=prompt_key[:16])
 
     async def _store(self, checked: _Checked) -> None:
         parts, ask, chat, turn = self._parts, checked.ask, checked.chat, checked.turn

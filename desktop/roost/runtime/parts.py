@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from roost.host.folders import Folders
 from roost.host.launcher import Launcher
 from roost.runtime.chats import Chats
+from roost.runtime.checkpoints import Checkpoints
 from roost.runtime.decisions import Decisions
 from roost.runtime.journal import Journal
 from roost.runtime.preferences import Preferences
@@ -28,3 +29,4 @@ class Parts:
     roster: Roster
     worktrees: Worktrees
     writers: Writers
+    checkpoints: Checkpoints

@@ -13,6 +13,8 @@ from roost.model.operations import Operation, Result
 from roost.model.settings import Settings
 from roost.runtime.awake import Awake
 from roost.runtime.chats import Chats
+from roost.runtime.checkpoints import Checkpoints
+from roost.runtime.committing import Committing
 from roost.runtime.conversations import Conversations
 from roost.runtime.decisions import Decisions
 from roost.runtime.deletion import Deletion
@@ -24,17 +26,22 @@ from roost.runtime.handoff import Handoff
 from roost.runtime.history import History
 from roost.runtime.intake import Intake
 from roost.runtime.journal import Journal
+from roost.runtime.landings import Landings
 from roost.runtime.parts import Parts
 from roost.runtime.preferences import Preferences
 from roost.runtime.preparation import Preparation
 from roost.runtime.projects import Projects
+from roost.runtime.pull_requests import PullRequests
+from roost.runtime.radar import Radar
 from roost.runtime.reading import Reading
 from roost.runtime.recovery import recover
 from roost.runtime.repositories import Repositories
+from roost.runtime.review import Review
 from roost.runtime.roster import AgentMaker, Roster
 from roost.runtime.runs import Runs
 from roost.runtime.scheduler import Scheduler
 from roost.runtime.tasks import TaskDesk
+from roost.runtime.undoing import Undoing
 from roost.runtime.worktree_plans import WorktreePlans
 from roost.runtime.worktrees import Worktrees
 from roost.runtime.writers import Writers
@@ -102,9 +109,12 @@ class Service:
         preferences = Preferences(self._folders.settings, journal, roster.validate, apply)
         with suppress(RoostError):  # reported again when a prompt or a view needs the settings
             await preferences.reload()
+        checkpoints = Checkpoints(self._folders, launcher, store, journal, chats)
+        self._closers.push_async_callback(checkpoints.close)
+        await checkpoints.start()
         parts = Parts(
             *(self._folders, launcher, store, journal, preferences, projects, chats),
-            *(Decisions(chats, journal), roster, Worktrees(chats), Writers(chats)),
+            *(Decisions(chats, journal), roster, Worktrees(chats), Writers(chats), checkpoints),
         )
         await self._build_on(parts)
 
@@ -117,12 +127,18 @@ class Service:
         drafting, plans = Drafting(parts), WorktreePlans(parts)
         await drafting.remove_unused_attachments()
         intake = Intake(parts, scheduler, dependencies, plans)
+        review, landings = Review(parts, intake), Landings(parts, intake)
+        radar, pull_requests = Radar(parts), PullRequests(parts)
+        for close in (review.close, landings.close, radar.close, pull_requests.close):
+            self._closers.push_async_callback(close)
+        await landings.start()
         await scheduler.restore()
         for concern in (
             *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),
             *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),
             *(Reading(parts, conversations), Handoff(parts, conversations), History(parts, conversations)),
             *(Footprints(parts, conversations), TaskDesk(parts, intake, dependencies)),
+            *(Undoing(parts), Committing(parts, intake), review, landings, radar, pull_requests),
             Deletion(parts, conversations, dependencies, runs, drafting),
         ):
             self._handlers |= handlers_of(concern)
