@@ -70,7 +70,7 @@ async def test_outside_git_the_worktree_choices_say_why_they_are_off(scripted_cl
     await new_task(desk)
     await desk.sees(why)
     await desk.photograph("task-no-git")
-    assert not desk.button("Worktree") and desk.button("Shared folder").isChecked()
+    assert (await until(lambda: desk.button("Shared folder"))).isChecked() and not desk.button("Worktree")
     await desk.click("Add task")
     await desk.sees("Say what the task should do.")
     await desk.fill("Prompt", "Tidy\nup")

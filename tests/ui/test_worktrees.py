@@ -57,7 +57,8 @@ async def test_a_second_writer_is_offered_a_worktree_and_gets_what_was_shown(san
     await desk.photograph("worktree-chat")
     desk.window.resize(720, 600)
     await desk.photograph("worktree-chat-narrow")
-    assert "fix/vat" in desk.text() and desk.button("Run") and desk.window.width() == 720
+    await until(lambda: desk.button("Run"))
+    assert "fix/vat" in desk.text() and desk.window.width() == 720
 
 
 async def test_cancelling_keeps_the_draft_and_sharing_says_why_it_waits(scripted_claude, desk):
@@ -216,8 +217,8 @@ async def test_a_removed_worktree_is_noticed_on_opening_and_recreated(sandbox, s
     await desk.photograph("missing")
     assert not desk.button("Open terminal")
     await desk.click("Recreate")
-    await desk.loses("worktree is gone")
-    assert (folder / "app.py").exists() and desk.button("Open terminal")
+    await until(lambda: desk.button("Open terminal"))
+    assert (folder / "app.py").exists() and "worktree is gone" not in desk.text()
 
 
 async def test_a_write_in_another_checkout_is_flagged_by_name(sandbox, claude, desk):
