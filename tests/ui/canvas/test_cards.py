@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.system import ForgetProject
 from roost.ui.canvas.edges import WAITS_FOR
+from tests.support import history
 from tests.support.agents.scripted import ask_commands, exit_now, hang, say, start_command, wait_for
 from tests.support.waiting import until
 from tests.ui.canvas.board import Board, commit
@@ -21,7 +22,7 @@ async def test_a_card_follows_its_agent_and_stops_it(sandbox, scripted_claude, d
     await board.shows("No chats yet")
     await board.start("Build", start_command("make <b>all</b>"), hang())
     await board.shows("Build", "make <b>all</b>")
-    await until(lambda: re.search(r" · [2-9] s\nClaude Code.* · \d+ MB$", board.words("Build")))
+    await until(lambda: re.search(r" · ([2-9]|\d\d) s\nClaude Code.* · \d+ MB$", board.words("Build")))
     assert "1 running" in desk.text()
     await board.click("Build", "Stop")
     await board.shows("Build", "Interrupted")
@@ -50,8 +51,8 @@ async def test_a_request_is_counted_and_reviewed_in_its_chat(scripted_claude, de
 
 async def test_a_card_opens_its_workspace_and_its_menu_and_is_deleted(sandbox, scripted_claude, desk):
     sandbox.script("code", 'echo "$@" > "$HOME/opened"')
+    history.write_chat(sandbox, history.ordinary_turns(1), "Done")
     board = await Board.open(desk)
-    await board.start("Done")
     kept = await board.start("Kept")
     await board.shows("Kept", "Finished")
     await desk.link.run(UpdateChat(kept, archived=True))

@@ -54,6 +54,18 @@ async def test_a_branch_follows_commits_made_outside_and_others_are_folded(sandb
     await until(lambda: not board.node("old/one"))
 
 
+async def test_an_agents_edit_shows_when_its_work_moves_on(sandbox, scripted_claude, desk):
+    commit(sandbox)
+    board = await Board.open(desk)
+    go = sandbox.root / "go"
+    await board.start("Edit", start_command("edit"), wait_for(go))
+    await board.shows("Edit", "edit")
+    await board.shows("main", "clean")
+    (sandbox.project / "notes.txt").write_text("one\n")
+    go.touch()
+    await board.shows("main", "+0 −1 · uncommitted")
+
+
 async def test_a_project_is_followed_from_no_git_to_a_detached_head(sandbox, scripted_claude, desk):
     history.write_chat(sandbox, history.ordinary_turns(1), "Old")
     board = await Board.open(desk)
