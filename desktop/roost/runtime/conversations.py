@@ -76,9 +76,10 @@ class Conversations:
             await conversation.keeper.release()
 
     async def forget(self, chat: str) -> None:
-        if conversation := self._by_chat.pop(chat, None):
+        if conversation := self._by_chat.get(chat):
             await conversation.keeper.end_processes()
             await conversation.close()
+            self._by_chat.pop(chat, None)  # last: if this is cancelled, `close` still finds it
 
     async def close(self) -> None:
         await asyncio.gather(*(conversation.close() for conversation in self._by_chat.values()))

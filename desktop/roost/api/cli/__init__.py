@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import roost
-from roost.api.cli import agents, asking, doctor, lifecycle, managing
+from roost.api.cli import agents, asking, doctor, landing, lifecycle, managing, undoing
 from roost.api.reaching import Starter
 
 
@@ -22,7 +22,7 @@ class _Verbs(click.Group):
 
 COMMAND_LINE = _Verbs(
     "roost",
-    [*lifecycle.VERBS, *asking.VERBS, *managing.VERBS, *agents.VERBS, *doctor.VERBS],
+    [verb for each in (lifecycle, asking, managing, undoing, landing, agents, doctor) for verb in each.VERBS],
     help="Run several coding agents at once. Without a verb, open the window, on DIR if it is given.",
     subcommand_metavar="[DIR | VERB [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -8,6 +8,7 @@ import click
 
 from roost.api.cli.placing import shown_commands
 from roost.api.cli.verbs import Call, Outcome, full_path, table, tell, verb
+from roost.api.client import Client
 from roost.model.agents import restart_advice
 from roost.model.chats import Chat, TurnStatus, folder_name
 from roost.model.decisions import Answer
@@ -46,7 +47,19 @@ async def chats(call: Call) -> Outcome:
         )
         for chat in found
     )
-    fields = ("id", "title", "status", "folder", "branch", "activity", "waits_for", "wait", "worktree")
+    fields = (
+        "id",
+        "title",
+        "status",
+        "folder",
+        "branch",
+        "activity",
+        "waits_for",
+        "wait",
+        "worktree",
+        "landing",
+        "pull_request",
+    )
     return Outcome(
         [{name: getattr(chat, name) for name in fields} for chat in found], table(rows, "No chats.")
     )
@@ -80,7 +93,7 @@ async def cancel(call: Call, chat: str) -> Outcome:
 async def delete(call: Call, chat: str) -> Outcome:
     runtime = await call.runtime()
     removal = await runtime.run(PlanDelete(chat))
-    title = next(each.title for each in await runtime.run(ListChats()) if each.id == chat)
+    title = (await chat_named(runtime, chat)).title
     if removal.worktree:
         tell(f"The worktree {removal.worktree.path} goes. The branch {removal.worktree.branch} stays.")
     if removal.ignored:
@@ -159,6 +172,13 @@ async def answer(call: Call, decision: str, verdict: str, reason: str, replies: 
     }
     await runtime.run(AnswerDecision(decision, Answer(verdict == "allow", reason, by_question)))
     return Outcome({"id": decision, "answer": verdict}, "Allowed." if verdict == "allow" else "Denied.")
+
+
+async def chat_named(runtime: Client, chat_id: str) -> Chat:
+    for chat in await runtime.run(ListChats()):
+        if chat.id == chat_id:
+            return chat
+    raise RoostError(f"There is no chat {chat_id}.")
 
 
 async def _chats(call: Call) -> dict[str, Chat]:

@@ -2,10 +2,11 @@
 
 from roost.api.cli.verbs import Call, tell
 from roost.api.client import Client
+from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.operations.parallel import ApproveCommand, FindRival, ProposeWorktree, ReadCommands
 from roost.model.operations.system import FindProject, TrustProject
-from roost.model.worktrees import NewWorktree, ProjectCommand
+from roost.model.worktrees import CommandName, NewWorktree, ProjectCommand
 
 
 async def shown_commands(runtime: Client, folder: str) -> tuple[ProjectCommand, ...]:
@@ -50,6 +51,19 @@ async def offer_setup(call: Call, runtime: Client, project: str) -> None:
     if proposal.has_uncommitted:
         tell("A worktree starts from a commit. Your uncommitted changes stay here.")
     if proposal.setup and not proposal.is_setup_approved:
-        tell(f"The project's set-up command is new or has changed: {proposal.setup.text}")
-        if call.confirm("Run it in new worktrees from now on?"):
-            await runtime.run(ApproveCommand(project, proposal.setup))
+        await _offer(call, runtime, project, proposal.setup)
+
+
+async def approve_commands(call: Call, runtime: Client, chat: Chat, *needed: CommandName) -> None:
+    project = await runtime.run(FindProject(chat.project))
+    for command in await runtime.run(ReadCommands(chat.home)) if project else ():
+        is_new = project and command.name in needed and command not in project.approved
+        if is_new and not await _offer(call, runtime, chat.project, command):
+            raise RoostError(f"The project's {command.name} command is not approved. Confirm it with --yes.")
+
+
+async def _offer(call: Call, runtime: Client, project: str, command: ProjectCommand) -> bool:
+    tell(f"The project's {command.name} command is new or has changed: {command.text}")
+    if is_confirmed := call.confirm("Let it run from now on?"):
+        await runtime.run(ApproveCommand(project, command))
+    return is_confirmed

@@ -50,7 +50,7 @@ class ReadLandingLog(Operation[str], method="landings.log"):
     chat: ChatId
 
 
-class MendLanding(Operation[Turn], method="landings.mend"):
+class MendLanding(Operation[Turn], method="landings.mend", verb="mend"):
     """Send a landing's conflict or failed check to the chat's agent."""
 
     chat: ChatId
