@@ -18,10 +18,12 @@ from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Paragraph
 
 CHAT, PROCESSES, WELCOME, SETTINGS = "chat", "processes", "welcome", "settings"
+CHANGES, COMPARE = "changes", "compare"
 
 
 class Navigator(QObject):
     moved = Signal()
+    changes_wanted = Signal(object)  # of the open chat: a turn's number, or None for all of it
 
     def __init__(self, stack: QStackedWidget, current: OpenChat) -> None:
         super().__init__()
@@ -35,9 +37,7 @@ class Navigator(QObject):
         current.switched.connect(self.moved)
 
     def show(self, page: str) -> None:
-        if page not in self._pages:
-            self._pages[page] = self.builders[page]()
-            self._stack.addWidget(self._pages[page])
+        self._build(page)
         self.page = page
         self._stack.setCurrentWidget(self._pages[page])
         self._pages[page].setFocus()
@@ -62,12 +62,21 @@ class Navigator(QObject):
             self._link.do(self._open_project(target.folder))
 
     def open_chat(self, chat: str) -> None:
-        if chat not in self._link.chats:
-            raise RoostError(f"There is no chat {chat}.")
-        self._current.show(self._link.chats[chat])
+        self._turn_to(chat)
         self.show(CHAT)
         if self._link.chats[chat].worktree:
             self._link.do(CheckWorktree(chat))
+
+    def show_changes(self, chat: str, number: int | None = None) -> None:
+        self._turn_to(chat)
+        self._build(CHANGES)
+        self.changes_wanted.emit(number)
+        self.show(CHANGES)
+
+    def compare(self, chat: str) -> None:
+        """With the other chats of its project that began with the same prompt."""
+        self._turn_to(chat)
+        self.show(COMPARE)
 
     def new_chat(self, project: str | None = None, folder: str | None = None) -> None:
         latest = max(self._link.projects.values(), key=lambda each: each.opened_at, default=None)
@@ -95,6 +104,16 @@ class Navigator(QObject):
                     self.start()
 
         self._link.do(close())
+
+    def _build(self, page: str) -> None:
+        if page not in self._pages:
+            self._pages[page] = self.builders[page]()
+            self._stack.addWidget(self._pages[page])
+
+    def _turn_to(self, chat: str) -> None:
+        if chat not in self._link.chats:
+            raise RoostError(f"There is no chat {chat}.")
+        self._current.show(self._link.chats[chat])
 
     async def _open_project(self, folder: str) -> None:
         if project := await self._link.run(FindProject(folder)) or await self._ask_for_trust(folder):
