@@ -36,9 +36,9 @@ async def test_two_real_agents_work_at_once_and_a_coordinator_sums_up(
     claude.model.script([Say("Both are done.")], when="I made pages.")
     await add_task(desk, "Sum up", claude)
     await desk.click("Read-only")
-    for title in work:
-        await desk.click("Add a chat")
-        await desk.choose_in_menu(title)
+    await desk.click("Add a chat")
+    await desk.choose_in_menu("All 2 unfinished chats")
+    await desk.photograph("parallel-task")
     coordinator = await confirm(desk, "Sum up")
     assert [chats[each].status for each in (*parents, coordinator)] == ["running", "running", "queued"]
     await desk.sees("2 running · 1 queued")

@@ -64,7 +64,7 @@ async def conflicts(call: Call) -> Outcome:
     project = await runtime.run(FindProject(call.project)) if call.project else None
     if call.project and not project:
         raise RoostError(f"{call.project} is not a trusted project.")
-    found = await runtime.run(ListConflicts(project and project.folder))
+    found = await runtime.run(ListConflicts(project.folder if project else None))
     branches = {chat.id: chat.worktree.branch for chat in await runtime.run(ListChats()) if chat.worktree}
     sides = ([*(branches.get(chat, chat) for chat in each.chats), each.target] for each in found)
     rows = (
