@@ -9,6 +9,7 @@ import msgspec
 import pytest
 
 from roost.model.operations.reading import ExportChat, SearchChats
+from roost.model.operations.reviewing import ListComments
 from roost.model.operations.system import ListProjects
 from roost.model.operations.writing import ReadDraft
 from roost.store.schema import APPLICATION_ID, MIGRATIONS
@@ -32,7 +33,7 @@ async def test_every_format_opens_whole(sandbox, version):
         db.executescript("".join([*MIGRATIONS[:version], rows, stamp]))
         stored = {
             table: [json.loads(body) for (body,) in db.execute(f"SELECT {body} FROM {table} ORDER BY rowid")]
-            for table in ("projects", "chats", "turns", "items", "details", "drafts")
+            for table in ("projects", "chats", "turns", "items", "details", "drafts", "comments")
             for body in ["json_set(body, '$.text', text)" if table == "items" else "body"]
         }
     roost = await Running(sandbox).start()
@@ -44,6 +45,7 @@ async def test_every_format_opens_whole(sandbox, version):
         "items": transcript.exchanges[0].items,
         "details": [each.detail for each in transcript.details],
         "drafts": [await roost.run(ReadDraft("c1"))],
+        "comments": await roost.run(ListComments("c1")),
     }
     found = await roost.run(SearchChats("backoff"))
     await roost.close()

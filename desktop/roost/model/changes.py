@@ -61,6 +61,14 @@ class ChangedFile:
     is_binary: bool = False
     is_possibly_yours: bool = False
     is_viewed: bool = False
+    old_blob: str = ""  # Git's id of the contents; empty where there is no file
+    new_blob: str = ""
+    old_mode: str = ""
+    new_mode: str = ""
+
+    @property
+    def version(self) -> str:
+        return f"{self.old_mode} {self.old_blob} {self.new_mode} {self.new_blob}"
 
 
 @dataclass(frozen=True)
@@ -69,3 +77,6 @@ class Changes:
     after: str
     files: tuple[ChangedFile, ...]
     left_out: tuple[str, ...] = ()
+    checkout: str = ""  # the folder that the paths are from
+    against: str | None = None  # a branch, where these are what would land on it
+    why_empty: str = ""  # a sentence, where there is nothing to compare; the trees are then empty too

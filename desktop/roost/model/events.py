@@ -8,6 +8,7 @@ from roost.model.decisions import Decision
 from roost.model.errors import Problem
 from roost.model.items import Item
 from roost.model.landing import Conflict
+from roost.model.review import Viewed
 from roost.model.settings import Settings
 
 
@@ -39,6 +40,13 @@ class RunChanged:
 @dataclass(frozen=True)
 class LandingLogged:
     """An open view of this chat's landing should read its log again."""
+
+    chat: str
+
+
+@dataclass(frozen=True)
+class CommentsChanged:
+    """An open view of this chat's comments should read them again."""
 
     chat: str
 
@@ -76,6 +84,8 @@ Event = (
     | DetailChanged
     | RunChanged
     | LandingLogged
+    | CommentsChanged
+    | Viewed
     | ConflictsChanged
     | TurnRemoved
     | ChatRemoved

@@ -12,6 +12,7 @@ from roost.model.errors import RoostError
 from roost.model.events import ChatRemoved, ProjectRemoved, TurnRemoved
 from roost.model.items import Item, ItemKind
 from roost.model.operations.reading import ItemDetail
+from roost.model.review import Comment, Viewed
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,12 @@ class TurnsCopied:
     count: int
 
 
+@dataclass(frozen=True)
+class CommentRemoved:
+    chat: str
+    comment: str
+
+
 Change = (
     Project
     | ProjectRemoved
@@ -48,6 +55,9 @@ Change = (
     | ItemDetail
     | Decision
     | Draft
+    | Comment
+    | CommentRemoved
+    | Viewed
     | RequestServed
     | TurnRemoved
     | TurnsDropped
@@ -96,6 +106,10 @@ def _apply(db: Connection, change: Change) -> None:
             _put(db, "drafts", key=key, body=_json(prompt))
         case RequestServed(request, turn):
             _put(db, "requests", id=request, turn=turn)
+        case Comment():
+            _put(db, "comments", id=change.id, chat=change.chat, body=_json(change))
+        case Viewed(chat, path, version, is_viewed=True):
+            db.execute("INSERT OR IGNORE INTO viewed VALUES (?, ?, ?)", [chat, path, version])
         case TurnsCopied():
             _copy_turns(db, change)
         case _:
@@ -103,11 +117,16 @@ def _apply(db: Connection, change: Change) -> None:
 
 
 def _remove(
-    db: Connection, change: Draft | TurnRemoved | TurnsDropped | ChatRemoved | ProjectRemoved
+    db: Connection,
+    change: Draft | CommentRemoved | Viewed | TurnRemoved | TurnsDropped | ChatRemoved | ProjectRemoved,
 ) -> None:
     match change:
         case Draft(key):
             db.execute("DELETE FROM drafts WHERE key = ?", [key])
+        case CommentRemoved(chat, comment):
+            db.execute("DELETE FROM comments WHERE chat = ? AND id = ?", [chat, comment])
+        case Viewed(chat, path, version):
+            db.execute("DELETE FROM viewed WHERE (chat, path, version) = (?, ?, ?)", [chat, path, version])
         case TurnRemoved(turn=turn):
             db.execute("DELETE FROM turns WHERE id = ?", [turn])
         case TurnsDropped(chat, first):

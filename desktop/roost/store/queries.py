@@ -12,6 +12,7 @@ from roost.model.chats import Bookmark, Chat, Exchange, Project, Prompt, Tokens,
 from roost.model.decisions import Decision
 from roost.model.items import Detail, Item
 from roost.model.operations.reading import ItemDetail, Match
+from roost.model.review import Comment
 
 Row = TypeVar("Row")
 
@@ -29,7 +30,12 @@ def chats(db: Connection) -> list[Chat]:
 
 
 def exchanges(db: Connection, chat: str, start: int, stop: int) -> list[Exchange]:
-    return _exchanges(db, "chat = ? AND number >= ? AND number < ? ORDER BY number", chat, start, stop)
+    return [Exchange(turn, _items(db, turn.id)) for turn in started_turns(db, chat, start, stop)]
+
+
+def started_turns(db: Connection, chat: str, start: int, stop: int) -> list[Turn]:
+    source = "turns WHERE chat = ? AND number >= ? AND number < ? ORDER BY number"
+    return _rows(db, Turn, source, chat, start, stop)
 
 
 def exchange(db: Connection, turn: str) -> Exchange | None:
@@ -95,6 +101,16 @@ def details(db: Connection, chat: str) -> list[ItemDetail]:
 
 def draft(db: Connection, key: str) -> Prompt:
     return next(iter(_rows(db, Prompt, "drafts WHERE key = ?", key)), Prompt())
+
+
+def comments(db: Connection, chat: str) -> list[Comment]:
+    found = _rows(db, Comment, "comments WHERE chat = ? ORDER BY rowid", chat)
+    return sorted(found, key=lambda comment: (comment.path, comment.first))
+
+
+def viewed(db: Connection, chat: str) -> set[tuple[str, str]]:
+    """Paths, each with a version."""
+    return set(db.execute("SELECT path, version FROM viewed WHERE chat = ?", [chat]))
 
 
 def attachment_paths(db: Connection) -> set[str]:

@@ -48,6 +48,20 @@ MIGRATIONS = (
     );
     CREATE INDEX decisions_by_turn ON decisions (turn);
 
+    CREATE TABLE comments (
+        id TEXT PRIMARY KEY,
+        chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+        body TEXT NOT NULL
+    );
+    CREATE INDEX comments_by_chat ON comments (chat);
+
+    CREATE TABLE viewed (
+        chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+        path TEXT NOT NULL,
+        version TEXT NOT NULL,
+        PRIMARY KEY (chat, path, version)
+    );
+
     CREATE VIRTUAL TABLE words USING fts5(text, content=items, content_rowid=id);
     CREATE TRIGGER index_new_item AFTER INSERT ON items WHEN new.is_indexed BEGIN
         INSERT INTO words (rowid, text) VALUES (new.id, new.text);

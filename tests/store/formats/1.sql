@@ -12,3 +12,5 @@ INSERT INTO items VALUES (5, 't1', 4, 'message', 1, 0, '{"chat":"c1","turn":"t1"
 INSERT INTO details VALUES ('t1', 3, '{"input":"in","output":"out","exit_code":0,"changes":[{"path":"/shop/api/send.py","kind":"update","diff":"-a\n+b\n","moved_to":null}],"images":["iVBORw=="]}');
 INSERT INTO decisions VALUES ('d1', 't1', 'allowed', '{"id":"d1","chat":"c1","turn":"t1","title":"Run make","request":{"kind":"command","subject":"make","folder":"/shop/api","reason":"","changes":[],"questions":[],"raw":"","asker":""},"created_at":3,"status":"allowed"}');
 INSERT INTO drafts VALUES ('c1', '{"text":"A draft","attachments":[{"name":"a.png","path":"/data/attachments/0123456789ab/a.png","media_type":"image/png","size":4}],"is_command":false}');
+INSERT INTO comments VALUES ('m1', 'c1', '{"id":"m1","chat":"c1","path":"api/send.py","first":1,"last":1,"quote":"a","text":"Keep this","is_on_old":true}');
+INSERT INTO viewed VALUES ('c1', 'api/send.py', '100644 78981922613b2afb6025042ff6bd878ac1994e85 100644 61780798228d17af2d34fce4cfbdf35556832472');
