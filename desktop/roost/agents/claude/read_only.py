@@ -10,6 +10,7 @@ from pathlib import PurePath
 
 from roost.agents.shapes import text_at
 from roost.agents.wording import absolute
+from roost.host.commands.programs import SAFE_GIT_READERS, SAFE_READERS, is_acting_option
 from roost.host.json_lines import Message
 
 HOOKS = {"PreToolUse": [{"hookCallbackIds": ["read-only"]}]}
@@ -24,11 +25,6 @@ DENIAL = {
 
 _TOOLS = {"Read", "Glob", "Grep", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite"}
 _TOOLS |= {"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "ListAgents", "TaskOutput", "TaskStop"}
-_PROGRAMS = {"cat", "cd", "cut", "diff", "du", "echo", "find", "grep", "head", "ls", "nl", "pwd", "rg"}
-_PROGRAMS |= {"stat", "tail", "wc"}
-_GIT_COMMANDS = {"blame", "diff", "log", "ls-files", "ls-tree", "rev-parse", "show", "status"}
-# The options with which find, git and rg write a file or run another program. Git takes abbreviations.
-_ACTING_OPTIONS = ("-delete", "-exec", "-ok", "-fls", "-fprint", "--ou", "--ext-", "--pre=", "--hostname-bin")
 _SEPARATORS = {"|", "||", "&&", ";"}
 _DISCARDED_ERRORS = re.compile(r" 2>(/dev/null|&1)(?=$|[ ;|])")
 
@@ -59,7 +55,7 @@ def command_only_reads(command: str) -> bool:
     for word in words:
         if word in _SEPARATORS:
             commands.append([])
-        elif word.startswith(_ACTING_OPTIONS) or word == "--pre" or (word and not word.strip("();<>|&")):
+        elif is_acting_option(word) or (word and not word.strip("();<>|&")):
             return False
         else:
             commands[-1].append(word)
@@ -69,7 +65,7 @@ def command_only_reads(command: str) -> bool:
 def _is_reader(words: list[str]) -> bool:
     match words:
         case ["git", command, *_]:
-            return command in _GIT_COMMANDS
+            return command in SAFE_GIT_READERS
         case [program, *_]:
-            return program in _PROGRAMS
+            return program in SAFE_READERS
     return False
