@@ -23,6 +23,11 @@ class PathMap:
         }
         self._outward = {its: ours for ours, its in self._inward.items()}
 
+    @property
+    def mounts(self) -> dict[str, str]:
+        """Each folder of the container, and the one here that it shows."""
+        return dict(self._outward)
+
     def inside(self, path: str) -> str | None:
         return moved_path(path, self._inward)
 

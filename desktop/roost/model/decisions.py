@@ -44,6 +44,14 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Surroundings:
+    """What gives the paths in a request their meaning."""
+
+    variables: dict[str, str] = field(default_factory=dict, hash=False)  # only those that name folders
+    mounts: dict[str, str] = field(default_factory=dict, hash=False)  # a container's folders, and ours
+
+
+@dataclass(frozen=True)
 class Request:
     kind: RequestKind
     subject: str = ""  # in full: the exact command, the path, the address, the tool or the plan
@@ -55,6 +63,9 @@ class Request:
     asker: str = ""  # the sub-agent, if it is one
     outside: tuple[str, ...] = ()  # what it may write beyond the chat's folder
     is_project_command: bool = False  # Roost itself asks, about a new or changed one of `.roost.toml`
+    writes: tuple[str, ...] = ()  # files and folders that the agent wants to write, besides `changes`
+    blocked_path: str = ""  # the one that made the agent ask, to write it or only to read it
+    surroundings: Surroundings = field(default_factory=Surroundings)
 
     @property
     def needs_a_person(self) -> bool:

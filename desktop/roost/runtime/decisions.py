@@ -13,6 +13,7 @@ from roost.model.operations.chatting import AlwaysAllow, AnswerDecision, ListDec
 from roost.runtime.chats import Chats
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
+from roost.runtime.outside import outside
 
 _VERBS = {
     RequestKind.COMMAND: "Run",
@@ -42,6 +43,7 @@ class Decisions:
     def open(self, turn: Turn, request: Request, on_answer: Callable[[Answer], None]) -> Decision:
         """Answer by a standing rule if one applies; otherwise the decision waits for a person."""
         chat = self._chats[turn.chat]
+        request = replace(request, outside=outside(request, chat, list(self._chats)))
         decision = Decision(new_id(), chat.id, turn.id, _title(request, chat), request, time.time())
         answer = standing_answer(request, turn, chat, len(self.waiting_in(chat.id)))
         if answer:
@@ -117,4 +119,5 @@ def _title(request: Request, chat: Chat) -> str:
         str(path.relative_to(chat.folder) if path.is_relative_to(chat.folder) else path) for path in paths
     ]
     subject = ", ".join(names) or " ⏎ ".join(request.subject[:1000].strip().splitlines())
-    return first_line(f"{_VERBS.get(request.kind, 'Answer')} {subject}", 200)
+    warning = "Outside the chat's folder: " if request.outside else ""
+    return first_line(f"{warning}{_VERBS.get(request.kind, 'Answer')} {subject}", 200)

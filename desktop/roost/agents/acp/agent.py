@@ -14,6 +14,7 @@ from roost.agents.acp.link import Link, connect
 from roost.agents.acp.presets import Preset
 from roost.agents.acp.problems import failure_of, problem_of
 from roost.agents.acp.session import AcpSession
+from roost.agents.surroundings import with_surroundings
 from roost.agents.wording import Failure
 from roost.host.program import Program
 from roost.model.agents import AgentInfo, Capability, PastConversation, PastEntry, Probe, Session, SessionSpec
@@ -65,6 +66,7 @@ class AcpAgent:
 
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
         self._check_access(spec)
+        report = await with_surroundings(report, self._program)
         try:
             async with self._linked(spec, is_kept=True) as link:
                 self._check_access(spec)  # its greeting may have shown what it is

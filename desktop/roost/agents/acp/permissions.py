@@ -1,8 +1,10 @@
 """An agent's request for permission, and the form in which it takes the answer."""
 
+from dataclasses import replace
+
 from roost.agents.acp import wire
 from roost.agents.acp.tools import ToolCall
-from roost.agents.shapes import as_json, parse_each, text_at
+from roost.agents.shapes import as_json, parse, parse_each, text_at
 from roost.agents.wording import absolute
 from roost.host.json_lines import Message
 from roost.model.decisions import Request, RequestKind
@@ -10,6 +12,7 @@ from roost.model.items import ActionKind
 
 CANCELLED: Message = {"outcome": {"outcome": "cancelled"}}
 
+_READING = ("read", "search")
 _KINDS = {
     ActionKind.COMMAND: RequestKind.COMMAND,
     ActionKind.EDIT: RequestKind.EDIT,
@@ -21,6 +24,10 @@ _KINDS = {
 
 def request_for(call: ToolCall, params: Message) -> Request:
     kind = RequestKind.PLAN if call.kind == "switch_mode" else _KINDS.get(call.action, RequestKind.TOOL)
+    # A call that renames itself to ask for another folder is still the command that it was.
+    is_renamed = kind is RequestKind.TOOL and call.first_kind != call.kind
+    if is_renamed and call.first_kind == "execute":
+        kind = RequestKind.COMMAND
     subjects = {
         RequestKind.COMMAND: call.command,
         RequestKind.EDIT: ", ".join(call.paths),
@@ -30,7 +37,12 @@ def request_for(call: ToolCall, params: Message) -> Request:
     }
     folder = absolute(text_at(call.input, "workdir") or text_at(call.input, "cwd"), call.folder)
     reason, changes = text_at(call.input, "description"), call.changes or call.implied_changes
-    return Request(kind, subjects.get(kind) or call.title, folder, reason, changes, raw=as_json(params))
+    request = Request(kind, subjects.get(kind) or call.title, folder, reason, changes, raw=as_json(params))
+    if kind is RequestKind.COMMAND:
+        asked = parse(params.get("toolCall"), wire.ToolPatch)
+        is_located = asked and asked.locations and call.locations and not is_renamed
+        return replace(request, blocked_path=call.locations[0] if is_located else "")
+    return replace(request, writes=() if is_renamed and call.first_kind in _READING else call.paths)
 
 
 def choice_of(params: Message, *, allow: bool) -> Message | None:

@@ -61,6 +61,7 @@ class ToolCall:
     folder: str
     title: str = ""
     kind: str = ""
+    first_kind: str = ""  # OpenCode renames it while it asks to enter another folder
     status: str = ""
     input: Message = field(default_factory=dict)
     locations: tuple[str, ...] = ()
@@ -75,6 +76,7 @@ class ToolCall:
     def merge(self, patch: Patch) -> None:
         given = patch.given
         self.title, self.kind = given.title or self.title, given.kind or self.kind
+        self.first_kind = self.first_kind or self.kind
         if self.status not in _STATUSES:
             self.status = given.status or self.status
         if isinstance(given.raw_input, dict):

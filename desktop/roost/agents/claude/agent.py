@@ -8,6 +8,7 @@ from roost.agents.claude.about import INFO
 from roost.agents.claude.launch import launch
 from roost.agents.claude.session import ClaudeSession
 from roost.agents.claude.transcripts import Transcripts
+from roost.agents.surroundings import surroundings_of
 from roost.host.program import Program
 from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.reports import Report
@@ -29,8 +30,11 @@ class ClaudeAgent:
 
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
         environment = await self._program.environment()
+        surroundings = await surroundings_of(self._program)
         connection, _ = await launch(self._program, spec)
-        return ClaudeSession(connection, spec, environment, report, is_elsewhere=self._program.is_elsewhere)
+        return ClaudeSession(
+            connection, spec, environment, surroundings, report, is_elsewhere=self._program.is_elsewhere
+        )
 
     async def past_conversations(self, folder: str) -> list[PastConversation]:
         return await asyncio.to_thread((await self._transcripts()).conversations, folder)

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from roost.agents.claude import read_only
+from roost.agents.claude import guard, read_only
 from roost.agents.claude.about import INFO
 from roost.agents.claude.connection import Connection
 from roost.agents.shapes import text_at
@@ -28,6 +28,7 @@ _ARGUMENTS = (
 _SESSION_ARGUMENTS = ('--settings={"useAutoModeDuringPlan":false}',)
 # A probe needs the catalog, and none of the user's hooks or MCP servers.
 _PROBE_ARGUMENTS = ("--setting-sources=user", "--strict-mcp-config", '--settings={"disableAllHooks":true}')
+_HOOKS = {Access.READ_ONLY: read_only.HOOKS, Access.WRITE: guard.HOOKS}
 _VARIABLES = {
     "CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS": "1",
     # Plans, as one list that is sent whole.
@@ -46,7 +47,7 @@ async def launch(program: Program, spec: SessionSpec | None) -> tuple[Connection
         remove=INFO.key_variables if await _key_would_displace_subscription(program) else [],
     )
     connection = Connection(child)
-    hooks = read_only.HOOKS if spec and spec.access is Access.READ_ONLY else {}
+    hooks = _HOOKS[spec.access] if spec else {}
     try:
         greeting = await connection.call("initialize", forwardSubagentText=True, hooks=hooks)
         if spec and spec.tool_servers:

@@ -37,7 +37,10 @@ def read_request(asked: wire.Permission, raw: Message, folder: str) -> Request:
     if action is ActionKind.SEARCH:
         subject = text_at(arguments, "path") or subject
     changes = (_proposed(tool, subject, arguments),) if tool in ("Edit", "Write") else ()
-    return replace(request, kind=_KINDS[action], subject=subject, changes=changes)
+    request = replace(request, kind=_KINDS[action], subject=subject, changes=changes)
+    if action is ActionKind.EDIT:
+        return replace(request, writes=(text_at(arguments, "file_path") or subject,))
+    return replace(request, blocked_path=text_at(raw, "blocked_path"))
 
 
 def response(asked: wire.Permission, answer: Answer) -> Message:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from roost.agents.channel import PROMPT_RECORD_SECONDS, Refused
-from roost.agents.claude import read_only, requests, wire
+from roost.agents.claude import guard, read_only, requests, wire
 from roost.agents.claude.catalog import configured_model
 from roost.agents.claude.connection import Connection
 from roost.agents.claude.prompts import content_of
@@ -17,8 +17,8 @@ from roost.agents.shapes import parse, text_at
 from roost.host.json_lines import Message
 from roost.model import limits
 from roost.model.agents import SessionSpec
-from roost.model.chats import Choice, Prompt
-from roost.model.decisions import Answer
+from roost.model.chats import Access, Choice, Prompt
+from roost.model.decisions import Answer, Surroundings
 from roost.model.errors import Problem, RoostError
 from roost.model.items import Detail
 from roost.model.reports import Asked, Heard, Report, SessionLost, SessionSaved, TurnEnded, Withdrawn
@@ -33,6 +33,7 @@ class ClaudeSession:
         connection: Connection,
         spec: SessionSpec,
         environment: Mapping[str, str],
+        surroundings: Surroundings,
         report: Callable[[Report], None],
         *,
         is_elsewhere: bool,
@@ -41,11 +42,13 @@ class ClaudeSession:
         self._connection = connection
         self._spec = spec
         self._environment = environment
+        self._surroundings = surroundings
         self._transcripts = Transcripts(environment)
         self._listener: Callable[[Report], None] | None = report
         self._translator = Translator(spec.folder)
         self._waiting: dict[str, wire.Permission] = {}
         self._attached: set[str] = set()
+        self._shell_folders: dict[str, str] = {}  # by tool call, for this turn
         self._model: str | None = None
         self._effort: str | None = None
         self._has_chosen = False
@@ -153,7 +156,7 @@ class ClaudeSession:
             case {"type": "control_request", "request": {"subtype": "can_use_tool"} as request}:
                 await self._on_permission(key, request)
             case {"type": "control_request", "request": {"subtype": "hook_callback", "input": dict(call)}}:
-                self._guard(key, call)
+                await self._guard(key, call)
             case {"type": "control_request"}:
                 self._connection.refuse(key)
                 self._report(Heard())
@@ -171,6 +174,7 @@ class ClaudeSession:
             self._connection.in_background(self._connection.call("interrupt", cancel_queued=True))
 
     async def _confirmed(self, ended: TurnEnded) -> TurnEnded:
+        self._shell_folders.clear()
         while self._waiting:
             self._connection.refuse(self._waiting.popitem()[0])
         recording, point = self._recording, ended.bookmark and ended.bookmark.point
@@ -189,15 +193,23 @@ class ClaudeSession:
             self._connection.reply(key, requests.response(asked, Answer(allow=True)))
             self._report(Heard())
             return
-        request = await asyncio.to_thread(requests.read_request, asked, raw, self._spec.folder)
+        folder = self._shell_folders.get(asked.tool_use_id or "") or self._spec.folder
+        request = await asyncio.to_thread(requests.read_request, asked, raw, folder)
         action = turn.content.actions.get(asked.tool_use_id or "")
         if action and request.changes:
             self._report(replace(action, detail=Detail(changes=request.changes)))
         self._waiting[key] = asked
-        self._report(Asked(key, request, action.key if action else None))
+        self._report(
+            Asked(key, replace(request, surroundings=self._surroundings), action.key if action else None)
+        )
 
-    def _guard(self, key: str, call: Message) -> None:
-        if read_only.only_reads(call, self._transcripts.plans):
+    async def _guard(self, key: str, call: Message) -> None:
+        # Its shell stays wherever the last command went, and only a hook is told where that is.
+        self._shell_folders[text_at(call, "tool_use_id")] = text_at(call, "cwd")
+        if self._spec.access is Access.WRITE:
+            setting = (self._spec.folder, self._surroundings, self._transcripts.notes)
+            self._connection.reply(key, await asyncio.to_thread(guard.verdict, call, *setting))
+        elif read_only.only_reads(call, self._transcripts.plans):
             self._connection.reply(key, {})
         else:
             self._mark_denied(text_at(call, "tool_use_id"))

@@ -33,6 +33,7 @@ class Transcripts:
         config = Path(environment.get("CLAUDE_CONFIG_DIR") or home / ".claude")
         self.plans = config / "plans"
         self._projects = config / "projects"
+        self.notes = (self.plans, self._projects)  # which it writes without asking
 
     def holds(self, session: str, uuid: str) -> bool:
         """Whether this message has reached the disk, from where the conversation can be resumed."""

@@ -10,6 +10,7 @@ from roost.agents.codex.about import INFO
 from roost.agents.codex.server import Server
 from roost.agents.codex.session import CodexSession
 from roost.agents.codex.threads import open_thread
+from roost.agents.surroundings import with_surroundings
 from roost.host.program import Program
 from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.errors import RoostError
@@ -20,6 +21,7 @@ class CodexAgent:
     info = INFO
 
     def __init__(self, program: Program) -> None:
+        self._program = program
         self._server = Server(program)
 
     async def probe(self) -> Probe:
@@ -29,6 +31,7 @@ class CodexAgent:
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
         if not await asyncio.to_thread(Path(spec.folder).is_dir):  # Codex would go on without it
             raise RoostError(f"The folder {spec.folder} cannot be opened.")
+        report = await with_surroundings(report, self._program)
         connection = await self._server.acquire()
         release = partial(self._server.release, connection)
         try:

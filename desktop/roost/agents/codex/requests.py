@@ -1,6 +1,6 @@
 """Codex's approvals and questions, and the form in which it takes each answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from roost.agents.codex import wire
@@ -8,6 +8,8 @@ from roost.agents.shapes import as_json, parse_each, text_at
 from roost.host.json_lines import Message
 from roost.model.decisions import Answer, Option, Question, Request, RequestKind
 from roost.model.items import FileChange
+
+_SPECIAL_PATHS = {"project_roots": ".", "slash_tmp": "/tmp", "tmpdir": "/tmp"}  # any other may be anywhere
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ def read_request(method: str, params: Message, folder: str, changes: tuple[FileC
         folder=text_at(params, "cwd") or folder,
         reason=text_at(params, "reason"),
         raw=as_json(params),
+        writes=tuple(filter(None, _wanted_paths(params))),
     )
     match method:
         case "item/commandExecution/requestApproval":
@@ -45,6 +48,17 @@ def read_request(method: str, params: Message, folder: str, changes: tuple[FileC
             request = replace(base, subject=text_at(params, "serverName"), reason=text_at(params, "message"))
             return Asking(request, _consent)
     return None
+
+
+def _wanted_paths(params: Message) -> Iterator[str]:
+    yield text_at(params, "grantRoot")
+    match params.get("permissions") or params.get("additionalPermissions"):
+        case {"fileSystem": dict(files)}:
+            yield from parse_each(files.get("write"), str)
+            for entry in parse_each(files.get("entries"), dict):
+                if entry.get("access") == "write":
+                    special = _SPECIAL_PATHS.get(text_at(entry, "path", "value", "kind"), "/")
+                    yield text_at(entry, "path", "path") or text_at(entry, "path", "pattern") or special
 
 
 def _question(asked: wire.Question) -> Question:
