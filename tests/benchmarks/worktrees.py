@@ -89,8 +89,9 @@ async def refreshing(sandbox):
     finally:
         await desk.close()
     wall, own = zip(*stalls, strict=True)
-    note = f"median {median(wall):.1f} ms; {max(own):.1f} ms of own work; idle {idle:.1f} ms"
-    return Figure(f"Longest stall in {REFRESHES} status refreshes", max(wall), round(FRAME, 1), "ms", note)
+    note = f"median {median(wall):.1f} ms; own work {max(own):.1f} ms; idle {idle:.1f} ms"
+    name = f"Longest stall in {REFRESHES} status refreshes of {1 + ROUNDS * 2} checkouts"
+    return Figure(name, max(wall), round(FRAME, 1), "ms", note)
 
 
 def measure():

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from roost.model.errors import RoostError
 from roost.workspace.git import Git, fed
 from roost.workspace.records import Records, to_the_end
-from roost.workspace.status import entries_of, listed
+from roost.workspace.status import listed
 
 
 async def ignored_among(git: Git, names: Collection[str]) -> set[str]:
@@ -40,8 +40,8 @@ async def copy_ignored(
 
     keep(await _those(wanted, lambda name: _is_inside(source.folder, name)), "not a file in the checkout")
     keep(await ignored_among(source, wanted), "not ignored")
-    entries = await entries_of(made)
-    tracked = await asyncio.to_thread(lambda: {entry.path for entry in entries})
+    listing = await made.must(f"Git cannot list the files of {made.folder}.", "ls-files", "-z")
+    tracked = await asyncio.to_thread(lambda: set(listing.names))
     keep(await _those(wanted, lambda name: _has_room(made.folder, name, tracked)), "the base has that path")
     if exposed := wanted - await ignored_among(made, wanted):
         async with records.lock:

@@ -18,7 +18,7 @@ from roost.workspace.git import Git, shown
 from roost.workspace.records import shared_folder
 from roost.workspace.status import Status, status_of
 
-_AT_ONCE = 3
+_AT_ONCE = 2  # each `git status` has many threads, and the window needs a core too
 _REMEMBERED = 4096
 _COUNTED_BYTES = 64 * limits.MIB  # of one checkout's untracked files
 _SNIFFED_BYTES = 8000  # as far as Git looks for a sign that a file is binary
