@@ -16,7 +16,7 @@ _VARIABLES = {
 # For whatever reaches a remote: no password window may open behind the user's back.
 NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
 # Set when Roost is started from a Git hook. They would point every call at that repository.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Git:
     async def run(self, *arguments: str, feed: bytes = b"", add: Mapping[str, str] | None = None) -> Said:
         """There is no deadline, since a hook or a checkout may take minutes. Cancelling ends Git."""
         child = await Program(self._launcher, "git").start(
-            *arguments, folder=str(self.folder), add={**_VARIABLES, **(add or {})}, remove=_INHERITED
+            *arguments, folder=str(self.folder), add={**_VARIABLES, **(add or {})}, remove=INHERITED
         )
         try:
             child.close_input(feed)
