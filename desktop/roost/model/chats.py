@@ -168,9 +168,12 @@ class Chat:
         return bool(self.landing and self.landing.stage.is_open)
 
     @property
+    def is_merged(self) -> bool:
+        return bool(self.pull_request and self.pull_request.state is PullRequestState.MERGED)
+
+    @property
     def is_landed(self) -> bool:
-        is_merged = self.pull_request and self.pull_request.state is PullRequestState.MERGED
-        return bool(is_merged or (self.landing and self.landing.stage is LandingStage.LANDED))
+        return self.is_merged or bool(self.landing and self.landing.stage is LandingStage.LANDED)
 
     @property
     def awaited(self) -> tuple[str, ...]:

@@ -55,6 +55,7 @@ class CommentsChanged:
 class ConflictsChanged:
     project: str
     conflicts: tuple[Conflict, ...]  # all that it has now
+    mergeable: tuple[str, ...] = ()  # the chats with work to land that merges cleanly with its target
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then go
 AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30
 INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop, before it is forced."] = 2
 TERMINATE_SECONDS: Annotated[float, "The time between SIGTERM and SIGKILL."] = 1
+PUSH_SECONDS: Annotated[float, "The wait for a pull request's push, its hooks included."] = 600
+GH_SECONDS: Annotated[float, "The wait for `gh` to answer."] = 60
 LOG_BYTES: Annotated[int, "One log file. Three older ones are kept."] = 2 * MIB
 PREVIEW_PIXELS: Annotated[int, "One image returned by an agent. A larger one gets no preview."] = 20_000_000
 ACTION_DOTS: Annotated[int, "Dots in a turn's activity block. Earlier actions are listed inside it."] = 1000

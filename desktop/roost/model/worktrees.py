@@ -114,6 +114,7 @@ class Repository:
     has_uncommitted: bool
     branches: tuple[Branch, ...]  # those that were asked for, by name
     folded: int  # how many other local branches there are
+    has_commits: bool = True  # on the branch that is checked out
 
 
 @dataclass(frozen=True)

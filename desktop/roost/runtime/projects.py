@@ -34,6 +34,9 @@ class Projects:
         self._chats = chats
         self._by_folder = {project.folder: project for project in stored}
 
+    def __contains__(self, folder: str) -> bool:
+        return folder in self._by_folder
+
     async def require(self, folder: str) -> tuple[Project, str]:
         """The trusted project that a folder belongs to, and the folder's real path."""
         path = await asyncio.to_thread(existing_folder, folder)

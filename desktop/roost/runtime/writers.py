@@ -14,6 +14,7 @@ from roost.workspace.checkouts import checkout_of
 class Writers:
     def __init__(self, chats: Chats) -> None:
         self.on_free: Callable[[], None] = lambda: None
+        self.on_leave: Callable[[Path], None] = lambda _: None
         self._chats = chats
         self._checkouts: dict[str, Path] = {}  # by chat
         self._writing: dict[Path, tuple[str, str]] = {}  # the chat, and what it does there
@@ -36,6 +37,7 @@ class Writers:
 
     def leave(self, chat: str) -> None:
         del self._writing[self._checkouts[chat]]
+        self.on_leave(self._checkouts[chat])
 
     @asynccontextmanager
     async def reserving(self, chat: Chat, doing: str) -> AsyncIterator[Path]:

@@ -86,7 +86,10 @@ class Survey:
                 raise each
             branches.append(each)
         folded = len(local) - len(names)
-        return Repository(str(git_folder), head, is_detached, status.is_dirty, tuple(branches), folded)
+        has_commits = is_detached or bool(refs[HEADS + head].tip)
+        return Repository(
+            str(git_folder), head, is_detached, status.is_dirty, tuple(branches), folded, has_commits
+        )
 
     async def _branch(
         self, git: Git, name: str, refs: Mapping[str, _Ref], against: str | None, status: Status | None
