@@ -1,12 +1,170 @@
 """Reading what a chat has changed."""
 
-from roost.runtime.intake import Intake
+import asyncio
+from dataclasses import replace
+from pathlib import Path
+
+from roost.model.changes import ChangedFile, Changes, Checkpoint, Step
+from roost.model.chats import Access, Chat, Turn, first_line
+from roost.model.errors import RoostError
+from roost.model.operations.reviewing import ListWritingTurns, MarkViewed, ReadChanges, ReadDiff, ReadOutcome
+from roost.model.review import FileDiff, Outcome, Viewed, WritingTurn
+from roost.model.worktrees import WorktreeState
+from roost.runtime.chats import TITLE_LENGTH
+from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
+from roost.runtime.summary import final_reply
+from roost.store import queries
+from roost.workspace.branches import HEADS
+from roost.workspace.checkouts import checkout_of, existing_folder, is_git_data
+from roost.workspace.diffs import changed_files, changed_paths, diff_of, fork_point
+from roost.workspace.git import Git
+from roost.workspace.worktrees import is_present
 
 
 class Review:
-    def __init__(self, parts: Parts, intake: Intake) -> None:
+    def __init__(self, parts: Parts) -> None:
         self._parts = parts
 
-    async def close(self) -> None:
-        pass
+    @handles
+    async def _changes(self, read: ReadChanges) -> Changes:
+        chat = self._parts.chats[read.chat]
+        git = await self._git(chat)
+        if not await asyncio.to_thread(is_git_data, git.folder / ".git"):
+            return _nothing("This folder is not in a Git repository, so Roost keeps no record of its files.")
+        if read.number is None:
+            changes = await self._unlanded(chat, git) or await self._of_all_turns(chat, git)
+        else:
+            changes = await self._of_turn(chat, git, read.number)
+        viewed = await self._parts.store.run(queries.viewed, chat.id)
+        files = (
+            replace(file, is_viewed=True) if (file.path, file.version) in viewed else file
+            for file in changes.files
+        )
+        checkout = chat.worktree.path if chat.worktree else str(git.folder)
+        return replace(changes, files=tuple(files), checkout=checkout)
+
+    @handles
+    async def _writing_turns(self, listing: ListWritingTurns) -> list[WritingTurn]:
+        return [
+            WritingTurn(
+                turn.id,
+                turn.number,
+                first_line(turn.prompt.text, TITLE_LENGTH),
+                step.files,
+                turn.status.is_open,
+            )
+            for turn in await self._turns(self._parts.chats[listing.chat])
+            if (step := turn.step) and turn.number is not None and (step.files or turn.status.is_open)
+        ]
+
+    @handles
+    async def _diff(self, read: ReadDiff) -> FileDiff:
+        return await diff_of(await self._git(self._parts.chats[read.chat]), read.file, is_whole=read.is_whole)
+
+    @handles
+    async def _mark(self, mark: MarkViewed) -> None:
+        chat = self._parts.chats[mark.chat]
+        await self._parts.journal.commit(Viewed(chat.id, mark.file.path, mark.file.version, mark.is_viewed))
+
+    @handles
+    async def _outcome(self, read: ReadOutcome) -> Outcome:
+        chat, store = self._parts.chats[read.chat], self._parts.store
+        turns = await self._turns(chat)
+        last = await store.run(queries.exchanges, chat.id, chat.turn_count - 1, chat.turn_count)
+        times = [turn.ended_at - turn.started_at for turn in turns if turn.started_at and turn.ended_at]
+        return Outcome(
+            last[0].turn.agent_name if last else "",
+            sum(times) if times else None,
+            await store.run(queries.tokens, chat.id),
+            final_reply(last[0]) if last else "",
+        )
+
+    async def _of_turn(self, chat: Chat, git: Git, number: int) -> Changes:
+        if not (turns := await self._turns(chat, number) if 0 <= number < chat.turn_count else []):
+            raise RoostError(f"“{chat.title}” has no turn {number + 1}.")
+        turn = turns[0]
+        if turn.access is Access.READ_ONLY:
+            return _nothing("This turn could only read.")
+        if not (step := turn.step) or not (step.after or turn.status.is_open):
+            return _nothing("Roost has no record of the files that this turn changed.")
+        changes = await _between(
+            git, step.before, step.after or await self._parts.checkpoints.now(git.folder)
+        )
+        if not step.after:
+            return changes
+        accounted = set(step.accounted)
+        files = (
+            file if _paths(file) <= accounted else replace(file, is_possibly_yours=True)
+            for file in changes.files
+        )
+        return replace(changes, files=tuple(files))
+
+    async def _unlanded(self, chat: Chat, git: Git) -> Changes | None:
+        worktree = chat.worktree
+        if not worktree or chat.is_landed or git.folder != Path(worktree.path):
+            return None
+        if not (
+            before := await fork_point(git, HEADS + worktree.target if worktree.target else worktree.base)
+        ):
+            return None
+        after = await self._parts.checkpoints.as_committed(git.folder)
+        files = await changed_files(git, before, after)
+        return Changes(before, after, tuple(files), against=worktree.target) if files else None
+
+    async def _of_all_turns(self, chat: Chat, git: Git) -> Changes:
+        """Only the paths that they changed, since the user and other chats work there too."""
+        if chat.worktree and chat.worktree.state is WorktreeState.PLANNED:
+            return _nothing("Its worktree is made when the chat starts.")
+        turns = [
+            (turn, step)
+            for turn in await self._turns(chat)
+            if (step := turn.step) and (step.files or turn.status.is_open)
+        ]
+        if not turns:
+            is_read_only = chat.access is Access.READ_ONLY
+            return _nothing("This chat can only read." if is_read_only else "No turn has changed a file.")
+        if chat.worktree and (chat.is_landed or git.folder != Path(chat.worktree.path)):
+            end = _last_recorded(chat, turns)
+        else:
+            end = await self._parts.checkpoints.now(git.folder)
+        pairs = [(step.before.tree, (step.after or end).tree) for _, step in turns]
+        changes = await _between(git, turns[0][1].before, end)
+        own = await changed_paths(git, pairs)
+        return replace(changes, files=tuple(file for file in changes.files if _paths(file) & own))
+
+    async def _turns(self, chat: Chat, only: int | None = None) -> list[Turn]:
+        await self._parts.journal.settled()
+        numbers = (0, chat.turn_count) if only is None else (only, only + 1)
+        return await self._parts.store.run(queries.started_turns, chat.id, *numbers)
+
+    async def _git(self, chat: Chat) -> Git:
+        await self._parts.projects.require_for(chat)
+        return Git(self._parts.launcher, await asyncio.to_thread(_top, chat))
+
+
+def _top(chat: Chat) -> Path:
+    """A worktree's checkpoints outlive it, in the repository that it came from."""
+    if worktree := chat.worktree:
+        return existing_folder(worktree.path if is_present(worktree) else worktree.source)
+    return checkout_of(existing_folder(chat.folder))
+
+
+async def _between(git: Git, before: Checkpoint, after: Checkpoint) -> Changes:
+    files = await changed_files(git, before.tree, after.tree)
+    return Changes(before.tree, after.tree, tuple(files), tuple(sorted({*before.left_out, *after.left_out})))
+
+
+def _last_recorded(chat: Chat, turns: list[tuple[Turn, Step]]) -> Checkpoint:
+    steps = [(turn.started_at or 0, step) for turn, step in turns]
+    steps += ((undo.at, undo.step) for undo in chat.undos)
+    _, last = max(steps, key=lambda each: each[0])
+    return last.after or last.before
+
+
+def _paths(file: ChangedFile) -> set[str]:
+    return {file.path, file.old_path or file.path}
+
+
+def _nothing(why: str) -> Changes:
+    return Changes("", "", (), why_empty=why)

@@ -14,6 +14,7 @@ from roost.model.settings import Settings
 from roost.runtime.awake import Awake
 from roost.runtime.chats import Chats
 from roost.runtime.checkpoints import Checkpoints
+from roost.runtime.comments import Comments
 from roost.runtime.committing import Committing
 from roost.runtime.conversations import Conversations
 from roost.runtime.decisions import Decisions
@@ -127,9 +128,9 @@ class Service:
         drafting, plans = Drafting(parts), WorktreePlans(parts)
         await drafting.remove_unused_attachments()
         intake = Intake(parts, scheduler, dependencies, plans)
-        review, landings = Review(parts, intake), Landings(parts, intake)
+        landings = Landings(parts, intake)
         radar, pull_requests = Radar(parts), PullRequests(parts)
-        for close in (review.close, landings.close, radar.close, pull_requests.close):
+        for close in (landings.close, radar.close, pull_requests.close):
             self._closers.push_async_callback(close)
         await landings.start()
         await scheduler.restore()
@@ -138,7 +139,8 @@ class Service:
             *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),
             *(Reading(parts, conversations), Handoff(parts, conversations), History(parts, conversations)),
             *(Footprints(parts, conversations), TaskDesk(parts, intake, dependencies)),
-            *(Undoing(parts), Committing(parts, intake), review, landings, radar, pull_requests),
+            *(Review(parts), Comments(parts, intake)),
+            *(Undoing(parts), Committing(parts, intake), landings, radar, pull_requests),
             Deletion(parts, conversations, dependencies, runs, drafting),
         ):
             self._handlers |= handlers_of(concern)

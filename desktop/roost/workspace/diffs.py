@@ -1,0 +1,132 @@
+"""The differences between trees. No external diff or text conversion runs, whatever Git's settings say."""
+
+import asyncio
+import re
+from collections.abc import Iterable, Iterator
+
+from roost.model import limits
+from roost.model.changes import ChangedFile
+from roost.model.errors import RoostError
+from roost.model.items import ChangeKind
+from roost.model.review import FileDiff
+from roost.workspace.git import Git
+from roost.workspace.status import GITLINK
+
+_SETTINGS = ("-c", f"core.bigFileThreshold={limits.DIFF_FILE_BYTES}", "-c", "diff.suppressBlankEmpty=false")
+_PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color", "--diff-algorithm=myers")
+_LISTING = ("diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", *_PLAIN)
+_CONTEXT_LINES = 3
+_KINDS = {"A": ChangeKind.ADD, "D": ChangeKind.DELETE}
+_OBJECT = re.compile(r"([0-9a-f]{40}|[0-9a-f]{64})?")
+_NO_NEWLINE = "\n\\ No newline at end of file\n"
+
+
+async def changed_files(git: Git, before: str, after: str) -> list[ChangedFile]:
+    said = await git.must(_failure(git), *_SETTINGS, *_LISTING, "--numstat", "-M", before, after, "--")
+    return await asyncio.to_thread(_files, said.output.decode(errors="replace"))
+
+
+async def changed_paths(git: Git, pairs: Iterable[tuple[str, str]]) -> set[str]:
+    """Those that differ in any of these pairs of trees."""
+    feed = "".join(f"{before} {after}\n" for before, after in pairs).encode()
+    said = await git.must(_failure(git), *_LISTING, "--no-renames", "--stdin", feed=feed)
+    return set(said.output.decode(errors="replace").split("\0")[1::2])
+
+
+async def fork_point(git: Git, target: str) -> str | None:
+    """The tree that a checkout's own work starts from. A merge under way counts as made."""
+    asking = ("merge-base", "--end-of-options", target, "HEAD")
+    commit = await git.maybe(*asking, "MERGE_HEAD") or await git.maybe(*asking)
+    return commit and await git.maybe("rev-parse", f"{commit}^{{tree}}")
+
+
+async def diff_of(git: Git, file: ChangedFile, *, is_whole: bool = False) -> FileDiff:
+    """It goes by the contents' ids, so no file name is too odd for it."""
+    old, new = file.old_blob, file.new_blob
+    if not (_OBJECT.fullmatch(old) and _OBJECT.fullmatch(new)):
+        raise RoostError(f"The contents of {file.path} are not named by Git's ids.")
+    if old == new:
+        return FileDiff()
+    if file.is_binary:
+        return FileDiff(sizes=(await _size(git, old, file.old_mode), await _size(git, new, file.new_mode)))
+    if not old or not new or GITLINK in (file.old_mode, file.new_mode):
+        return FileDiff(
+            _replacing(await _text(git, old, file.old_mode), await _text(git, new, file.new_mode))
+        )
+    context = f"--unified={limits.DIFF_FILE_BYTES if is_whole else _CONTEXT_LINES}"
+    said = await git.must(
+        _failure(git),
+        *(*_SETTINGS, "diff", *_PLAIN, "--text", context, "--inter-hunk-context=0", "--indent-heuristic"),
+        *(old, new, "--"),
+        add={"GIT_DIFF_OPTS": ""},
+    )
+    return FileDiff(_decoded(said.output[said.output.index(b"\n@@") + 1 :]))
+
+
+def _files(listing: str) -> list[ChangedFile]:
+    """Git gives a record for each file, and then its counts, in the same order."""
+    fields = iter(listing.split("\0")[:-1])
+    records: list[tuple[str, str | None, str]] = []
+    counts: list[list[str]] = []
+    for field in fields:
+        if field.startswith(":"):
+            old_path = next(fields) if " R" in field else None
+            records.append((field[1:], old_path, next(fields)))
+        else:
+            counts.append(field.split("\t", 2))
+            if not counts[-1][2]:  # a rename's two paths follow
+                next(fields), next(fields)
+    return [_file(*record, *count[:2]) for record, count in zip(records, counts, strict=True)]
+
+
+def _file(record: str, old_path: str | None, path: str, added: str, removed: str) -> ChangedFile:
+    *sides, status = record.split()
+    old_mode, new_mode, old_blob, new_blob = (each if each.strip("0") else "" for each in sides)
+    is_binary = added == "-"
+    return ChangedFile(
+        path,
+        _KINDS.get(status, ChangeKind.UPDATE),
+        old_path,
+        added=0 if is_binary else int(added),
+        removed=0 if is_binary else int(removed),
+        is_binary=is_binary,
+        old_blob=old_blob,
+        new_blob=new_blob,
+        old_mode=old_mode,
+        new_mode=new_mode,
+    )
+
+
+async def _size(git: Git, blob: str, mode: str) -> int:
+    return (
+        int((await git.must(_failure(git), "cat-file", "-s", blob)).text) if blob and mode != GITLINK else 0
+    )
+
+
+async def _text(git: Git, blob: str, mode: str) -> str:
+    if mode == GITLINK:
+        return f"Subproject commit {blob}\n"
+    return _decoded((await git.must(_failure(git), "cat-file", "blob", blob)).output) if blob else ""
+
+
+def _replacing(old: str, new: str) -> str:
+    """One hunk that takes every old line away and brings every new one."""
+
+    def span(text: str) -> str:
+        return f"1,{text.count(chr(10), 0, -1) + 1}" if text else "0,0"
+
+    def marked() -> Iterator[str]:
+        for mark, text in (("-", old), ("+", new)):
+            if text:
+                lines = mark + text.removesuffix("\n").replace("\n", f"\n{mark}")
+                yield lines + ("\n" if text.endswith("\n") else _NO_NEWLINE)
+
+    return "".join([f"@@ -{span(old)} +{span(new)} @@\n", *marked()]) if old or new else ""
+
+
+def _decoded(text: bytes) -> str:
+    return text.decode(errors="backslashreplace")  # so that two such bytes do not look the same
+
+
+def _failure(git: Git) -> str:
+    return f"Git cannot read the changes in {git.folder}."
