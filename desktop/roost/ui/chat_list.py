@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, QTimer
 
 from roost.model.chats import Activity, Chat, Project, TurnStatus
+from roost.ui.chat.actions import ChatActions
 from roost.ui.link import Link
-from roost.ui.navigator import Navigator
 from roost.ui.transcript.wording import WORK, Sign
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import EntryList
@@ -50,11 +50,11 @@ def chat_entry(chat: Chat, choose: Callable[[], object], detail: str = "") -> En
 
 
 class ChatList(EntryList):
-    def __init__(self, link: Link, navigator: Navigator, show_menu: Callable[[Chat, QPoint], None]) -> None:
+    def __init__(self, link: Link, actions: ChatActions) -> None:
         super().__init__("Chats", 14)
         self._link = link
-        self._navigator = navigator
-        self._show_menu = show_menu
+        self._navigator = actions.navigator
+        self._actions = actions
         self._rebuild_soon = QTimer(self, singleShot=True, interval=16)
         self._rebuild_soon.timeout.connect(self._rebuild)
         self.lit_key = ""
@@ -98,9 +98,10 @@ class ChatList(EntryList):
         index, place = self.indexAt(point), self.viewport().mapToGlobal(point)
         key = self.entries[index.row()].key if index.isValid() else ""
         if key in self._link.chats:
-            self._show_menu(self._link.chats[key], place)
+            self._actions.show_menu(self._link.chats[key], place)
         elif key in self._link.projects:
             menu = PopupMenu(self)
             menu.add("New Chat", partial(self._navigator.new_chat, key))
+            menu.add("Clean Up Worktrees…", lambda: self._link.do(self._actions.work.clean_up(key)))
             menu.add("Close Project…", partial(self._navigator.close_project, key))
             menu.popup(place)

@@ -57,7 +57,7 @@ class Shell:
         self.navigator = navigator = Navigator(window.pages, self.current)
         self.actions = ChatActions(window, self.current, navigator, self.picker)
         self.chat_page = ChatPage(self.current, self.actions)
-        self.chat_list = ChatList(link, navigator, self.actions.show_menu)
+        self.chat_list = ChatList(link, self.actions)
         self.palette = Palette(self)
         self._asking_to_quit: asyncio.Task[None] | None = None
         navigator.builders = {
@@ -82,9 +82,9 @@ class Shell:
         async def ask_first() -> None:
             chats = self.link.chats.values()
             working = [chat.title for chat in chats if chat.status is TurnStatus.RUNNING]
-            if not working or await self.window.confirm_interrupting(
-                "Quit while agents work?", working, "Quit"
-            ):
+            title = "Quit while agents work?" if working else "Quit during a landing?"
+            working += (f"{chat.title} (landing)" for chat in chats if chat.is_landing)
+            if not working or await self.window.confirm_interrupting(title, working, "Quit"):
                 self.window.quitting.set()
 
         if not self._asking_to_quit or self._asking_to_quit.done():

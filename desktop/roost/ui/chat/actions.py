@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,15 +18,16 @@ from roost.model.operations.chatting import (
     StopChat,
     UpdateChat,
 )
+from roost.model.operations.landing import CanOpenPullRequest
 from roost.model.operations.parallel import RetryTask
 from roost.model.operations.reading import ExportChat, ListPrompts, Match
 from roost.model.operations.system import OpenInTerminal, OpenShell, OpenWorkspace
 from roost.model.worktrees import WorktreeState
 from roost.ui.chat.facts import show_info, show_usage
 from roost.ui.chat.past import PastPicker
+from roost.ui.landing.actions import WorkActions
 from roost.ui.navigator import Navigator
 from roost.ui.open_chat import OpenChat
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.dialogs import ask_paths, ask_text, confirm
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.menu import PopupMenu
@@ -36,7 +37,12 @@ ChatAction = Callable[[Chat], Coroutine[Any, Any, object]]
 
 
 def has_worktree_on_disk(chat: Chat) -> bool:
-    return bool(chat.worktree and chat.worktree.state not in (WorktreeState.PLANNED, WorktreeState.MISSING))
+    absent = (WorktreeState.PLANNED, WorktreeState.MISSING, WorktreeState.REMOVED)
+    return bool(chat.worktree and chat.worktree.state not in absent)
+
+
+def is_in_git(chat: Chat) -> bool:
+    return bool(chat.turn_count and chat.branch)
 
 
 class ChatActions(QObject):
@@ -46,12 +52,14 @@ class ChatActions(QObject):
         super().__init__()
         self.navigator, self.picker = navigator, picker
         self._window, self._current, self._link = window, current, current.link
+        self.work = WorkActions(window, self._link, navigator)
         self.info = partial(show_info, window, self._link)
         self.usage = partial(show_usage, window, self._link)
 
     def for_any_chat(self, chat: Chat | None = None) -> list[tuple[str, ChatAction]]:
+        """Without a chat, all that any chat could be offered. One that does not apply says why."""
         return [
-            *(self._for_its_state(chat) if chat else ()),
+            *((text, act) for text, act, applies in self._by_state() if not chat or applies(chat)),
             ("Rename…", self.rename),
             ("Pin or Unpin" if not chat else "Unpin" if chat.pinned else "Pin", self._toggle_pin),
             (
@@ -68,10 +76,22 @@ class ChatActions(QObject):
         ]
 
     def show_menu(self, chat: Chat, point: QPoint) -> None:
-        menu = PopupMenu(self._window)
-        for text, act in self.for_any_chat(chat):
-            menu.add(text, partial(self._do, act, chat))
-        menu.popup(point)
+        def show(has_pull_requests: bool) -> None:
+            menu = PopupMenu(self._window)
+            for text, act in self.for_any_chat(chat):
+                if act == self.rename and not menu.isEmpty():
+                    menu.addSeparator()
+                if has_pull_requests or act != self.work.pull_request:
+                    menu.add(text, partial(self._do, act, chat))
+            menu.popup(point)
+
+        async def ask_first() -> None:
+            show(await self._link.run(CanOpenPullRequest(chat.id)))
+
+        if has_worktree_on_disk(chat):
+            self._link.do(ask_first())
+        else:
+            show(False)
 
     def new_task(self, project: str | None = None, after: tuple[str, ...] = (), text: str = "") -> None:
         from roost.ui.parallel.new_task import NewTask
@@ -145,13 +165,26 @@ class ChatActions(QObject):
     def resume(self, typed: str = "") -> None:
         PastPicker(self._current, self.navigator, self.picker).open(typed)
 
-    def _for_its_state(self, chat: Chat) -> Iterator[tuple[str, ChatAction]]:
-        if chat.can_retry:
-            yield "Retry", self.retry
-        if has_worktree_on_disk(chat):
-            yield "Run…", self.run
-            yield "Open Terminal", self.open_shell
-            yield "Open Workspace", self.open_workspace
+    def _by_state(self) -> list[tuple[str, ChatAction, Callable[[Chat], bool]]]:
+        def has_checkout(chat: Chat) -> bool:
+            return has_worktree_on_disk(chat) if chat.worktree else is_in_git(chat)
+
+        work = self.work
+        return [
+            ("Retry", self.retry, lambda chat: chat.can_retry),
+            ("Changes", work.changes, is_in_git),
+            ("Compare", work.compare, work.has_peers),
+            ("Undo Last Turn…", work.undo, has_checkout),
+            ("Redo Last Undo", work.redo, lambda chat: bool(chat.undos)),
+            ("Commit…", work.commit, has_checkout),
+            ("Update from Target", work.update, has_worktree_on_disk),
+            ("Land…", work.land, has_worktree_on_disk),
+            ("Pull Request…", work.pull_request, has_worktree_on_disk),
+            ("Clean Up Worktrees…", lambda chat: work.clean_up(chat.project), lambda chat: chat.is_landed),
+            ("Run…", self.run, has_worktree_on_disk),
+            ("Open Terminal", self.open_shell, has_worktree_on_disk),
+            ("Open Workspace", self.open_workspace, has_worktree_on_disk),
+        ]
 
     def _do(self, act: ChatAction, chat: Chat) -> None:
         self._link.do(act(chat))
@@ -167,9 +200,4 @@ class ChatActions(QObject):
             self.navigator.new_chat()
 
     async def _rewind_to(self, prompt: Match, chat: Chat) -> None:
-        dropped = count(chat.turn_count - prompt.number, "turn")
-        warning = (
-            f"This drops {dropped} from the chat and from what the agent remembers. Files stay as they are."
-        )
-        if await confirm(self._window, "Rewind the conversation?", warning, action="Rewind"):
-            self.took_back.emit(await self._link.run(RewindChat(chat.id, prompt.number)))
+        await self.work.rewind(chat, prompt.number, self.took_back.emit)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QResizeEvent
 
 from roost.model.chats import Billing, folder_name
 from roost.ui.agent_words import BILLING
-from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
+from roost.ui.chat.actions import ChatActions, has_worktree_on_disk, is_in_git
 from roost.ui.chat.worktree_tools import WorktreeTools
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.frame import Header
@@ -36,7 +36,12 @@ class ChatHeader(Header):
         search = Button(on_click=find, style="quiet", icon="search", tip="Find in this chat")
         more = Button(style="quiet", icon="ellipsis", tip="More")
         landing, tools = Label(font=text_font(12), tone="dim"), WorktreeTools(current, actions)
-        super().__init__(title, place, landing, STRETCH, tools, billing, prompts, search, more)
+        changes = Button(icon="file-diff", tone="dim", tip="Changes")
+        land = Button(icon="git-merge", tone="dim", tip="Land")
+        super().__init__(title, place, landing, STRETCH, tools, changes, land, billing, prompts, search, more)
+        self._changes, self._land = changes, land
+        changes.clicked.connect(lambda: current.link.do(actions.work.changes(current.require())))
+        land.clicked.connect(lambda: current.link.do(actions.work.land(current.require())))
         self._landing, self.tools = landing, tools
         self._current, self._title, self._place, self._billing = current, title, place, billing
         self._prompts, self._search, self._more = prompts, search, more
@@ -60,9 +65,13 @@ class ChatHeader(Header):
         self._place.setVisible(is_roomy or not chat or bool(worktree))
         self._landing.setText(landing)
         self._landing.setVisible(bool(worktree) and is_roomy)
+        self._changes.setVisible(bool(chat and is_in_git(chat)))
+        self._land.setVisible(bool(chat and has_worktree_on_disk(chat)))
+        self._changes.setText("Changes" * is_roomy)
+        self._land.setText("Land" * is_roomy)
         self.tools.setVisible(bool(chat and has_worktree_on_disk(chat)))
-        self.tools.set_roomy(is_roomy)
         has_room_left = self.width() >= _SPACIOUS if worktree else is_roomy
+        self.tools.set_roomy(has_room_left)
         self._billing.setVisible(bool(agent and agent.probe))
         if agent and agent.probe:
             spends = BILLING[agent.probe.billing]
@@ -72,7 +81,12 @@ class ChatHeader(Header):
         self._prompts.setVisible(bool(chat and chat.turn_count) and (is_roomy or not worktree))
         self._search.setVisible(bool(chat and chat.turn_count) and has_room_left)
         self._more.setVisible(chat is not None)
-        for part in (self._billing, self._prompts):  # so that the title gives way first
+        for part in (
+            self._billing,
+            self._prompts,
+            self._changes,
+            self._land,
+        ):  # so that the title gives way first
             part.setMinimumWidth(min(part.sizeHint().width(), _WIDEST_PART))
         for name in (self._place, self._landing):
             most = (

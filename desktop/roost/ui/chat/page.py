@@ -17,6 +17,7 @@ from roost.ui.chat.standing import StandingNotices
 from roost.ui.chat.unsent import UnsentMessages
 from roost.ui.composer.composer import Composer
 from roost.ui.open_chat import OpenChat
+from roost.ui.transcript.targets import RedoTurn, ReviewTurn, TurnDeed, UndoTurn
 from roost.ui.transcript.view import TranscriptView
 from roost.ui.widgets.card import GLOW
 from roost.ui.widgets.entry import Entry
@@ -27,6 +28,7 @@ class ChatPage(QWidget):
     def __init__(self, current: OpenChat, actions: ChatActions) -> None:
         super().__init__()
         self._current, self._link, self._picker = current, current.link, actions.picker
+        self._actions = actions
         self.transcript = TranscriptView(self._link.runtime)
         self.composer = Composer(current, actions, self)
         self.find_bar = FindBar(current, self.transcript, self.composer)
@@ -36,7 +38,11 @@ class ChatPage(QWidget):
         self._middle.addWidget(self.transcript)
         self._middle.addWidget(self._empty)
         self._header = ChatHeader(current, actions, self.show_prompts, self.find_bar.open)
-        waiting = (StandingNotices(current), UnsentMessages(current, self.composer.take_back), self.decisions)
+        waiting = (
+            StandingNotices(current, actions.work),
+            UnsentMessages(current, self.composer.take_back),
+            self.decisions,
+        )
         above = column(*waiting, spacing=6, margins=(GLOW, 0, GLOW, 0))
         bottom = centred(holding(column(above, self.composer, spacing=6, margins=(0, 4, 0, 15))), GLOW)
         layout = column(self._header, self.find_bar, self._middle, bottom, spacing=0)
@@ -50,6 +56,7 @@ class ChatPage(QWidget):
         actions.took_back.connect(self.composer.take_back)
         self.transcript.link_clicked.connect(lambda address: QDesktopServices.openUrl(QUrl(address)))
         self.transcript.file_clicked.connect(self._open_file)
+        self.transcript.deed_chosen.connect(self._do_deed)
 
     def show_prompts(self) -> None:
         async def show() -> None:
@@ -96,6 +103,16 @@ class ChatPage(QWidget):
     def _show_middle(self) -> None:
         chat = self._current.chat
         self._middle.setCurrentWidget(self.transcript if chat and chat.turn_count else self._empty)
+
+    def _do_deed(self, deed: TurnDeed) -> None:
+        chat, actions = self._current.require(), self._actions
+        match deed:
+            case ReviewTurn(number):
+                actions.navigator.show_changes(chat.id, number)
+            case UndoTurn(number):
+                self._link.do(actions.work.undo(chat, number))
+            case RedoTurn(undo):
+                self._link.do(actions.work.redo(chat, undo))
 
     def _open_file(self, path: str, line: int) -> None:
         self._link.do(OpenInEditor(self._current.require().id, path, line))

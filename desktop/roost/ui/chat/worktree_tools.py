@@ -2,9 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
+from roost.model.events import RunChanged
+from roost.model.operations.parallel import ReadRun
 from roost.model.worktrees import Run
 from roost.ui.chat.actions import ChatAction, ChatActions
-from roost.ui.chat.run_watch import RunWatch
+from roost.ui.chat.watch import Watch
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import row
@@ -21,7 +23,7 @@ class WorktreeTools(QWidget):
         self.setLayout(row(self._terminal, self._workspace, 4, self._run, spacing=2))
         self._shown: Run | None = None
         self._is_roomy = True
-        self.watch = RunWatch(current.link, self._show_run)
+        self.watch = Watch(current.link, RunChanged, ReadRun, self._show_run)
         current.switched.connect(self._on_switched)
 
     def set_roomy(self, is_roomy: bool) -> None:

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 from roost.ui.composer.attachments import Attachments
 from roost.ui.theme import look
 from roost.ui.theme.fonts import text_font
+from roost.ui.widgets.card import Card
 from roost.ui.widgets.field import InputMethodGuard, is_enter
+from roost.ui.widgets.layout import column
 
 _MOST_LINES = 10
 
@@ -87,3 +89,9 @@ class Editor(QPlainTextEdit):
     def _follow_look(self) -> None:
         self.setFont(text_font(look.text_size))
         self.updateGeometry()
+
+
+def framed(editor: Editor) -> Card:
+    box = Card(column(editor, margins=(11, 10, 6, 2)), can_glow=True)
+    editor.focus_changed.connect(box.set_glowing)
+    return box

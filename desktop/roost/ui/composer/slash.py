@@ -69,7 +69,7 @@ class Slash:
                 "compact": any(offer.id == "compact" for offer in agent.probe.commands),
                 "effort": any(model.efforts for model in agent.probe.models),
                 "terminal": Capability.TERMINAL in agent.info.capabilities,
-                **dict.fromkeys(("fork", "rewind"), Capability.FORK in agent.info.capabilities),
+                "fork": Capability.FORK in agent.info.capabilities,
             }
             unable = {name for name, is_able in able.items() if not is_able}
         return [
@@ -115,7 +115,7 @@ class Slash:
         return Command(name, f"In the terminal: {offer.description}", lambda _: self._link.run(terminal))
 
     def _own(self) -> list[Command]:
-        actions, chat = self._actions, self._current.require
+        actions, work, chat = self._actions, self._actions.work, self._current.require
         return [
             Command("help", "List the commands", lambda _: self.show_help()),
             Command("new", "Start a new chat in this project", lambda _: actions.navigator.new_chat()),
@@ -128,6 +128,11 @@ class Slash:
             Command("effort", "Choose how hard the model thinks", self._choices.pick_effort),
             Command("compact", "Have the agent shorten its context", prompt=self._compact),
             Command("rewind", "Go back to before an earlier prompt", lambda _: actions.rewind(chat())),
+            Command("undo", "Undo the last turn's changes to files", lambda _: work.undo(chat())),
+            Command("redo", "Take back the last undo", lambda _: work.redo(chat())),
+            Command("changes", "Review what this chat has changed", lambda _: work.changes(chat())),
+            Command("commit", "Commit this chat's work", lambda _: work.commit(chat())),
+            Command("land", "Check this worktree's work and land it", lambda _: work.land(chat())),
             Command("fork", "Continue in a copy of this chat", lambda _: actions.fork(chat())),
             Command("rename", "Rename this chat", lambda title: actions.rename(chat(), title)),
             Command("info", "Show this chat's folder, agent and session", lambda _: actions.info(chat())),

@@ -1,10 +1,12 @@
-"""Starting a worktree's `run` command, once the user has seen whatever will run."""
+"""A project's commands run only once the user has seen them."""
+
+from collections.abc import Iterable
 
 from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat
 from roost.model.operations.parallel import ApproveCommand, ReadCommands, StartRun
-from roost.model.worktrees import CommandName
+from roost.model.worktrees import CommandName, ProjectCommand
 from roost.ui.link import Link
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import confirm, inform
@@ -22,14 +24,21 @@ async def start_run(parent: QWidget, link: Link, chat: Chat) -> bool:
         await inform(parent, "This project has no run command", *body, width=520)
         return False
     needed = {CommandName.RUN, *([CommandName.SETUP] if chat.worktree and chat.worktree.lacks_setup else [])}
-    approved = link.projects[chat.project].approved if chat.project in link.projects else ()
-    if unseen := [command for command in commands if command.name in needed and command not in approved]:
+    if not await approve(parent, link, chat.project, (each for each in commands if each.name in needed)):
+        return False
+    await link.run(StartRun(chat.id))
+    return True
+
+
+async def approve(parent: QWidget, link: Link, project: str, commands: Iterable[ProjectCommand]) -> bool:
+    """Asks about those that are new or changed."""
+    approved = link.projects[project].approved if project in link.projects else ()
+    if unseen := [command for command in commands if command not in approved]:
         why = "This is new or changed in .roost.toml, and an agent may have written it. It runs as you."
         cards = (CodeCard(command.name, command.text, is_named=True) for command in unseen)
         title = "Run these commands?" if len(unseen) > 1 else "Run this command?"
         if not await confirm(parent, title, why, *cards, action="Approve and run"):
             return False
     for command in unseen:
-        await link.run(ApproveCommand(chat.project, command))
-    await link.run(StartRun(chat.id))
+        await link.run(ApproveCommand(project, command))
     return True

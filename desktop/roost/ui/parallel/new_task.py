@@ -11,13 +11,12 @@ from roost.model.chats import Prompt, folder_name
 from roost.model.errors import RoostError
 from roost.model.operations.parallel import AddTasks, ProposeWorktree
 from roost.model.worktrees import NewWorktree
-from roost.ui.composer.editor import Editor
+from roost.ui.composer.editor import Editor, framed
 from roost.ui.link import Link
 from roost.ui.parallel.task_agents import TaskAgents
 from roost.ui.parallel.task_parents import TaskParents
 from roost.ui.parallel.worktree_form import WorktreeForm
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.card import Card
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.form import FormDialog, line, note
@@ -92,9 +91,7 @@ class NewTask(FormDialog):
         self._prompt.setPlaceholderText("What should be done? Shift+Enter starts a new line")
         self._prompt.set_text(text)
         self._prompt.submitted.connect(self.accept)
-        box = Card(column(self._prompt, margins=(11, 10, 6, 2)), can_glow=True)
-        self._prompt.focus_changed.connect(box.set_glowing)
-        return box
+        return framed(self._prompt)
 
     def _project_entries(self) -> Iterator[Entry]:
         projects = sorted(self._link.projects.values(), key=lambda each: each.name.casefold())

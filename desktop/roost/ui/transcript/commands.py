@@ -13,7 +13,16 @@ from roost.ui.transcript.accessibility import SceneArea
 from roost.ui.transcript.copying import code_at, selected_text
 from roost.ui.transcript.scene import Scene
 from roost.ui.transcript.selection import EVERYTHING, Selection
-from roost.ui.transcript.targets import CopyCode, FileLink, Link, ShowAction, Target, Toggle, WebLink
+from roost.ui.transcript.targets import (
+    CopyCode,
+    FileLink,
+    Link,
+    ShowAction,
+    Target,
+    Toggle,
+    TurnDeed,
+    WebLink,
+)
 from roost.ui.transcript.text.links import real_path
 from roost.ui.widgets.text import plain_tip
 
@@ -25,11 +34,13 @@ class Commands:
         tasks: Tasks,
         open_url: Callable[[str], None],
         open_file: Callable[[str, int], None],
+        pass_on: Callable[[TurnDeed], None],
     ) -> None:
         self._area = area
         self._tasks = tasks
         self._open_url = open_url
         self._open_file = open_file
+        self._pass_on = pass_on
         self._copying: asyncio.Task[None] | None = None
 
     def activate(self, target: Target) -> None:
@@ -48,6 +59,8 @@ class Commands:
                 self._put(code_at(scene, key))
                 scene.mark(target)
                 self._area.announce("Copied")
+            case _:
+                self._pass_on(target)
 
     def copy(self, as_markdown: bool) -> None:
         if (scene := self._area.scene) and scene.selection and not scene.selection.is_empty:

@@ -13,6 +13,7 @@ from roost.ui.transcript.flow import Flow
 from roost.ui.transcript.payload import Payload, section_rows, text_section
 from roost.ui.transcript.rows.activity import ActionLine, ActivityHeader
 from roost.ui.transcript.rows.base import GAP, CardEnd, Row, Space
+from roost.ui.transcript.rows.changes import changes_rows
 from roost.ui.transcript.rows.lines import Disclosure, Line, PlanHeader
 from roost.ui.transcript.rows.prompt import Bubble
 from roost.ui.transcript.targets import Fold, Key, Toggle
@@ -30,6 +31,7 @@ def rebuild(loaded: LoadedTurn, chat: Chat) -> None:
     outline = _Outline(loaded, chat)
     outline.add_turn()
     loaded.rows, loaded.is_outdated = outline.rows, not outline.budget
+    loaded.undos = chat.undos
 
 
 class _Outline:
@@ -63,7 +65,8 @@ class _Outline:
                 self._add_item(item, key, 0, thoughts)
         if not replies and self._turn.agent_name:
             self._add_byline((number, _END, 0), model, True)
-        self._add_ending((number, _END, 1))
+        self.rows += changes_rows((number, _END, 1), self._turn, self._chat)
+        self._add_ending((number, _END, 2))
 
     def _add_byline(self, key: Key, model: str | None, is_first: bool) -> None:
         facts = " · ".join(

@@ -111,6 +111,10 @@ class Pager:
         before, self.chat = self.chat, chat
         if chat.turn_count < before.turn_count:
             self._forget_from(chat.turn_count)
+        if chat.undos != before.undos:
+            for loaded in self.turns:
+                loaded.is_outdated |= loaded.turn.step is not None
+            self._on_change()
         if (chat.activity, chat.turn_count) != (before.activity, before.turn_count):
             for loaded in self.turns:
                 loaded.is_outdated |= loaded.turn.status.is_open
@@ -180,6 +184,7 @@ class Pager:
         first, last = (min(number, self.chat.turn_count - 1) for number in self._wanted)
         self.turns = [loaded for loaded in turns if first - _KEPT <= loaded.number <= last + _KEPT]
         for loaded in page:
-            loaded.is_outdated |= loaded.turn.status.is_open  # the chat's activity may have moved on
+            # The chat may have moved on while the page was read.
+            loaded.is_outdated |= loaded.turn.status.is_open or loaded.undos != self.chat.undos
             for index in loaded.items:
                 self._details.refresh(loaded, index)

@@ -35,5 +35,21 @@ class CopyCode:
     key: Key
 
 
+@dataclass(frozen=True)
+class ReviewTurn:
+    number: int
+
+
+@dataclass(frozen=True)
+class UndoTurn:
+    number: int
+
+
+@dataclass(frozen=True)
+class RedoTurn:
+    undo: str
+
+
 Link = WebLink | FileLink
-Target = Link | Toggle | ShowAction | CopyCode
+TurnDeed = ReviewTurn | UndoTurn | RedoTurn
+Target = Link | Toggle | ShowAction | CopyCode | TurnDeed

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from roost.model.changes import Undo
 from roost.model.chats import Exchange
 from roost.model.errors import Problem
 from roost.model.events import TextAppended
@@ -26,6 +27,7 @@ class LoadedTurn:
         self.bubbles: dict[int, list[Row]] = {}
         self.rows: list[Row] = []
         self.keys: dict[int, Key] = {}  # what the keys of each shown item's rows begin with
+        self.undos: tuple[Undo, ...] = ()  # the chat's, when the rows were made
         self.is_outdated = True  # its rows are
 
     def put(self, item: Item) -> None:

@@ -40,6 +40,7 @@ _WHEEL_NOTCH = 120
 class TranscriptView(SceneArea):
     link_clicked = Signal(str)  # http, https or mailto
     file_clicked = Signal(str, int)  # a real path inside the chat's folder, and a line or 0
+    deed_chosen = Signal(object)  # a TurnDeed
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__()
@@ -48,7 +49,9 @@ class TranscriptView(SceneArea):
         self._query = ""
         self._damage = Damage()
         self._sheets = Sheets(Syntax(self._tasks, self._redraw))
-        self._commands = Commands(self, self._tasks, self.link_clicked.emit, self.file_clicked.emit)
+        self._commands = Commands(
+            self, self._tasks, self.link_clicked.emit, self.file_clicked.emit, self.deed_chosen.emit
+        )
         self._pointer = Pointer(self.viewport(), self._commands.activate)
         self._latest = LatestButton(self.jump_to_latest)
         self._problem = ProblemCard(self._retry)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from roost.model.chats import Activity, Tokens, Turn, TurnStatus
 from roost.model.items import ActionKind, Item, ItemKind, ItemStatus, StepStatus
+from roost.model.limits import MIB
 from roost.ui.theme.colors import Token
 
 
@@ -62,6 +63,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def byte_size(size: int) -> str:
+    return f"{size / MIB / 1024:.1f} GB" if size >= 1000 * MIB else f"{max(size / MIB, 1):.0f} MB"
+
+
 def status_counts(actions: Sequence[Item]) -> str:
     counts = Counter(action.status for action in actions)
     return ", ".join(f"{counts[status]:,} {sign.word}" for status, sign in STATUSES.items() if counts[status])
@@ -94,7 +99,7 @@ def summary(turn: Turn, items: Collection[Item]) -> list[str]:
         "action": len(actions),
         "failure": sum(action.status is ItemStatus.FAILED for action in actions),
         "sub-agent": sum(action.action is ActionKind.SUBAGENT for action in actions),
-        "file": len({path for edit in edits for path in edit.paths}),
+        "file": 0 if turn.step and turn.step.after else len({path for edit in edits for path in edit.paths}),
     }
     parts = [count(number, noun) for noun, number in numbers.items() if number]
     return list(filter(None, [*parts, elapsed(turn), _tokens(turn.tokens) if turn.tokens else ""]))

@@ -37,7 +37,7 @@ class Dialog(QDialog):
         self.setLayout(layout)
         self.setMinimumWidth(min(width, 440))
         self.resize(width, layout.totalHeightForWidth(width))
-        self.cancel_button = buttons[0]
+        self.cancel_button, self.action_button = buttons[0], buttons[-1]
         self.cancel_button.setFocus()  # a stray Enter cancels
 
 

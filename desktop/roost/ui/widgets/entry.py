@@ -26,6 +26,7 @@ class Entry:
     end_icon: str = ""
     is_heading: bool = False
     is_unread: bool = False
+    is_path: bool = False  # so it is shortened in the middle
 
 
 def paint_entry(
@@ -55,7 +56,9 @@ def paint_entry(
     font = text_font(size, QFont.Weight.DemiBold if entry.is_unread else QFont.Weight.Normal)
     detail_width = entry.detail and QFontMetrics(text_font(12)).horizontalAdvance(entry.detail) + 14
     text_area = area.adjusted(0, 0, -min(detail_width or 0, area.width() * 2 // 5), 0)
-    area.setLeft(_paint_text(painter, text_area, entry.text, font, "text" if entry.choose else "dim") + 12)
+    side = Qt.TextElideMode.ElideMiddle if entry.is_path else Qt.TextElideMode.ElideRight
+    text = QFontMetrics(font).elidedText(entry.text, side, text_area.width())
+    area.setLeft(_paint_text(painter, text_area, text, font, "text" if entry.choose else "dim") + 12)
     _paint_text(painter, area, entry.detail, text_font(12), "dim", Qt.AlignmentFlag.AlignRight)
 
 

@@ -38,7 +38,7 @@ class _Painter(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(60, ROW_HEIGHT)
+        return QSize(60, self._view.row_height)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, entry = self._view, self._view.entries[index.row()]
@@ -55,6 +55,7 @@ class _Painter(QStyledItemDelegate):
 
 class EntryList(QListView):
     chosen = Signal()  # just before the entry's own function is called
+    row_height = ROW_HEIGHT
 
     def __init__(self, name: str, text_size: int = 13) -> None:
         super().__init__()

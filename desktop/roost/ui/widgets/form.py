@@ -41,6 +41,8 @@ def note(text: str = "", tone: Token = "dim") -> Paragraph:
 
 
 class FormDialog(Dialog):
+    reveals_details = False  # of a refusal
+
     def __init__(
         self,
         parent: QWidget,
@@ -66,7 +68,10 @@ class FormDialog(Dialog):
         replace_contents(self._lines, *lines, STRETCH)
 
     def refuse(self, problem: Problem | None) -> None:
-        replace_contents(self._refusal, *([Notice(problem)] if problem else []))
+        notice = Notice(problem) if problem else None
+        replace_contents(self._refusal, *filter(None, [notice]))
+        if notice and self.reveals_details:
+            notice.reveal()
 
     def attempt(self, work: Work | None) -> None:
         """A second click, while the first is being tried, does nothing."""

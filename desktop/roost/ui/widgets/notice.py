@@ -44,3 +44,6 @@ class Notice(Card):
         super().__init__(column(line, details.view, margins=(14, 8, 8, 8)), "line" if tone == "dim" else tone)
         self.problem, self._details = problem, details
         self.setAccessibleName(problem.message)
+
+    def reveal(self) -> None:
+        self._details.button.setChecked(bool(self.problem.diagnostic))

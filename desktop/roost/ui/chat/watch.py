@@ -1,20 +1,28 @@
-"""Follows one chat's `run` command."""
+"""Follows something of one chat that an event tells to read again, such as a command's output."""
 
 from collections.abc import Callable
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QTimer
 
-from roost.model.events import Event, RunChanged
-from roost.model.operations.parallel import ReadRun
-from roost.model.worktrees import Run
+from roost.model.events import Event, LandingLogged, RunChanged
+from roost.model.operations import Operation
 from roost.ui.link import Link
+
+T = TypeVar("T")
 
 _PAUSE_MILLISECONDS = 50
 
 
-class RunWatch:
-    def __init__(self, link: Link, show: Callable[[Run | None], None]) -> None:
-        self._link, self._show = link, show
+class Watch(Generic[T]):
+    def __init__(
+        self,
+        link: Link,
+        change: type[RunChanged | LandingLogged],
+        read: Callable[[str], Operation[T]],
+        show: Callable[[T | None], None],
+    ) -> None:
+        self._link, self._change, self._operation, self._show = link, change, read, show
         self._chat: str | None = None
         self._reading = link.latest()
         self._read_soon = QTimer(singleShot=True, interval=_PAUSE_MILLISECONDS)
@@ -32,9 +40,9 @@ class RunWatch:
         self._reading.cancel()
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, RunChanged) and event.chat == self._chat and not self._read_soon.isActive():
+        if isinstance(event, self._change) and event.chat == self._chat and not self._read_soon.isActive():
             self._read_soon.start()
 
     async def _read(self) -> None:
         if self._chat and self._chat in self._link.chats:
-            self._show(await self._link.run(ReadRun(self._chat)))
+            self._show(await self._link.run(self._operation(self._chat)))

@@ -1,0 +1,51 @@
+"""What has become of a chat's work: an undo, a landing, a pull request."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
+from roost.model.chats import Chat
+from roost.model.landing import Landing, LandingStage, PullRequest
+from roost.model.operations.landing import CancelLanding, RefreshPullRequest
+from roost.ui.chat.actions import has_worktree_on_disk
+from roost.ui.chat.standing_fact import Fact
+from roost.ui.landing.actions import WorkActions
+from roost.ui.landing.wording import landing_sign, pull_request_sign
+from roost.ui.link import Link
+from roost.ui.transcript.targets import WebLink
+from roost.ui.transcript.text.links import link_to
+
+Offers = dict[str, Callable[[], object]]
+
+
+def work_facts(chat: Chat, link: Link, work: WorkActions) -> Iterator[Fact]:
+    if chat.undos and (last := chat.undos[-1]).at >= (chat.started_at or 0):  # later, the menu offers it
+        yield Fact(f"Undid {last.title}.", {"Redo": lambda: link.do(work.redo(chat))}, "undo-2", "dim")
+    if chat.pull_request:
+        yield _pull_request(chat, chat.pull_request, link)
+    if chat.landing and has_worktree_on_disk(chat) and (chat.is_landing or not chat.status.is_open):
+        words, icon, tone = landing_sign(chat.landing)
+        yield Fact(words, _landing_offers(chat, chat.landing, link, work), icon, tone)
+
+
+def _landing_offers(chat: Chat, landing: Landing, link: Link, work: WorkActions) -> Offers:
+    def show() -> None:
+        link.do(work.land(chat))
+
+    if landing.stage.is_open:
+        return {"Show": show, "Cancel": partial(link.do, CancelLanding(chat.id))}
+    if landing.stage is LandingStage.LANDED:
+        return {"Clean up…": lambda: link.do(work.clean_up(chat.project))}
+    if landing.stage.can_be_mended:
+        return {"Show": show, "Send to the agent": lambda: link.do(work.mend(chat))}
+    return {"Land again…" if landing.stage is LandingStage.CANCELLED else "Show": show}
+
+
+def _pull_request(chat: Chat, request: PullRequest, link: Link) -> Fact:
+    offers: Offers = {"Refresh": partial(link.do, RefreshPullRequest(chat.id))}
+    if isinstance(link_to(request.url, chat.folder), WebLink):
+        offers["Open in the browser"] = lambda: QDesktopServices.openUrl(QUrl(request.url))
+    words, icon, tone = pull_request_sign(request)
+    return Fact(words, offers, icon, tone)

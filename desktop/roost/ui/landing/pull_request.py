@@ -1,0 +1,52 @@
+"""Pushing a worktree's work as a pull request."""
+
+from PySide6.QtWidgets import QWidget
+
+from roost.model.chats import Chat
+from roost.model.errors import Problem, RoostError
+from roost.model.landing import PullRequestState
+from roost.model.operations.landing import CanOpenPullRequest, OpenPullRequest
+from roost.ui.landing.dialog import WorkDialog
+from roost.ui.landing.message import MessageBox
+from roost.ui.landing.wording import pull_request_sign
+from roost.ui.link import Link
+from roost.ui.widgets.field import Field
+from roost.ui.widgets.form import line
+from roost.ui.widgets.layout import STRETCH, row
+from roost.ui.widgets.notice import Notice
+from roost.ui.widgets.text import Paragraph
+from roost.ui.widgets.toggles import Tick
+
+
+async def pull_request(parent: QWidget, link: Link, chat: Chat) -> None:
+    if not chat.worktree or not await link.run(CanOpenPullRequest(chat.id)):
+        raise RoostError("A pull request needs a worktree, a remote, and GitHub's gh program.")
+    pushing = f"Roost commits what is uncommitted and pushes {chat.worktree.branch}."
+    request = chat.pull_request
+    if request and request.state in (PullRequestState.OPEN, PullRequestState.DRAFT):
+        dialog = WorkDialog(
+            parent, link, chat.id, "Update the pull request", action="Push", working="Pushing…"
+        )
+        words, icon, tone = pull_request_sign(request)
+        dialog.fill(Notice(Problem(words), icon=icon, tone=tone), Paragraph(pushing, tone="dim"))
+        await dialog.carry_out(lambda: link.run(OpenPullRequest(chat.id)))
+        return
+    dialog = WorkDialog(
+        parent, link, chat.id, "Open a pull request", action="Push and open", working="Pushing…"
+    )
+    title, draft = Field(chat.title, "Title"), Tick("Open it as a draft")
+    body = MessageBox("Description", "", dialog.accept, "opens it")
+    title.setText(chat.title)
+    title.returnPressed.connect(dialog.accept)
+    dialog.fill(
+        Paragraph(pushing, tone="dim"),
+        line("Title", title),
+        line("Description", body),
+        line("Draft", row(draft, STRETCH)),
+    )
+    title.setFocus()
+    await dialog.carry_out(
+        lambda: link.run(
+            OpenPullRequest(chat.id, title.text().strip(), body.editor.text(), draft.isChecked())
+        )
+    )
