@@ -6,7 +6,8 @@ MIB = 1 << 20
 
 AGENT_LINE_BYTES: Annotated[int, "One line from an agent. A longer one fails that turn."] = 64 * MIB
 SOCKET_REQUEST_BYTES: Annotated[int, "One request on the local socket."] = 32 * MIB
-SOCKET_BACKLOG_BYTES: Annotated[int, "Unread output of a socket client, before it is dropped."] = 256 * MIB
+SOCKET_BACKGIT_LOCK_SECONDS: Annotated[float, "The wait for another Git to let go of your checkout's index."] = 2
+LOG_BYTES: Annotated[int, "Unread output of a socket client, before it is dropped."] = 256 * MIB
 PROMPT_BYTES: Annotated[int, "One prompt."] = 4 * MIB
 OUTPUT_CHARACTERS: Annotated[int, "Kept output of one action. Past it, the middle is left out."] = 16_000_000
 DIAGNOSTIC_BYTES: Annotated[int, "The end of a program's standard error, kept for error messages."] = 16_384
@@ -20,7 +21,7 @@ WALKED_FILES: Annotated[int, "Files that `@` looks through in a folder that is n
 SEARCH_RESULTS: Annotated[int, "Results of a search across chats."] = 50
 AGENTS_PER_PROMPT: Annotated[int, "Agents that one new task can go to at once."] = 32
 WORKTREE_PORTS: Annotated[int, "Ports of one worktree, from `ROOST_PORT` upwards."] = 10
-RUN_LOG_CHARACTERS: Annotated[int, "The end of a `run` command's output that is kept."] = 200_000
+RUN_LOG_CHARACTERS: Annotated[int, "The end of a `run` command's or a landing's output."] = 200_000
 CHECKPOINT_FILE_BYTES: Annotated[int, "A larger file is left out of checkpoints, and cannot be undone."] = (
     10 * MIB
 )
@@ -34,6 +35,7 @@ INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop,
 TERMINATE_SECONDS: Annotated[float, "The time between SIGTERM and SIGKILL."] = 1
 PUSH_SECONDS: Annotated[float, "The wait for a pull request's push, its hooks included."] = 600
 GH_SECONDS: Annotated[float, "The wait for `gh` to answer."] = 60
+GIT_LOCK_SECONDS: Annotated[float, "The wait for another Git to let go of your checkout's index."] = 2
 LOG_BYTES: Annotated[int, "One log file. Three older ones are kept."] = 2 * MIB
 PREVIEW_PIXELS: Annotated[int, "One image returned by an agent. A larger one gets no preview."] = 20_000_000
 ACTION_DOTS: Annotated[int, "Dots in a turn's activity block. Earlier actions are listed inside it."] = 1000

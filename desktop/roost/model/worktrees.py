@@ -50,6 +50,10 @@ class Worktree:
         return {"ROOST_PORT": str(self.port)}
 
     @property
+    def is_gone(self) -> bool:
+        return self.state in (WorktreeState.MISSING, WorktreeState.REMOVED)
+
+    @property
     def lacks_setup(self) -> bool:
         return self.state in (WorktreeState.CREATED, WorktreeState.SETUP_FAILED)
 
