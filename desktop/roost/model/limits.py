@@ -28,6 +28,7 @@ CHECKPOINT_FILE_BYTES: Annotated[int, "A larger file is left out of checkpoints,
 DIFF_FILE_BYTES: Annotated[int, "A larger file is listed among the changes without its lines."] = 20 * MIB
 DIFF_LINE_CHARACTERS: Annotated[int, "Shown of one line of a diff, from near its first change."] = 2000
 QUOTE_CHARACTERS: Annotated[int, "Of the lines that a review comment quotes."] = 8000
+LANDING_ROUNDS: Annotated[int, "Tries of one landing whose target keeps moving."] = 10
 UNDOS: Annotated[int, "Undos of one chat that can be taken back."] = 50
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
 AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30
