@@ -12,7 +12,7 @@ from roost.ui.transcript.text.runs import CODE, Run, Style, between, text_of
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-_LONGEST_LINE = 400  # some lexers take quadratic time, and a minified line gains nothing from colour
+LONGEST_LINE = 400  # some lexers take quadratic time, and a minified line gains nothing from colour
 _TONES: dict[tuple[str, ...], Token] = {
     ("Comment",): "dim",
     ("Keyword",): "link",
@@ -46,7 +46,7 @@ class Syntax:
             self._lexers[language] = None
             self._tasks.start(self._load(language))
         lexer = self._lexers.get(language)
-        if not lexer or max(map(len, (context + code).split("\n"))) > _LONGEST_LINE:
+        if not lexer or max(map(len, (context + code).split("\n"))) > LONGEST_LINE:
             return [Run(code, CODE)]
         if is_growing:  # line by line, so that a delta pays for its own line only
             lines = [run for line in code.split("\n") for run in _lexed(lexer, line + "\n")]
