@@ -29,6 +29,7 @@ Xvfb                     xvfb                xorg-x11-server-Xvfb  xorg-server-x
 xdotool                  xdotool             xdotool               xdotool
 npm                      npm                 npm                   npm
 bwrap                    bubblewrap          bubblewrap            bubblewrap
+git-lfs                  git-lfs             git-lfs               git-lfs
 END
 }
 

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from roost.agents.codex.requests import read_request
-from roost.host.commands.paths import MOST_USES
+from roost.model import limits
 from roost.model.chats import Chat
 from roost.model.decisions import Request, RequestKind, Surroundings
 from roost.model.items import ChangeKind, FileChange
@@ -159,7 +159,9 @@ def test_the_working_folder_counts_unless_the_command_only_reads(layout):
 
 
 def test_a_blocked_path_counts_unless_it_is_only_read(layout):
-    assert layout.flags_command("tool $X", blocked_path="/etc/x") == (str(layout.root.joinpath("/etc/x").resolve()),)
+    assert layout.flags_command("tool $X", blocked_path="/etc/x") == (
+        str(layout.root.joinpath("/etc/x").resolve()),
+    )
     assert not layout.flags_command("cat /etc/x && make", blocked_path="/etc/x")
 
 
@@ -196,7 +198,9 @@ def test_a_checkout_in_the_temporary_folder_is_no_scratch(layout):
 
 def test_codex_names_what_it_wants_granted(layout):
     def flags(method, **params):
-        return layout.flags(read_request(f"item/{method}/requestApproval", params, str(layout.own), ()).request)
+        return layout.flags(
+            read_request(f"item/{method}/requestApproval", params, str(layout.own), ()).request
+        )
 
     def entry(access, **path):
         return {"fileSystem": {"entries": [{"access": access, "path": path}]}}
@@ -209,5 +213,5 @@ def test_codex_names_what_it_wants_granted(layout):
 
 
 def test_a_command_too_long_to_read_to_its_end_asks(layout):
-    assert layout.flags_command("tool " + "x " * MOST_USES) == ("/",)
-    assert not layout.flags_command("cat > page.html <<END\n" + "</p>\n" * MOST_USES + "END")
+    assert layout.flags_command("tool " + "x " * limits.COMMAND_PATHS) == ("/",)
+    assert not layout.flags_command("cat > page.html <<END\n" + "</p>\n" * limits.COMMAND_PATHS + "END")

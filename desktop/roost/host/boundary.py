@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 
 from roost.host.commands.paths import PathUse, Use, paths_used
+from roost.model import limits
 from roost.model.decisions import Request, RequestKind, Surroundings
 from roost.model.text import moved_path
 
-LOOKED_UP = 200  # paths of one request; the others are judged by their spelling alone
 _LISTED = 50
 
 
@@ -83,7 +83,7 @@ class _Boundary:
         if not any(Path(path).is_relative_to(ours) for ours in self._mounts.values()):
             path = moved_path(path, self._mounts) or path
         self._lookups += 1
-        if self._lookups <= LOOKED_UP:
+        if self._lookups <= limits.RESOLVED_PATHS:
             with suppress(OSError, UnicodeError):
                 path = os.path.realpath(path)
         return PathUse(os.path.normpath(path), used.use)
@@ -99,7 +99,7 @@ class _Boundary:
                 return True
         if not self._checkouts.isdisjoint((path, *path.parents)):
             return True
-        if self._lookups <= LOOKED_UP and _source(self._top(path)) in self._checkouts:
+        if self._lookups <= limits.RESOLVED_PATHS and _source(self._top(path)) in self._checkouts:
             return True
         return used.use is not Use.NAMED and not any(map(path.is_relative_to, self._scratch))
 

@@ -6,7 +6,9 @@ MIB = 1 << 20
 
 AGENT_LINE_BYTES: Annotated[int, "One line from an agent. A longer one fails that turn."] = 64 * MIB
 SOCKET_REQUEST_BYTES: Annotated[int, "One request on the local socket."] = 32 * MIB
-SOCKET_BACKGIT_LOCK_SECONDS: Annotated[float, "The wait for another Git to let go of your checkout's index."] = 2
+SOCKET_BACKGIT_LOCK_SECONDS: Annotated[
+    float, "The wait for another Git to let go of your checkout's index."
+] = 2
 LOG_BYTES: Annotated[int, "Unread output of a socket client, before it is dropped."] = 256 * MIB
 PROMPT_BYTES: Annotated[int, "One prompt."] = 4 * MIB
 OUTPUT_CHARACTERS: Annotated[int, "Kept output of one action. Past it, the middle is left out."] = 16_000_000
@@ -21,6 +23,15 @@ WALKED_FILES: Annotated[int, "Files that `@` looks through in a folder that is n
 SEARCH_RESULTS: Annotated[int, "Results of a search across chats."] = 50
 AGENTS_PER_PROMPT: Annotated[int, "Agents that one new task can go to at once."] = 32
 WORKTREE_PORTS: Annotated[int, "Ports of one worktree, from `ROOST_PORT` upwards."] = 10
+PROJECT_FILE_BYTES: Annotated[int, "A `.roost.toml` or `.worktreeinclude`."] = 65_536
+INCLUDED_FILES: Annotated[int, "Files that `.worktreeinclude` may match."] = 10_000
+OFFERED_FILES: Annotated[int, "Ignored files that are offered for a new worktree."] = 50
+FETCH_SECONDS: Annotated[float, "Fetching the default branch."] = 60
+COUNTED_BYTES: Annotated[int, "Untracked text that counts towards a branch's diff size."] = 64 * MIB
+RESOLVED_PATHS: Annotated[int, "Paths of one request whose links are followed. The rest count as spelt."] = (
+    200
+)
+COMMAND_PATHS: Annotated[int, "Paths read in one command. With more, it always asks."] = 5000
 RUN_LOG_CHARACTERS: Annotated[int, "The end of a `run` command's or a landing's output."] = 200_000
 CHECKPOINT_FILE_BYTES: Annotated[int, "A larger file is left out of checkpoints, and cannot be undone."] = (
     10 * MIB

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Collection
 from itertools import count
 
+from roost.model import limits
 from roost.model.errors import ProgramMissing, RoostError
 from roost.workspace.git import NO_PROMPTS, Git, shown
 
@@ -13,7 +14,6 @@ HEADS = "refs/heads/"
 REMOTES = "refs/remotes/"
 
 _OLDEST_GIT = (2, 38)  # the first with `merge-tree --write-tree`
-_FETCH_SECONDS = 60
 _WORDS = 4
 _NAME_CHARACTERS = 40
 _PART_BYTES = 250  # a ref is a file, and its lock's name is five longer
@@ -162,7 +162,7 @@ async def fetch_default(git: Git) -> str:
         raise RoostError(f"{git.folder} has no remote to fetch from.")
     failure = f"Git could not fetch from {remote}."
     try:
-        async with asyncio.timeout(_FETCH_SECONDS):
+        async with asyncio.timeout(limits.FETCH_SECONDS):
             said = await git.must(failure, "ls-remote", "--symref", "--", remote, "HEAD", add=NO_PROMPTS)
             default = re.search(rf"^ref: {HEADS}(.+)\tHEAD$", said.text, re.MULTILINE)
             if not default:
@@ -175,5 +175,5 @@ async def fetch_default(git: Git) -> str:
                 add=NO_PROMPTS,
             )
     except TimeoutError:
-        raise RoostError(f"Fetching from {remote} took more than {_FETCH_SECONDS} seconds.") from None
+        raise RoostError(f"Fetching from {remote} took more than {limits.FETCH_SECONDS} seconds.") from None
     return shown(name)

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from roost.model import limits
 from roost.model.errors import RoostError
 from roost.model.worktrees import CommandName, ProjectCommand
 from roost.workspace.checkouts import checkout_of
 
 FILE_NAME = ".roost.toml"
-_FILE_BYTES = 65_536
 
 _Key = tuple[str, ...]
 
@@ -42,8 +42,8 @@ def text_of(file: Path) -> str:
     try:
         if not file.is_file():
             raise RoostError(f"{file} is not a file.")
-        if file.stat().st_size > _FILE_BYTES:
-            raise RoostError(f"{file} is larger than {_FILE_BYTES // 1024} KiB.")
+        if file.stat().st_size > limits.PROJECT_FILE_BYTES:
+            raise RoostError(f"{file} is larger than {limits.PROJECT_FILE_BYTES // 1024} KiB.")
         return file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1

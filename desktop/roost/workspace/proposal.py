@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path, PurePath
 
+from roost.model import limits
 from roost.model.errors import RoostError
 from roost.model.worktrees import Proposal
 from roost.workspace.branches import branch_name, head_of, local_branches, remote_of, resolve_base
@@ -16,8 +17,6 @@ from roost.workspace.status import status_of
 
 INCLUDE_FILE = ".worktreeinclude"
 
-_INCLUDED_FILES = 10_000
-_OFFERED_FILES = 50
 _SMALL_FOLDER = 20  # entries; an ignored folder with more was hardly filled by hand
 _SETTINGS = re.compile(r"\.env.*|.*\.env|\.dev\.vars", re.IGNORECASE)
 _GENERATED = re.compile(
@@ -58,9 +57,9 @@ async def included_files(git: Git) -> tuple[str, ...]:
     if not patterns:
         return ()
     said = await git.must(f"Git cannot apply {file}.", "ls-files", "-z", "--others", "--ignored", *patterns)
-    if said.output.count(b"\0") > _INCLUDED_FILES:
+    if said.output.count(b"\0") > limits.INCLUDED_FILES:
         raise RoostError(
-            f"{file} lists more than {_INCLUDED_FILES:,} files. Let the setup command make them."
+            f"{file} lists more than {limits.INCLUDED_FILES:,} files. Let the setup command make them."
         )
     files = [name for name in said.names if not name.endswith("/")]  # the others are nested repositories
     return tuple(sorted(map(shown, await ignored_among(git, files))))
@@ -72,7 +71,7 @@ def _worth_offering(top: Path, ignored: list[str]) -> tuple[str, ...]:
         (file for file in files if not _is_generated(file) and (top / file).is_file()),
         key=lambda file: (not _SETTINGS.fullmatch(PurePath(file).name), file.count("/"), file),
     )
-    return tuple(map(shown, ranked[:_OFFERED_FILES]))
+    return tuple(map(shown, ranked[: limits.OFFERED_FILES]))
 
 
 def _is_generated(name: str) -> bool:

@@ -20,7 +20,6 @@ from roost.workspace.status import Status, status_of
 
 _AT_ONCE = 2  # each `git status` has many threads, and the window needs a core too
 _REMEMBERED = 4096
-_COUNTED_BYTES = 64 * limits.MIB  # of one checkout's untracked files
 _SNIFFED_BYTES = 8000  # as far as Git looks for a sign that a file is binary
 _SIZE = ("--shortstat", "--find-renames", "--no-ext-diff", "--no-textconv")
 
@@ -166,7 +165,7 @@ async def _empty_tree(git: Git) -> str:
 
 
 def _lines_in(top: Path, names: list[str]) -> int:
-    lines, allowance = 0, _COUNTED_BYTES
+    lines, allowance = 0, limits.COUNTED_BYTES
     for name in names:
         with suppress(OSError):
             about = os.lstat(top / name)

@@ -10,8 +10,8 @@ from pathlib import PurePath
 
 from roost.host.commands import programs
 from roost.host.commands.syntax import Command, commands_in, expanded
+from roost.model import limits
 
-MOST_USES = 5000  # the rest of a command is not read, so it may work anywhere
 _DEEPEST = 8
 _LONGEST_PATH = 4096
 _SHELLS = {"ash", "bash", "dash", "ksh", "sh", "zsh"}
@@ -56,7 +56,7 @@ def paths_used(
     starts = [*map(re.escape, sorted(landmarks, key=len, reverse=True)), r"(?<![\w./])(?:\.\.|~)?/"]
     within_text = re.compile(rf"(?:{'|'.join(starts)})[^\s'\"`:;,()<>|&]*")
     uses = _Shell({**variables, "PWD": folder}, within_text, 0).run(commands_in(script))
-    found = list(dict.fromkeys(islice(uses, MOST_USES)))
+    found = list(dict.fromkeys(islice(uses, limits.COMMAND_PATHS)))
     return [*found, PathUse("/", Use.WORKED_IN)] if next(uses, None) else found
 
 
