@@ -23,6 +23,7 @@ from roost.runtime.parts import Parts
 from roost.runtime.preparation import Preparation
 from roost.runtime.refusals import check_agent
 from roost.runtime.session_keeper import SessionKeeper
+from roost.runtime.turn_step import close_step, open_step
 from roost.store import queries
 from roost.workspace.checkouts import branch_of
 
@@ -66,24 +67,36 @@ class Conversation:
 
         A turn without a handover is one that the agent began by itself.
         """
-        own_work = self._tasks.start(self._deliver(live, handover)) if handover else None
-        await asyncio.wait([live.ended, live.halted], return_when=asyncio.FIRST_COMPLETED)
-        if not live.halted.done() and live.ended.result().status is TurnStatus.COMPLETED:
-            own_work = self._tasks.start(self._preparation.conclude(live, handover or NOTHING))
-            either: list[asyncio.Future[Any]] = [own_work, live.halted]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        if live.halted.done() and not self._is_sent:
-            live.undelivered.append(live.turn.prompt)
-        if live.halted.done() or self.keeper.is_lost:
-            await self._cut_short(live, own_work)
-        elif live.ended.result().status is TurnStatus.FAILED:
-            await self.keeper.release()  # a fresh start picks up a new sign-in or a mended program
+        own_work = self._tasks.start(
+            self._deliver(live, handover) if handover else open_step(self._parts, live)
+        )
+        if not handover:
+            await _unless_halted(live, own_work)
+        while True:
+            await _unless_halted(live, ended := live.ended)
+            if not live.halted.done() and ended.result().status is TurnStatus.COMPLETED:
+                own_work = self._tasks.start(self._preparation.conclude(live, handover or NOTHING))
+                await _unless_halted(live, own_work)
+            if live.halted.done() and not self._is_sent:
+                live.undelivered.append(live.turn.prompt)
+            if live.halted.done() or self.keeper.is_lost:
+                await self._cut_short(live, own_work)
+            elif ended.result().status is TurnStatus.FAILED:
+                await self.keeper.release()  # a fresh start picks up a new sign-in or a mended program
+                own_work.cancel()
+            await self._record_changes(live)
+            if live.ended is ended:
+                return
+            handover = None
 
     def finish(self) -> Turn:
         assert self.live
         live, self.live = self.live, None
         self.keeper.sleep_when_idle()
-        return live.finish()
+        turn = live.finish()
+        if turn.step and not turn.step.after:
+            self._parts.checkpoints.complete_later(self._parts.chats[self.chat])
+        return turn
 
     async def steer(self, prompt: Prompt) -> LiveTurn | None:
         """Add a prompt to the running turn, and give that turn if the agent took it."""
@@ -104,6 +117,14 @@ class Conversation:
     async def close(self) -> None:
         await self.keeper.close()
         await self._tasks.close()
+
+    async def _record_changes(self, live: LiveTurn) -> None:
+        if live.turn.step:
+            live.is_agents_move = not live.ended.done()
+            live.take(Heard())
+            await _unless_halted(live, closing := self._tasks.start(close_step(self._parts, live)))
+            await asyncio.wait([closing], timeout=limits.INTERRUPT_SECONDS)  # Stop waits no longer
+            closing.cancel()
 
     async def _deliver(self, live: LiveTurn, handover: Handover) -> None:
         try:
@@ -149,6 +170,10 @@ class Conversation:
                 "The agent gets the results that this task waited for.", handover.briefing
             )
             prompt = replace(prompt, text=f"{handover.briefing}\n\n## Your task\n\n{prompt.text}")
+        live.is_agents_move = False
+        live.take(Heard())
+        await open_step(parts, live)
+        live.is_agents_move = True
         live.take(Heard())
         if not live.halted.done():
             self._is_sent = True
@@ -194,6 +219,10 @@ class Conversation:
             case TurnBegan() if not self.live:
                 self._on_unprompted(self)
                 self._is_sent = True
+            case TurnBegan() if self.live and _is_concluding(self.live):
+                # It went on before Roost had closed its turn, so that turn goes on too.
+                self.live.ended = asyncio.get_running_loop().create_future()
+                self.live.is_agents_move = True
             case Reopened(restoration) if self.live:
                 self._restoration = restoration
                 if restoration in _RESTORED and not self.keeper.was_asleep:
@@ -210,17 +239,15 @@ class Conversation:
         if session and live and not live.halted.done():
             session.answer(key, answer)
 
-    async def _cut_short(self, live: LiveTurn, own_work: asyncio.Task[None] | None) -> None:
+    async def _cut_short(self, live: LiveTurn, own_work: asyncio.Task[None]) -> None:
         keeper = self.keeper
         # Listed first: once its parent is gone, a child that cleared its environment cannot be traced.
         known = await asyncio.to_thread(processes.marked, keeper.marker)
         if keeper.session and keeper.agent and self._is_sent and not live.ended.done():
             await self._interrupt(keeper.session, keeper.agent, live)
-        if own_work:
-            own_work.cancel()
+        own_work.cancel()
         await keeper.end_processes(known)
-        if own_work:
-            await asyncio.wait([own_work])
+        await asyncio.wait([own_work])
 
     async def _interrupt(self, session: Session, agent: Agent, live: LiveTurn) -> None:
         was_heard = False
@@ -234,3 +261,11 @@ class Conversation:
             self._parts.roster.set_hung(agent, not was_heard)
         except RoostError as error:
             log.info("%s refused to stop chat %s: %s", agent.info.name, self.chat, error)
+
+
+async def _unless_halted(live: LiveTurn, work: asyncio.Future[Any]) -> None:
+    await asyncio.wait([work, live.halted], return_when=asyncio.FIRST_COMPLETED)
+
+
+def _is_concluding(live: LiveTurn) -> bool:
+    return live.ended.done() and live.ended.result().status is TurnStatus.COMPLETED and not live.halted.done()

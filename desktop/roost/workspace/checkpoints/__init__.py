@@ -1,0 +1,1 @@
+"""Recording a checkout's files as Git trees, and putting them back."""

@@ -1,0 +1,78 @@
+"""What is known to have changed between two checkpoints."""
+
+import asyncio
+import re
+from dataclasses import dataclass
+
+from roost.model.changes import Checkpoint, Step
+from roost.workspace.checkpoints.notes import Notes
+from roost.workspace.checkpoints.objects import Version, both, read, read_blobs
+from roost.workspace.git import Git
+
+_DIFF = ("diff-tree", "-r", "-z", "--no-ext-diff", "--no-textconv")
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    old: Version | None  # None is known to be absent
+    new: Version | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    changes: list[Change]
+    unknown: set[str]  # on one side they were there, but not recorded
+    before: Notes
+
+
+async def compare(git: Git, before: Checkpoint, after: Checkpoint) -> Comparison:
+    said, (old, new) = await both(
+        read(git, *_DIFF, "--no-renames", before.tree, after.tree), notes_of(git, before, after)
+    )
+
+    def parse() -> Comparison:
+        changes, names = [], said.names
+        unknown = {path for path, _ in old.left_out.items() ^ new.left_out.items()}
+        for about, path in zip(names[::2], names[1::2], strict=True):
+            old_mode, new_mode, old_blob, new_blob, _ = about[1:].split()
+            change = Change(path, _version(old_mode, old_blob), _version(new_mode, new_blob))
+            if (not change.old and old.covers(path)) or (not change.new and new.covers(path)):
+                unknown.add(path)
+            else:
+                changes.append(change)
+        return Comparison(changes, unknown, old)
+
+    return await asyncio.to_thread(parse)
+
+
+async def notes_of(git: Git, *checkpoints: Checkpoint) -> list[Notes]:
+    blobs = await read_blobs(git, (each.notes for each in checkpoints))
+    return await asyncio.to_thread(lambda: [Notes.decoded(blobs[each.notes]) for each in checkpoints])
+
+
+async def renames(git: Git, before: Checkpoint, after: Checkpoint) -> list[tuple[str, str]]:
+    asking = ("--find-renames", "--diff-filter=R", "--name-status")
+    names = (await read(git, *_DIFF, *asking, before.tree, after.tree)).names
+    return list(zip(names[1::3], names[2::3], strict=True))
+
+
+async def measured(git: Git, before: Checkpoint, after: Checkpoint) -> tuple[Step, list[Change]]:
+    """A renamed file counts once."""
+    if before.tree == after.tree:
+        return Step(before, after), []
+    comparison, said = await both(
+        compare(git, before, after), read(git, *_DIFF, "--find-renames", "--numstat", before.tree, after.tree)
+    )
+
+    def count() -> Step:
+        lines = re.findall(r"([\d-]+)\t([\d-]+)\t(?:\0([^\0]+)\0)?([^\0]+)\0", said.text)
+        known = [line for line in lines if {line[2] or line[3], line[3]} - comparison.unknown]
+        added, removed = (sum(int(line[side].replace("-", "0")) for line in known) for side in (0, 1))
+        return Step(before, after, len(known), added, removed)
+
+    return await asyncio.to_thread(count), comparison.changes
+
+
+def _version(mode: str, blob: str) -> Version | None:
+    return Version(mode, blob) if int(mode) else None

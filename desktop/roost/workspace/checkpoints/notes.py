@@ -1,0 +1,40 @@
+"""What a checkout held that its checkpoint's tree does not. Whatever is in neither was absent."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Notes:
+    unrecorded: set[str] = field(default_factory=set)  # files and whole folders, for whatever reason
+    # Those of them that a user would expect to be recorded, each with a stamp that changes when it does.
+    left_out: dict[str, str] = field(default_factory=dict)
+    empty_folders: set[str] = field(default_factory=set)
+
+    @classmethod
+    def decoded(cls, blob: bytes) -> "Notes":
+        unrecorded, left_out, empty_folders = json.loads(blob)
+        return cls(set(unrecorded), left_out, set(empty_folders))
+
+    def encoded(self) -> bytes:
+        parts = [sorted(self.unrecorded), self.left_out, sorted(self.empty_folders)]
+        return json.dumps(parts, sort_keys=True).encode()
+
+    def leave_out(self, path: str, stamp: str = "") -> None:
+        self.unrecorded.add(path)
+        self.left_out[path] = stamp
+
+    def covers(self, path: str) -> bool:
+        return path in self.unrecorded or not self.unrecorded.isdisjoint(folders_above(path))
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The deepest first, without the checkout's top."""
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    parents = {path.rpartition("/")[0] for path in paths} - {""}
+    return parents.union(*map(folders_above, parents))

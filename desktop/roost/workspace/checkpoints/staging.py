@@ -1,0 +1,45 @@
+"""The tree that committing everything would give, with line ends and filters applied."""
+
+import asyncio
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from roost.workspace.checkpoints.objects import UNNOTICED, both, scratch_folder
+from roost.workspace.checkpoints.private_index import places_of
+from roost.workspace.checkpoints.sorting import Sorting
+from roost.workspace.git import Git, Said, fed
+
+
+async def staged_tree(git: Git) -> str:
+    """As `git add -A` on a copy of the index, without oversized files and untracked repositories."""
+    *_, users_index = await places_of(git)
+    async with scratch_folder() as scratch:
+
+        async def run(*arguments: str, feed: bytes = b"") -> Said:
+            return await git.must(
+                f"Git cannot read the uncommitted work in {git.folder}.",
+                *(*UNNOTICED, "-c", "core.safecrlf=false", *arguments),
+                feed=feed,
+                add={"GIT_INDEX_FILE": str(scratch / "index")},
+            )
+
+        with suppress(FileNotFoundError):  # with its time, by which Git knows the entries to distrust
+            await asyncio.to_thread(shutil.copy2, users_index, scratch / "index")
+        touched, others = await both(
+            run("diff-files", "-z", "--name-only", "--ignore-submodules=dirty"),
+            run("ls-files", "-z", "--others", "--exclude-standard"),
+        )
+        gone, present = await asyncio.to_thread(_sorted, git.folder, set(touched.names), others.names)
+        if gone:
+            await run("update-index", "--force-remove", "-z", "--stdin", feed=fed(gone))
+        if present:
+            await run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", feed=fed(present))
+        return (await run("write-tree", "--missing-ok")).text
+
+
+def _sorted(top: Path, touched: set[str], others: list[str]) -> tuple[set[str], list[str]]:
+    sorting = Sorting(top)
+    folders = sorting.take([*touched, *(name for name in others if not name.endswith("/"))])
+    present = {*sorting.files, *folders}  # Git knows whether a folder is a submodule that has moved on
+    return touched - present - sorting.notes.unrecorded, sorted(present)
