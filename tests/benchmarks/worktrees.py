@@ -35,6 +35,17 @@ def write_files(sandbox, count, name, text):
         (folder / f"{name}{number}.txt").write_text(f"{text} {number}\n")
 
 
+def make_repository(sandbox):
+    write_files(sandbox, FILES, "file", "Line")
+    (sandbox.project / ".gitignore").write_text(".env\n")
+    (sandbox.project / ".env").write_text("KEY=1\n")
+    sandbox.git("init", "--quiet", "--initial-branch=main")
+    sandbox.git("config", "gc.auto", "0")  # it would run in the background, during the measurement
+    sandbox.git("add", "--all")
+    sandbox.git("commit", "--quiet", "--message=Start")
+    sandbox.git("repack", "-adq")
+
+
 async def creating(sandbox):
     """On the wall. The two take turns at going first, since the disk is slower for the second."""
     launcher, source = sandbox.launcher(), str(sandbox.project)
@@ -103,14 +114,7 @@ def measure():
     look.apply(Settings())
     with tempfile.TemporaryDirectory() as folder, EventLoop(app) as loop:
         sandbox = Sandbox(Path(folder).resolve())
-        write_files(sandbox, FILES, "file", "Line")
-        (sandbox.project / ".gitignore").write_text(".env\n")
-        (sandbox.project / ".env").write_text("KEY=1\n")
-        sandbox.git("init", "--quiet", "--initial-branch=main")
-        sandbox.git("config", "gc.auto", "0")  # it would run in the background, during the measurement
-        sandbox.git("add", "--all")
-        sandbox.git("commit", "--quiet", "--message=Start")
-        sandbox.git("repack", "-adq")
+        make_repository(sandbox)
         yield loop.run_until_complete(creating(sandbox))
         yield loop.run_until_complete(refreshing(sandbox))
 
