@@ -160,6 +160,7 @@ class Chat:
     started_at: float | None = None  # of its last turn, which ended at `updated_at`
     prompt_key: str = ""  # the same for chats that began with the same prompt
     undos: tuple[Undo, ...] = ()  # the last ones that have not been taken back, oldest first
+    put_back: tuple[str, ...] = ()  # the first files that an undo or a redo changed since the last prompt
     landing: Landing | None = None
     pull_request: PullRequest | None = None
 
