@@ -1,21 +1,33 @@
-"""Deleting a chat with its worktree, and recreating a worktree that somebody else deleted."""
+"""Deleting a chat with its worktree, removing a landed worktree alone, and recreating one that is gone."""
 
 import asyncio
 import os
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
+from roost.model.landing import Cleanup
 from roost.model.operations.chatting import DeleteChat
+from roost.model.operations.landing import PlanCleanup, RemoveWorktree
 from roost.model.operations.parallel import PlanDelete, RecreateWorktree
-from roost.model.worktrees import Removal, Worktree, WorktreeState
+from roost.model.worktrees import CommandName, Removal, Worktree, WorktreeState
+from roost.runtime.cleanup import is_landed, sizes
 from roost.runtime.conversations import Conversations
 from roost.runtime.dependencies import Dependencies
 from roost.runtime.drafting import Drafting
 from roost.runtime.handlers import handles
+from roost.runtime.handoff import present_folder
+from roost.runtime.landing_check import clear_scratch
+from roost.runtime.landing_run import idle_worktree, refuse_if_landing
 from roost.runtime.parts import Parts
+from roost.runtime.project_commands import approved_command, tear_down
 from roost.runtime.runs import Runs
+from roost.runtime.worktrees import refuse_if_missing
 from roost.workspace.git import Git
-from roost.workspace.removal import plan_removal, remove
+from roost.workspace.removal import check_confirmed, plan_removal, remove
 from roost.workspace.worktrees import recreate
 
 
@@ -44,16 +56,44 @@ class Deletion:
     async def _delete(self, delete: DeleteChat) -> None:
         if (await self._plan(PlanDelete(delete.chat))).worktree:  # a refusal ends no process
             await self._remove_worktree(delete)
-        await self._parts.chats.remove(self._deletable(delete.chat).id)
-        await self._conversations.forget(delete.chat)
+        chat = self._deletable(delete.chat)
+        await self._parts.chats.remove(chat.id)
+        await self._conversations.forget(chat.id)
+        await self._parts.checkpoints.forget(chat.id, Path(chat.home))
         await self._drafting.remove_unused_attachments()
+
+    @handles
+    async def _plan_cleanup(self, plan: PlanCleanup) -> list[Cleanup]:
+        project, _ = await self._parts.projects.require(plan.project)
+        found = await sizes(self._parts, project.folder)
+        return [await self._with_terms(each) if each.is_landed else each for each in found]
+
+    @handles
+    async def _remove_landed(self, wanted: RemoveWorktree) -> None:
+        parts, chat = self._parts, self._parts.chats[wanted.chat]
+        idle_worktree(parts, chat.id)
+        await parts.projects.require_for(chat)
+        await present_folder(parts, chat)
+        await approved_command(parts, chat, CommandName.TEARDOWN)
+        async with parts.worktrees.holding(chat.id) as worktree:
+            refuse_if_missing(worktree, chat.id)
+            ignored = await plan_removal(Git(parts.launcher, worktree.source), worktree)
+            if not await is_landed(parts, worktree):
+                raise RoostError(f"{worktree.branch} has work that has not landed, so its worktree stays.")
+            check_confirmed(ignored, wanted.ignored)
+            await self._runs.stop(chat.id)
+            for each in parts.chats.sharing(idle_worktree(parts, chat.id)):
+                await self._conversations.stop(parts.chats.stopped(each.id).id)
+                await self._conversations.release(each.id)
+            await self._take_away(chat, worktree, wanted.ignored, WorktreeState.REMOVED)
+        await parts.journal.commit()
 
     @handles
     async def _recreate(self, wanted: RecreateWorktree) -> None:
         parts = self._parts
         await parts.projects.require_for(parts.chats[wanted.chat])
         async with parts.worktrees.holding(wanted.chat) as worktree:
-            if worktree.state is not WorktreeState.MISSING:
+            if not worktree.is_gone:
                 raise RoostError(f"The worktree of {worktree.branch} is not missing.")
             await self._runs.stop(wanted.chat)
             for chat in parts.chats.sharing(worktree):  # their agents still stand in the folder that is gone
@@ -66,12 +106,32 @@ class Deletion:
         async with self._parts.worktrees.holding(delete.chat):
             await self._runs.stop(delete.chat)
             await self._conversations.stop(self._deletable(delete.chat).id)
-            if worktree := await self._own_worktree(self._deletable(delete.chat)):
-                await remove(Git(self._parts.launcher, worktree.source), worktree, delete.ignored)
-                self._parts.chats.set_worktree_state(worktree, WorktreeState.MISSING)
+            if worktree := await self._own_worktree(chat := self._deletable(delete.chat)):
+                await self._take_away(chat, worktree, delete.ignored, WorktreeState.MISSING)
+
+    async def _take_away(
+        self, chat: Chat, worktree: Worktree, confirmed: Collection[str], state: WorktreeState
+    ) -> None:
+        parts, git = self._parts, Git(self._parts.launcher, worktree.source)
+        if not worktree.is_gone and worktree.state is not WorktreeState.PLANNED:
+            check_confirmed(await plan_removal(git, worktree), confirmed)
+            if await tear_down(parts, chat, worktree):
+                confirmed = await plan_removal(git, worktree)  # with its own logs and caches
+        await remove(git, worktree, confirmed)
+        parts.chats.set_worktree_state(worktree, state)
+        with suppress(RoostError, OSError):  # the next landing makes it anew
+            await clear_scratch(parts, chat)
+
+    async def _with_terms(self, landed: Cleanup) -> Cleanup:
+        try:
+            worktree = idle_worktree(self._parts, landed.chat)
+            ignored = await plan_removal(Git(self._parts.launcher, worktree.source), worktree)
+        except RoostError as error:
+            return replace(landed, refusal=error.problem)
+        return replace(landed, ignored=ignored)
 
     def _deletable(self, chat_id: str) -> Chat:
-        chat = self._parts.chats.stopped(chat_id)
+        refuse_if_landing(chat := self._parts.chats.stopped(chat_id))
         if waiting := self._dependencies.waiting_for(chat_id):
             raise RoostError(
                 f"“{waiting[0].title}” waits for “{chat.title}”. Stop it, or end that wait, first."

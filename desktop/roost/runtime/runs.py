@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from roost.host import processes
 from roost.host.shell import run_shell
-from roost.host.tasks import LatestTask, Tasks
-from roost.model import limits
+from roost.host.tasks import Tasks
 from roost.model.chats import Chat, TurnStatus
 from roost.model.errors import RoostError
 from roost.model.events import ChatRemoved, Event, ProjectRemoved, RunChanged
@@ -15,9 +14,10 @@ from roost.model.operations.parallel import ReadRun, StartRun, StopRun
 from roost.model.worktrees import CommandName, ProjectCommand, Run, WorktreeState
 from roost.runtime.handlers import handles
 from roost.runtime.handoff import present_folder
+from roost.runtime.output_log import OutputLog
 from roost.runtime.parts import Parts
+from roost.runtime.project_commands import approved_command
 
-_ANNOUNCE_SECONDS = 0.1
 _WATCH_SECONDS = 0.5
 # What `api & web &` leaves would otherwise lose its log, and die of the closed pipe.
 _AWAITING_JOBS = "trap '[ $? != 0 ] || wait' EXIT; "
@@ -33,9 +33,12 @@ class _Running:
         self._parts = parts
         self._marker = parts.launcher.run_marker(chat.worktree.path)
         self._tasks = Tasks()
-        self._announcing = LatestTask(self._tasks.start)
+        self._log = OutputLog(self._tasks, self._announce)
         self._work = self._tasks.start(self._set_up_and_run(command))
         self._life = self._tasks.start(self._see_through())
+
+    def seen_by(self, chat: str) -> Run:
+        return replace(self.state, chat=chat, output=self._log.text)
 
     async def stop(self) -> None:
         self._work.cancel()
@@ -46,14 +49,13 @@ class _Running:
         await asyncio.wait([self._work])
         await asyncio.to_thread(processes.end_marked, self._marker)
         self.state = replace(self.state, is_running=False)
-        self._announcing.cancel()
-        self._announce()
+        self._log.announce()
 
     async def _set_up_and_run(self, command: ProjectCommand) -> None:
         try:
             exit_code = await self._set_up() or await self._run(command, _AWAITING_JOBS)
         except RoostError as error:
-            self._log(f"{error}\n")
+            self._log.write(f"{error}\n")
             exit_code = 1
         if exit_code == 0:
             await self._outlast_daemons()
@@ -74,7 +76,9 @@ class _Running:
             if not setup or is_in_use or not worktree.lacks_setup:
                 return 0
             if not projects.is_approved(self.chat.project, setup):
-                self._log("The set-up command has not been approved as it now reads, so it is left out.\n")
+                self._log.write(
+                    "The set-up command has not been approved as it now reads, so it is left out.\n"
+                )
                 return 0
             exit_code = await self._run(setup)
             chats.set_worktree_state(
@@ -83,18 +87,11 @@ class _Running:
             return exit_code
 
     async def _run(self, command: ProjectCommand, prelude: str = "") -> int | None:
-        self._log(f"$ {command.text.strip()}\n")
+        self._log.write(f"$ {command.text.strip()}\n")
         folder, variables = self.worktree.counterpart(command.folder), self.worktree.variables | self._marker
-        return await run_shell(self._parts.launcher, prelude + command.text, folder, variables, self._log)
-
-    def _log(self, text: str) -> None:
-        self.state = replace(self.state, output=(self.state.output + text)[-limits.RUN_LOG_CHARACTERS :])
-        if not self._announcing.is_running:
-            self._announcing.start(self._announce_soon())
-
-    async def _announce_soon(self) -> None:
-        await asyncio.sleep(_ANNOUNCE_SECONDS)
-        self._announce()
+        return await run_shell(
+            self._parts.launcher, prelude + command.text, folder, variables, self._log.write
+        )
 
     def _announce(self) -> None:
         for chat in self._parts.chats.sharing(self.worktree):
@@ -130,7 +127,7 @@ class Runs:
         async with self._changing[path]:
             if not (path in self._latest and self._latest[path].state.is_running):
                 self._latest[path] = _Running(self._parts, chat, await self._approved_command(chat))
-            return replace(self._latest[path].state, chat=chat.id)
+            return self._latest[path].seen_by(chat.id)
 
     @handles
     async def _stop(self, stop: StopRun) -> None:
@@ -140,16 +137,13 @@ class Runs:
     async def _read(self, read: ReadRun) -> Run | None:
         worktree = self._parts.chats[read.chat].worktree
         running = self._latest.get(worktree.path) if worktree else None
-        return replace(running.state, chat=read.chat) if running else None
+        return running.seen_by(read.chat) if running else None
 
     async def _approved_command(self, chat: Chat) -> ProjectCommand:
-        projects = self._parts.projects
-        await projects.require_for(chat)
+        await self._parts.projects.require_for(chat)
         await present_folder(self._parts, chat)
-        if not (command := await projects.command(chat.home, CommandName.RUN)):
+        if not (command := await approved_command(self._parts, chat, CommandName.RUN)):
             raise RoostError("This project has no `run` command. Add one to its .roost.toml.")
-        if not projects.is_approved(chat.project, command):
-            raise RoostError("The `run` command is new or changed, and has not been approved.", command.text)
         return command
 
     async def _stop_in(self, path: str) -> None:

@@ -15,6 +15,7 @@ from roost.workspace import branches
 from roost.workspace.checkouts import checkout_of
 from roost.workspace.git import Git
 from roost.workspace.proposal import included_files, propose
+from roost.workspace.scratch import scratch_ports
 
 
 class WorktreePlans:
@@ -37,7 +38,8 @@ class WorktreePlans:
         await branches.check_new_branch(git, branch, planned)
         copies = await included_files(source) if wish.copies is None else wish.copies
         others = [*(chat.worktree for chat in self._parts.chats if chat.worktree), *beside]
-        port = await asyncio.to_thread(free_range, [each.port for each in others])
+        scratch = await asyncio.to_thread(scratch_ports, self._parts.folders.data)
+        port = await asyncio.to_thread(free_range, [*scratch, *(each.port for each in others)])
         name = f"{PurePath(branch).name[:40]}-{new_id()[:4]}"
         path = self._parts.folders.data / "worktrees" / source.folder.name / name
         return Worktree(str(path), str(source.folder), branch, base, target, port, copies, wish.auto_commit)
@@ -90,4 +92,4 @@ def _writers_in(checkout: Path, chats: list[Chat]) -> list[Chat]:
 
 
 def _is_real(chat: Chat) -> bool:
-    return not chat.worktree or chat.worktree.state not in (WorktreeState.PLANNED, WorktreeState.MISSING)
+    return not chat.worktree or not (chat.worktree.is_gone or chat.worktree.state is WorktreeState.PLANNED)

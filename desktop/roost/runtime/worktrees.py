@@ -39,9 +39,10 @@ class Worktrees:
     async def _look(self, chat: str) -> Worktree:
         worktree = self._of(chat)
         if worktree.state is not WorktreeState.PLANNED:
-            if not await asyncio.to_thread(is_present, worktree):
+            is_there = await asyncio.to_thread(is_present, worktree)
+            if not is_there and not worktree.is_gone:
                 self._chats.set_worktree_state(worktree, WorktreeState.MISSING)
-            elif worktree.state is WorktreeState.MISSING:
+            elif is_there and worktree.is_gone:
                 self._chats.set_worktree_state(worktree, WorktreeState.READY)  # it was only moved for a while
         return self._of(chat)
 
@@ -52,8 +53,10 @@ class Worktrees:
 
 
 def refuse_if_missing(worktree: Worktree, chat: str) -> None:
-    if worktree.state is WorktreeState.MISSING:
+    if worktree.is_gone:
+        is_removed = worktree.state is WorktreeState.REMOVED
+        fate = "was removed after its work had landed" if is_removed else f"is gone from {worktree.path}"
         raise RoostError(
-            f"The worktree of {worktree.branch} is gone from {worktree.path}. "
+            f"The worktree of {worktree.branch} {fate}. "
             f"Recreate it in the window, or with: roost recreate {chat}"
         )

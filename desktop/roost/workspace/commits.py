@@ -1,13 +1,14 @@
 """Committing a worktree's work, and merging commits without a checkout."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from roost.model.errors import RoostError
 from roost.workspace.branches import tip_of
 from roost.workspace.git import Git, shown
-from roost.workspace.status import listed, status_of, under_way
+from roost.workspace.own_merge import own_merge, with_markers
+from roost.workspace.status import Status, listed, status_of, under_way
 
-_STAND_IN = {
+STAND_IN = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
     for field, value in (("NAME", "Roost"), ("EMAIL", "roost@localhost"))
@@ -23,75 +24,120 @@ class MergeConflict(RoostError):
 
 async def commit_all(git: Git, message: str) -> str | None:
     """Through `git commit`, so that hooks and signing apply. None if there is nothing to commit."""
-    if operation := await under_way(git):
+    status, is_merging = await committable(git)
+    if not status.is_dirty and not is_merging:
+        return None
+    await check_commit(git, status.untracked)
+    await git.must("Git could not stage the changes.", "add", "--all", "--sparse")
+    if not is_merging and not await has_staged(git):
+        return None
+    return await commit_index(git, message)
+
+
+async def committable(git: Git) -> tuple[Status, bool]:
+    """Refuses unless a commit may be made. Also gives whether that would conclude a merge of Roost's."""
+    operation = await under_way(git)
+    if operation and not (operation == "merge" and await own_merge(git)):
         raise RoostError(f"Nothing was committed, because a {operation} is in progress.")
     status = await status_of(git)
-    if status.conflicted:
-        raise RoostError(
-            f"Nothing was committed, because of unresolved conflicts in {listed(status.conflicted)}."
-        )
-    if not status.is_dirty:
-        return None
-    if nested := [name for name in status.untracked if name.endswith("/")]:
+    if unresolved := await with_markers(git, status) if operation else status.conflicted:
+        raise RoostError(f"Nothing was committed, because of unresolved conflicts in {listed(unresolved)}.")
+    return status, bool(operation)
+
+
+async def check_commit(git: Git, paths: Sequence[str]) -> None:
+    if nested := [name for name in paths if name.endswith("/")]:
         # Git would commit a pointer to it, and none of its files.
         raise RoostError(f"Nothing was committed, because {listed(nested)} is a Git repository of its own.")
-    if not await _has_identity(git):
-        raise RoostError("Nothing was committed, because Git has no user.name and user.email for you.")
-    await git.must("Git could not stage the changes.", "add", "--all", "--sparse")
-    staged = await git.run("diff", "--cached", "--quiet", "--no-ext-diff", "--ignore-submodules=none")
-    if staged.exit_code == 0:
-        return None
-    said = await git.run("commit", "--quiet", "--cleanup=whitespace", "--file=-", feed=_encoded(message))
+    await require_identity(git)
+
+
+async def has_staged(git: Git, index: Mapping[str, str] | None = None) -> bool:
+    said = await git.run(
+        "diff", "--cached", "--quiet", "--no-ext-diff", "--ignore-submodules=none", add=index
+    )
+    return said.exit_code != 0
+
+
+async def commit_index(git: Git, message: str, index: Mapping[str, str] | None = None) -> str:
+    command = ("commit", "--quiet", "--cleanup=whitespace", "--file=-")
+    said = await git.run(*command, feed=encoded(message), add=index)
     if said.exit_code == 1:
         raise RoostError("A Git hook rejected the commit.", f"{shown(said.text)}\n{said.diagnostic}".strip())
     if said.exit_code != 0:
-        signs = await git.maybe("config", "--type=bool", "commit.gpgSign") == "true"
-        raise RoostError(f"Git could not {'sign' if signs else 'make'} the commit.", said.diagnostic)
-    return await tip_of(git, "HEAD")
+        raise RoostError(
+            f"Git could not {'sign' if await signs(git) else 'make'} the commit.", said.diagnostic
+        )
+    return await commit_named(git, "HEAD")
 
 
 async def merge_commits(git: Git, commits: Sequence[str], message: str) -> str:
     """A commit that contains them all. No folder and no ref is touched."""
-    tips = [await _commit(git, each) for each in commits]
+    tips = [await commit_named(git, each) for each in commits]
     said = await git.must("Git cannot compare the commits.", "merge-base", "--independent", *tips)
     merged, *others = (tip for tip in dict.fromkeys(tips) if tip in said.text.split())
-    identity = {} if not others or await _has_identity(git) else _STAND_IN
     for other in others:
-        said = await git.run(
-            "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", merged, other
-        )
-        if said.exit_code == 1 and said.names:
-            raise MergeConflict(said.names[1:])
-        if said.exit_code != 0:
-            raise RoostError("Git could not merge the commits.", said.diagnostic)
-        said = await git.must(
-            "Git could not make the merge commit.",
-            *("commit-tree", "-p", merged, "-p", other, said.names[0]),
-            feed=_encoded(message),
-            add=identity,
-        )
-        merged = said.text
+        tree, conflicts = await merged_tree(git, merged, other)
+        if conflicts:
+            raise MergeConflict(conflicts)
+        merged = await joining(git, tree, [merged, other], message)
     return merged
 
 
+async def merged_tree(git: Git, ours: str, theirs: str, *options: str) -> tuple[str, list[str]]:
+    """With the paths that conflict, which hold markers in it."""
+    command = ("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z")
+    said = await git.run(*command, *options, ours, theirs)
+    if said.exit_code not in (0, 1) or not said.names:
+        raise RoostError("Git could not merge the commits.", said.diagnostic)
+    tree, *conflicts = said.names
+    if said.exit_code and not conflicts:  # a folder that was renamed in two ways
+        raise MergeConflict([])
+    return tree, conflicts
+
+
+async def joining(git: Git, tree: str, parents: Sequence[str], message: str) -> str:
+    """A commit that adds no work of its own, so it needs no hook, signature or identity."""
+    said = await git.must(
+        "Git could not make the merge commit.",
+        *("commit-tree", *(word for parent in parents for word in ("-p", parent)), tree),
+        feed=encoded(message),
+        add={} if await _has_identity(git) else STAND_IN,
+    )
+    return said.text
+
+
+async def contains(git: Git, commit: str, ancestor: str) -> bool:
+    return await git.maybe("merge-base", "--is-ancestor", ancestor, commit) is not None
+
+
 async def fast_forward(git: Git, commit: str) -> None:
-    tip = await _commit(git, commit)
+    tip = await commit_named(git, commit)
     said = await git.run("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-autostash", tip)
     if said.exit_code != 0:
-        is_behind = await git.maybe("merge-base", "--is-ancestor", "HEAD", tip) is not None
+        is_behind = await contains(git, tip, "HEAD")
         cause = "files in it are in the way" if is_behind else "it has commits of its own"
         raise RoostError(f"The worktree cannot move on to {tip[:10]}, because {cause}.", said.diagnostic)
 
 
-async def _commit(git: Git, name: str) -> str:
+async def commit_named(git: Git, name: str) -> str:
     if tip := await tip_of(git, name):
         return tip
     raise RoostError(f"There is no commit named {name}.")
+
+
+async def signs(git: Git) -> bool:
+    return await git.maybe("config", "--type=bool", "commit.gpgSign") == "true"
+
+
+async def require_identity(git: Git) -> None:
+    if not await _has_identity(git):
+        raise RoostError("Nothing was committed, because Git has no user.name and user.email for you.")
 
 
 async def _has_identity(git: Git) -> bool:
     return all([await git.maybe("var", f"GIT_{role}_IDENT") for role in ("AUTHOR", "COMMITTER")])
 
 
-def _encoded(message: str) -> bytes:
+def encoded(message: str) -> bytes:
     return (message.replace("\0", "").strip() or "Work in progress").encode(errors="replace") + b"\n"

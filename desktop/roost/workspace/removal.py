@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
 from roost.workspace.attempts import Attempt
 from roost.workspace.checkouts import is_git_data
+from roost.workspace.differences import private_index
 from roost.workspace.git import Git, fed, shown
 from roost.workspace.records import Record, Records, delete_folder, is_vacant, record_of, to_the_end
 from roost.workspace.status import GITLINK, Entry, entries_of, listed, status_of, under_way
@@ -33,11 +33,15 @@ async def remove(git: Git, worktree: Worktree, confirmed: Collection[str]) -> No
         await attempt.check_remains()
         await to_the_end(attempt.settle())
         record, ignored = await _inspect(attempt)
-        if unconfirmed := sorted(set(ignored).difference(confirmed)):
-            raise RoostError(f"Ignored files would go that were not confirmed: {listed(unconfirmed)}.")
+        check_confirmed(ignored, confirmed)
         await to_the_end(_discard(attempt, record))
     except OSError as error:
         raise RoostError(f"The worktree {worktree.path} could not be removed.", str(error)) from error
+
+
+def check_confirmed(ignored: Collection[str], confirmed: Collection[str]) -> None:
+    if unconfirmed := sorted(set(ignored).difference(confirmed)):
+        raise RoostError(f"Ignored files would go that were not confirmed: {listed(unconfirmed)}.")
 
 
 async def check_record(git: Git, record: Record) -> None:
@@ -97,7 +101,7 @@ async def _ignored_if_clean(git: Git, prefix: str) -> tuple[list[str], list[Path
         )
     status = await status_of(git, ignored=True)
     entries = await entries_of(git)
-    changed = status.changed or await _hidden_changes(git, entries)
+    changed = status.changed or await hidden_changes(git, entries)
     ignored, checkouts = [prefix + name for name in status.ignored], [git.folder]
     for name in await asyncio.to_thread(lambda: [each.path for each in entries if each.mode == GITLINK]):
         folder = git.folder / name
@@ -113,7 +117,7 @@ async def _ignored_if_clean(git: Git, prefix: str) -> tuple[list[str], list[Path
     return ignored, checkouts
 
 
-async def _hidden_changes(git: Git, entries: list[Entry]) -> list[str]:
+async def hidden_changes(git: Git, entries: list[Entry]) -> list[str]:
     """In files marked assume-unchanged or skip-worktree. An index without those marks shows them."""
     marked = await asyncio.to_thread(
         lambda: [
@@ -126,8 +130,7 @@ async def _hidden_changes(git: Git, entries: list[Entry]) -> list[str]:
         return []
     failure = f"Git cannot compare the files of {git.folder}."
     plain = ("-c", "core.ignoreStat=false", "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false")
-    with tempfile.TemporaryDirectory() as scratch:
-        index = {"GIT_INDEX_FILE": str(Path(scratch, "index"))}
+    with private_index() as index:
         await git.must(failure, *plain, "update-index", "-z", "--index-info", feed=fed(marked), add=index)
         return (await git.must(failure, *plain, "ls-files", "-z", "--modified", add=index)).names
 

@@ -52,12 +52,13 @@ async def _begin(git: Git, worktree: Worktree) -> Attempt | None:
 
 async def _make(attempt: Attempt, start: str | None, on_output: Callable[[str], None]) -> None:
     """Without a start, the branch exists."""
+    worktree = attempt.worktree
     try:
         await _clear_the_way(attempt)
         if start:
             await _make_branch(attempt, start)
         record = await _make_record(attempt)
-        await _fill(attempt, on_output)
+        await fill(attempt.git, worktree, attempt.records, on_output)
         await to_the_end(asyncio.to_thread(record.mark))
     except OSError as error:
         raise RoostError(f"The worktree {attempt.path} cannot be written.", str(error)) from error
@@ -97,13 +98,13 @@ async def _make_record(attempt: Attempt) -> Record:
     return record
 
 
-async def _fill(attempt: Attempt, on_output: Callable[[str], None]) -> None:
+async def fill(git: Git, worktree: Worktree, records: Records, on_output: Callable[[str], None]) -> None:
     """What `git worktree add` would do next, outside the lock, since it takes long."""
-    made = attempt.git.at(attempt.path)
-    on_output(f"Checking out {attempt.worktree.branch} in {attempt.path}")
+    made = git.at(worktree.path)
+    on_output(f"Checking out {worktree.branch} in {worktree.path}")
     await made.must(_FAILURE, "reset", "--hard", "--quiet", "--no-recurse-submodules", add=NO_PROMPTS)
-    await check_out_submodules(attempt.git.folder, made, attempt.records, on_output)
-    await copy_ignored(attempt.git, made, attempt.worktree.copies, attempt.records, on_output)
+    await check_out_submodules(git.folder, made, records, on_output)
+    await copy_ignored(git, made, worktree.copies, records, on_output)
     tip = (await made.must(_FAILURE, "rev-parse", "HEAD")).text
     said = await made.run("hook", "run", "--ignore-missing", "post-checkout", "--", "0" * len(tip), tip, "1")
     if said.exit_code != 0:  # as in Git, that does not undo the checkout

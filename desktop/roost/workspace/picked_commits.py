@@ -1,0 +1,81 @@
+"""Committing some of a checkout's files, while whatever else is staged stays staged."""
+
+import asyncio
+import shutil
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+from roost.model.errors import RoostError
+from roost.model.items import ChangeKind
+from roost.workspace.branches import tip_of
+from roost.workspace.commits import check_commit, commit_all, commit_index, committable, has_staged
+from roost.workspace.differences import ABSENT, differences, enter, private_index
+from roost.workspace.git import Git, fed, shown
+from roost.workspace.obstacles import check_unlocked
+from roost.workspace.own_merge import git_folder_of
+from roost.workspace.records import to_the_end
+from roost.workspace.status import Status, listed
+
+_FAILURE = "Git could not stage the changes."
+
+
+async def uncommitted(git: Git, status: Status) -> dict[str, ChangeKind]:
+    """What committing each file as it is on the disk would do."""
+    compared = {each.path: each for each in await differences(git, await last_commit(git), None)}
+    kinds = {}
+    for each in (compared[name] for name in status.changed if name in compared):
+        kind = ChangeKind.ADD if each.old_mode == ABSENT else ChangeKind.UPDATE
+        kinds[each.path] = ChangeKind.DELETE if each.mode == ABSENT else kind
+    kinds |= {name: ChangeKind.UPDATE if name in kinds else ChangeKind.ADD for name in status.untracked}
+    return dict(sorted(kinds.items()))
+
+
+async def last_commit(git: Git) -> str:
+    """Or the empty tree, before the first one."""
+    return await tip_of(git, "HEAD") or (await git.must(_FAILURE, "mktree")).text
+
+
+async def commit_picked(git: Git, message: str, paths: Collection[str]) -> str | None:
+    """The paths are as they were shown. None if they would change nothing."""
+    status, is_merging = await committable(git)
+    kinds, wanted = await uncommitted(git, status), set(paths)
+    picked = {name: kind for name, kind in kinds.items() if shown(name) in wanted}
+    if unknown := wanted.difference(map(shown, picked)):
+        raise RoostError(f"Nothing was committed, because {listed(sorted(unknown))} has no change to commit.")
+    if is_merging:
+        if picked != kinds:
+            raise RoostError("Nothing was committed, because a merge can only be committed with all files.")
+        return await commit_all(git, message)
+    await check_commit(git, list(picked))
+    await check_unlocked(git)
+    before = await last_commit(git)
+    with private_index() as index:
+        await _stage(git, before, picked, index)
+        if not await has_staged(git, index):
+            return None
+        try:
+            return await commit_index(git, message, index)
+        finally:  # also when it is cancelled in the post-commit hook
+            await to_the_end(_catch_up(git, before, picked))
+
+
+async def _stage(git: Git, head: str, picked: Mapping[str, ChangeKind], index: Mapping[str, str]) -> None:
+    """It starts from a copy, so that hooks find the sparse marks and need not read every file."""
+    with suppress(FileNotFoundError):
+        await asyncio.to_thread(shutil.copy2, await git_folder_of(git) / "index", index["GIT_INDEX_FILE"])
+    await git.must(_FAILURE, "read-tree", "--reset", "-i", "--no-recurse-submodules", head, add=index)
+    gone = [name for name, kind in picked.items() if kind is ChangeKind.DELETE]
+    present = [name for name, kind in picked.items() if kind is not ChangeKind.DELETE]
+    for options, names in ((["--force-remove"], gone), (["--add", "--replace"], present)):
+        await git.must(_FAILURE, "update-index", *options, "-z", "--stdin", feed=fed(names), add=index)
+
+
+async def _catch_up(git: Git, before: str, picked: Collection[str]) -> None:
+    """Bring the real index level with the commit, in which a hook may have changed further files."""
+    if (commit := await last_commit(git)) == before:
+        return
+    command = ("diff-index", "--cached", "-z", "--no-renames", "--name-only", "--ignore-submodules=none")
+    staged = set((await git.must(_FAILURE, *command, before, "--")).names).difference(picked)
+    await check_unlocked(git, "The commit was made, but its files could not be staged")
+    await enter(git, [each for each in await differences(git, before, commit) if each.path not in staged])
+    await git.run("update-index", "-q", "--refresh")

@@ -1,0 +1,64 @@
+"""Bringing a worktree up to date with its target."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from roost.model.errors import RoostError
+from roost.workspace.checkouts import is_git_data
+from roost.workspace.commits import commit_named, contains, merged_tree, require_identity
+from roost.workspace.differences import differences
+from roost.workspace.git import NO_PROMPTS, Git, shown
+from roost.workspace.landed import standing_of
+from roost.workspace.obstacles import check_way_is_clear
+from roost.workspace.own_merge import SIGNATURE, own_merge, with_markers
+from roost.workspace.status import GITLINK, status_of
+from roost.workspace.targets import Target
+
+
+async def unresolved(git: Git) -> list[str]:
+    """Of a merge that Roost began earlier."""
+    return await with_markers(git, await status_of(git)) if await own_merge(git) else []
+
+
+async def merge_target(git: Git, target: Target, branch: str) -> list[str]:
+    """Into a clean worktree. Gives the paths that conflict, with which the merge stays under way."""
+    work, tip = await commit_named(git, "HEAD"), await target.tip()
+    if await contains(git, work, tip):
+        return []
+    if not await contains(git, tip, work):
+        await require_identity(git)
+    other = (await standing_of(git, work, tip)).merge_with
+    tree, _ = await merged_tree(git, work, other)
+    await check_way_is_clear(git, work, tree, "The update")
+    said = await git.run(
+        *("-c", "rerere.enabled=false", "merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit"),
+        *("--no-autostash", "--no-overwrite-ignore", "--no-log"),
+        *(f"--message=Merge {target.name} into {branch}\n\n{SIGNATURE}", other),
+        add=NO_PROMPTS,
+    )
+    conflicts = (await status_of(git)).conflicted if said.exit_code else []
+    if not said.exit_code or await own_merge(git):
+        await follow_submodules(git, work, tree, [target.git.folder])
+    if said.exit_code and not conflicts:
+        raise RoostError(
+            f"Git could not merge {target.name}.", f"{shown(said.text)}\n{said.diagnostic}".strip()
+        )
+    return conflicts
+
+
+async def follow_submodules(git: Git, old: str, new: str, donors: Sequence[Path]) -> None:
+    """One that stayed behind would be committed later as a step back. `donors` may have its new commit."""
+    for each in await differences(git, old, new):
+        inner = git.at(git.folder / each.path)
+        if each.old_mode == each.mode == GITLINK and await asyncio.to_thread(
+            is_git_data, inner.folder / ".git"
+        ):
+            for donor in [*(str(donor / each.path) for donor in donors), "origin"]:
+                if await inner.maybe("cat-file", "-e", each.blob) is None:
+                    await inner.run("fetch", "--no-tags", "--", donor, each.blob, add=NO_PROMPTS)
+            await inner.must(
+                f"The submodule {shown(each.path)} could not move on to {each.blob[:10]}.",
+                *("checkout", "--quiet", "--detach", "--no-overwrite-ignore", each.blob, "--"),
+            )
+            await follow_submodules(inner, each.old_blob, each.blob, [donor / each.path for donor in donors])
