@@ -114,7 +114,8 @@ def _chat(menu: QMenu, shell: Shell) -> None:
     ]
     menu.addSeparator()
     for text, act in actions.for_any_chat():
-        reading.append(_add(menu, text, lambda act=act: shell.link.do(act(current.require()))))
+        keys = ["Ctrl+Shift+D"] * (act == actions.work.changes)
+        reading.append(_add(menu, text, lambda act=act: shell.link.do(act(current.require())), *keys))
     _enable_when(shell, partial(_shows_a_chat, shell), *reading)
 
 

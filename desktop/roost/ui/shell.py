@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from contextlib import AsyncExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,7 @@ from roost.ui.chat.page import ChatPage
 from roost.ui.chat_list import ChatList
 from roost.ui.link import Link
 from roost.ui.menus import fill_menus
-from roost.ui.navigator import CHAT, PROCESSES, SETTINGS, WELCOME, Navigator
+from roost.ui.navigator import CHANGES, CHAT, COMPARE, PROCESSES, SETTINGS, WELCOME, Navigator
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.welcome import WelcomePage
 from roost.ui.palette import Palette
@@ -51,6 +52,7 @@ class Shell:
 
     def __init__(self, window: MainWindow, link: Link) -> None:
         self.window, self.link = window, link
+        self.closers = AsyncExitStack()  # for the pages that are built later
         self.current = OpenChat(link)
         self.banners = Banners(link, window.banners)
         self.picker = Picker(window.body, link.latest())
@@ -63,6 +65,8 @@ class Shell:
         navigator.builders = {
             CHAT: lambda: self.chat_page,
             PROCESSES: self._build_processes,
+            CHANGES: self._build_changes,
+            COMPARE: self._build_compare,
             WELCOME: partial(WelcomePage, link, navigator),
             SETTINGS: partial(SettingsPage, link, window.folders),
         }
@@ -74,6 +78,7 @@ class Shell:
         window.activated.connect(self._show_place)
         navigator.moved.connect(self._show_place)
         self.current.changed.connect(self._show_place)
+        self.current.switched.connect(self._leave_a_deleted_chat)
         self.current.switched.connect(partial(self.banners.show, None))
         self.chat_page.composer.accepted.connect(partial(self.banners.show, None))
         link.settings_changed.connect(look.apply)
@@ -92,12 +97,27 @@ class Shell:
 
     async def close(self) -> None:
         await self.chat_page.dispose()
+        await self.closers.aclose()
         await self.link.close()
 
     def _build_processes(self) -> QWidget:
         from roost.ui.canvas.page import ProcessesPage
 
         return ProcessesPage(self.window, self.link, self.actions)
+
+    def _build_changes(self) -> QWidget:
+        from roost.ui.review.page import ChangesPage
+
+        return ChangesPage(self)
+
+    def _build_compare(self) -> QWidget:
+        from roost.ui.review.compare import ComparePage
+
+        return ComparePage(self)
+
+    def _leave_a_deleted_chat(self) -> None:
+        if self.navigator.page in (CHANGES, COMPARE) and not self.current.id:
+            self.navigator.show(CHAT)
 
     def _connect_sidebar(self) -> None:
         sidebar, navigator = self.window.sidebar, self.navigator
@@ -115,7 +135,7 @@ class Shell:
 
     def _show_place(self) -> None:
         page, sidebar = self.navigator.page, self.window.sidebar
-        chat = self.current.chat if page == CHAT else None
+        chat = self.current.chat if page in (CHAT, CHANGES, COMPARE) else None
         sidebar.new_chat.light(page == CHAT and not chat)
         sidebar.processes.light(page == PROCESSES)
         sidebar.agents.light(page == WELCOME)
@@ -123,5 +143,5 @@ class Shell:
         self.chat_list.light(chat.id if chat else "")
         # Qt takes [*] in a title as a placeholder, and a doubled one as the text itself.
         self.window.setWindowTitle(f"{chat.title.replace('[*]', '[*][*]')} - Roost" if chat else "Roost")
-        if chat and chat.unread and self.window.isActiveWindow():
+        if page == CHAT and chat and chat.unread and self.window.isActiveWindow():
             self.link.do(UpdateChat(chat.id, unread=False))

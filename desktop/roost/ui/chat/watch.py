@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QTimer
 
-from roost.model.events import Event, LandingLogged, RunChanged
+from roost.model.events import CommentsChanged, Event, LandingLogged, RunChanged
 from roost.model.operations import Operation
 from roost.ui.link import Link
 
@@ -18,7 +18,7 @@ class Watch(Generic[T]):
     def __init__(
         self,
         link: Link,
-        change: type[RunChanged | LandingLogged],
+        change: type[RunChanged | LandingLogged | CommentsChanged],
         read: Callable[[str], Operation[T]],
         show: Callable[[T | None], None],
     ) -> None:

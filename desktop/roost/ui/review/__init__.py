@@ -1,0 +1,1 @@
+"""Reviewing work: the Changes page, and tasks side by side."""

@@ -1,0 +1,119 @@
+"""The Changes page: what a chat, or one of its turns, did to the files."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from roost.host.tasks import Tasks
+from roost.model.errors import Problem, RoostError
+from roost.ui.review.browser import Browser
+from roost.ui.review.comments import CommentBar
+from roost.ui.review.header import ChangesHeader, undo_of
+from roost.ui.review.placeholder import Placeholder
+from roost.ui.review.watch import ChangesWatch
+from roost.ui.review.wording import one_line
+from roost.ui.transcript.wording import Sign
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.layout import column, holding, replace_contents
+from roost.ui.widgets.notice import Notice
+
+if TYPE_CHECKING:
+    from roost.ui.shell import Shell
+
+_NAMED_FILES = 3
+
+
+class ChangesPage(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell, link, self._tasks = shell, shell.link, Tasks()
+        self.watch = watch = ChangesWatch(link, self)
+        self._header = ChangesHeader(link, watch, shell.actions)
+        self._comments = CommentBar(link, shell.picker, shell.navigator.open_chat)
+        self.browser = Browser(link, watch, shell.actions, self._comments, self._tasks)
+        self._placeholder, self._stack = Placeholder(), QStackedWidget()
+        self._placeholder.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        for each in (self._placeholder, self.browser):
+            self._stack.addWidget(each)
+        self._notes = column(spacing=6, margins=(12, 8, 12, 8))
+        self._notes_holder = holding(self._notes)
+        self._noted: object = None
+        self.setLayout(column(self._header, self._notes_holder, self._stack, self._comments, spacing=0))
+        self._unsubscribe = link.runtime.subscribe(watch.take)
+        watch.changed.connect(self._show)
+        self._comments.done_writing.connect(self.setFocus)
+        shell.navigator.changes_wanted.connect(self._follow)
+        shell.window.activated.connect(watch.look_again)  # back from an editor, a terminal or a dialog
+        shell.closers.push_async_callback(self._dispose)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.watch.set_awake(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.watch.set_awake(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._shell.navigator.open_chat(self.watch.id)
+        else:
+            event.ignore()
+
+    def _follow(self, number: int | None) -> None:
+        chat = self._shell.current.require().id
+        self._comments.follow(chat)
+        self.watch.follow(chat, number)
+        self._header.ask_about_pull_requests()
+
+    def _show(self) -> None:
+        changes, had_focus = self.watch.changes, self.hasFocus() or self.browser.tree.hasFocus()
+        shown = self.browser if changes and changes.files else self._placeholder
+        if self.watch.problem:
+            self._placeholder.fail(self.watch.problem, self.watch.look_again)
+        elif not changes:
+            self._placeholder.wait()
+        elif not changes.files:
+            why = changes.why_empty or "The files are as they were before."
+            self._placeholder.say(Sign("No changes", "file-diff", "link"), why)
+        else:
+            self._placeholder.clear()
+        self.browser.show_changes(changes)
+        if shown is not self.focusProxy():
+            self._stack.setCurrentWidget(shown)
+            self.setFocusProxy(shown)
+            if had_focus:
+                self.setFocus()
+        self._show_notes()
+        self._comments.offer_keys(shown is self.browser)
+
+    def _show_notes(self) -> None:
+        chat, undo, changes = self.watch.chat, undo_of(self.watch), self.watch.changes
+        left_out = changes.left_out if changes else ()
+        if (undo, left_out) == self._noted:
+            return
+        self._noted, notes = (undo, left_out), []
+        if chat and undo:
+            redo = Button("Redo", lambda: self._shell.link.do(self._shell.actions.work.redo(chat, undo.id)))
+            said = Problem("This turn has been undone. These were its changes.")
+            notes.append(Notice(said, redo, icon="undo-2", tone="dim"))
+        if left_out:
+            names, has_more = [one_line(path) for path in left_out], len(left_out) > _NAMED_FILES
+            named = ", ".join(names[:_NAMED_FILES]) + " and more" * has_more
+            said = Problem(
+                f"Not compared, being too large or a repository of its own: {named}",
+                "\n".join(names) * has_more,
+            )
+            notes.append(Notice(said, icon="info", tone="dim"))
+        replace_contents(self._notes, *notes)
+        self._notes_holder.setVisible(bool(notes))
+
+    async def _dispose(self) -> None:
+        self._unsubscribe()
+        self._comments.watch.close()
+        await self._tasks.close()
+        with suppress(RoostError):  # the window that could have said why is gone
+            await self._comments.save_draft()
