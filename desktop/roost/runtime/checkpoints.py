@@ -93,16 +93,20 @@ class Checkpoints:
             await asyncio.wait(waited)
 
     async def share(self, source: Chat, fork: str) -> None:
-        git = Git(self._launcher, repository_of(source))
+        git = Git(self._launcher, _repository_of(source))
         try:
             await objects.keep(git, fork, await objects.kept(git, source.id))
         except RoostError as error:
             log.info("Chat %s has no checkpoints to share: %s", source.id, error)
 
-    async def release(self, chat: Chat, dropped: Iterable[Step], remaining: Iterable[Step]) -> None:
-        unneeded = _objects_of(dropped) - _objects_of(remaining)
+    async def release(self, chat_id: str, dropped: Iterable[Turn], remaining: Iterable[Turn]) -> None:
+        chat = self._chats[chat_id]
+        needed = [*(turn.step for turn in remaining), *(undo.step for undo in chat.undos)]
+        if chat.status.is_open:  # its new turn may have begun from the very same files
+            return
+        unneeded = _objects_of(turn.step for turn in dropped) - _objects_of(needed)
         try:
-            await objects.let_go(Git(self._launcher, repository_of(chat)), chat.id, unneeded)
+            await objects.let_go(Git(self._launcher, _repository_of(chat)), chat.id, unneeded)
         except RoostError as error:
             log.info("Checkpoints of chat %s stay until it is deleted: %s", chat.id, error)
 
@@ -162,10 +166,10 @@ class Checkpoints:
                 await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
 
-def repository_of(chat: Chat) -> Path:
+def _repository_of(chat: Chat) -> Path:
     """Where its refs can be reached, also once its worktree is gone."""
     return Path(chat.worktree.source if chat.worktree else chat.folder)
 
 
-def _objects_of(steps: Iterable[Step]) -> set[str]:
-    return objects.objects_of(each for step in steps for each in (step.before, step.after))
+def _objects_of(steps: Iterable[Step | None]) -> set[str]:
+    return objects.objects_of(each for step in steps if step for each in (step.before, step.after))

@@ -23,7 +23,7 @@ from roost.runtime.parts import Parts
 from roost.runtime.preparation import Preparation
 from roost.runtime.refusals import check_agent
 from roost.runtime.session_keeper import SessionKeeper
-from roost.runtime.turn_step import close_step, open_step
+from roost.runtime.turn_step import close_step, open_step, with_put_back
 from roost.store import queries
 from roost.workspace.checkouts import branch_of
 
@@ -176,8 +176,12 @@ class Conversation:
         live.is_agents_move = True
         live.take(Heard())
         if not live.halted.done():
+            if put_back := () if prompt.is_command else parts.chats[self.chat].put_back:
+                prompt = with_put_back(live, prompt, put_back)
             self._is_sent = True
             await session.send(prompt, live.turn.choice)
+            if put_back and parts.chats[self.chat].put_back == put_back:
+                parts.chats.update(self.chat, put_back=())
 
     async def _choose_agent(self, live: LiveTurn) -> AgentStatus:
         parts, chat = self._parts, self._parts.chats[self.chat]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 
 from roost.model.agents import Agent, Capability, PastConversation, PastEntry
+from roost.model.changes import Undo
 from roost.model.chats import Bookmark, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
 from roost.model.items import Item, ItemKind, ItemStatus
@@ -25,8 +26,9 @@ class History:
     @handles
     async def _rewind(self, rewind: RewindChat) -> Prompt:
         chat = self._parts.chats.stopped(rewind.chat)
-        dropped = await self._parts.store.run(queries.exchanges, chat.id, rewind.number, rewind.number + 1)
-        if not dropped:
+        await self._parts.checkpoints.settled(chat)
+        turns = await self._parts.store.run(queries.started_turns, chat.id, 0, chat.turn_count)
+        if not 0 <= rewind.number < len(turns):
             raise RoostError(f"This chat has no turn {rewind.number}.")
         bookmark = await self._bookmark_before(chat, rewind.number)
         await self._conversations.release(chat.id)
@@ -37,10 +39,13 @@ class History:
             chat.id, turn_count=rewind.number, bookmark=bookmark, context=None, status=TurnStatus.COMPLETED
         )
         await self._parts.journal.commit()
-        return dropped[0].turn.prompt
+        dropped, remaining = turns[rewind.number :], turns[: rewind.number]
+        await self._parts.checkpoints.release(chat.id, dropped, remaining)
+        return dropped[0].prompt
 
     @handles
     async def _fork(self, fork: ForkChat) -> Chat:
+        await self._parts.checkpoints.settled(self._parts.chats[fork.chat])
         source, now = self._parts.chats.stopped(fork.chat), time.time()
         chat = replace(
             source,
@@ -55,8 +60,11 @@ class History:
             archived=False,
             waits_for=(),
             heard_from=(),
+            landing=None if source.is_landing else source.landing,
         )
+        chat = replace(chat, undos=await self._undos_for(chat.id, source))
         await self._parts.chats.add(chat, TurnsCopied(source.id, chat.id, source.turn_count))
+        await self._parts.checkpoints.share(source, chat.id)
         return chat
 
     @handles
@@ -93,6 +101,17 @@ class History:
         ]
         await self._parts.chats.add(chat, *rows)
         return chat
+
+    async def _undos_for(self, fork: str, source: Chat) -> tuple[Undo, ...]:
+        """They must name the fork's copies of the turns."""
+        if not source.undos:
+            return ()
+        turns = await self._parts.store.run(queries.started_turns, source.id, 0, source.turn_count)
+        copies = {turn.id: f"{fork}-{turn.number}" for turn in turns}
+        return tuple(
+            replace(undo, whole_turns=tuple(copies[turn] for turn in undo.whole_turns if turn in copies))
+            for undo in source.undos
+        )
 
     async def _bookmark_before(self, chat: Chat, number: int) -> Bookmark | None:
         """Where the agent's own record stands just before a turn. None is an empty conversation."""

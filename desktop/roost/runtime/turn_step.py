@@ -1,12 +1,13 @@
 """The checkpoints round one writing turn. Without them the turn goes on, and cannot be undone."""
 
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from roost.model import limits
 from roost.model.changes import Checkpoint, Step
-from roost.model.chats import Access
+from roost.model.chats import Access, Prompt
 from roost.model.errors import RoostError
 from roost.model.items import ActionKind, Detail, Item
 from roost.runtime.live_turn import LiveTurn
@@ -17,6 +18,7 @@ from roost.workspace.checkpoints.comparing import measured
 from roost.workspace.git import Git
 from roost.workspace.status import listed
 
+TOLD_PATHS = 50  # of those that were put back
 _LOOKED_BACK = 10  # turns, for what the user has been told already
 
 
@@ -55,6 +57,21 @@ async def close_step(parts: Parts, live: LiveTurn) -> None:
         return
     live.update(step=replace(step, accounted=accounted))
     _name_left_out(live, after, before.left_out)
+
+
+def with_put_back(live: LiveTurn, prompt: Prompt, paths: Sequence[str]) -> Prompt:
+    """Or the agent would build on edits that are gone."""
+    lines = [f"- {json.dumps(path, ensure_ascii=False)}" for path in paths[:TOLD_PATHS]]
+    lines += ["- and more"] if len(paths) > TOLD_PATHS else []
+    told = "\n".join(
+        [
+            "Since your last turn, the user has put these files back to an earlier state, by undo or redo.",
+            "Read them again before you rely on them. The paths are from the top of the checkout.",
+            *lines,
+        ]
+    )
+    live.recorder.add_notice("The agent is told which files were put back.", told)
+    return replace(prompt, text=f"{told}\n\n{prompt.text}")
 
 
 async def _actions_of(parts: Parts, live: LiveTurn) -> list[tuple[Item, Detail]]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from roost.model.changes import Checkpoint
 from roost.model.errors import RoostError
-from roost.workspace.checkpoints.notes import folders_of
+from roost.workspace.checkpoints.notes import Notes, folders_of, stamp_of
 from roost.workspace.checkpoints.objects import UNNOTICED, both, write_blob
 from roost.workspace.checkpoints.private_index import PrivateIndex
 from roost.workspace.checkpoints.sorting import Sorting
@@ -73,11 +73,17 @@ class Recording:
         except OSError as error:
             raise RoostError(f"Roost cannot record the files of {self._git.folder}.", str(error)) from error
         notes = sorting.notes
-        notes.unrecorded |= difference.sparse & difference.missing
-        encoded = await asyncio.to_thread(notes.encoded)
-        tree, blob = await both(index.run("write-tree"), write_blob(self._git, encoded))
+        tree, blob = await both(index.run("write-tree"), self._write(notes, difference))
         self._known = (index, difference)
         return Checkpoint(tree.text, blob, tuple(map(shown, sorted(notes.left_out)[:_NAMED])))
+
+    async def _write(self, notes: Notes, difference: _Difference) -> str:
+        def completed() -> bytes:
+            notes.stamps = {stamp_of(self._git.folder, path) for path in notes.unrecorded} - {""}
+            notes.unrecorded |= difference.sparse & difference.missing
+            return notes.encoded()
+
+        return await write_blob(self._git, await asyncio.to_thread(completed))
 
     async def _compare(self, index: PrivateIndex, known: _Difference | None) -> _Difference:
         stamp = await asyncio.to_thread(_stamp_of, index.users_index)

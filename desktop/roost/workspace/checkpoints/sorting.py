@@ -8,7 +8,7 @@ from pathlib import Path
 
 from roost.model import limits
 from roost.workspace.checkouts import is_git_data
-from roost.workspace.checkpoints.notes import Notes
+from roost.workspace.checkpoints.notes import Notes, stamp_of
 
 
 class Sorting:
@@ -39,7 +39,7 @@ class Sorting:
             elif not stat.S_ISREG(about.st_mode):
                 self.notes.unrecorded.add(path)
             elif about.st_size > limits.CHECKPOINT_FILE_BYTES or not os.access(full, os.R_OK):
-                self.notes.leave_out(path, f"{about.st_size} {about.st_mtime_ns}")
+                self.notes.leave_out(path, stamp_of(self._top, path))
             else:
                 self.files.add(path)
         return folders

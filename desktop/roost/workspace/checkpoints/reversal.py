@@ -1,0 +1,142 @@
+"""Works out what taking back some steps would do to the files as they are now. It changes none of them."""
+
+import asyncio
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from roost.model.changes import Checkpoint, Hunk, Step, UndoPlan
+from roost.model.errors import RoostError
+from roost.workspace.checkpoints.comparing import Change, Comparison, compare, notes_of, renames
+from roost.workspace.checkpoints.merging import Clash, one_hunk, without
+from roost.workspace.checkpoints.notes import folders_above, folders_of, stamp_of
+from roost.workspace.checkpoints.objects import Version, both, versions_in
+from roost.workspace.git import Git, shown
+from roost.workspace.status import listed
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Its paths are as they are shown."""
+
+    path: str | None = None
+    hunk: Hunk | None = None
+    kept: Collection[str] = ()
+
+
+EVERYTHING = Selection()
+
+
+@dataclass
+class Reversal:
+    changes: list[Change] = field(default_factory=list)  # from what is there now
+    doubted: set[str] = field(default_factory=set)
+    beyond_reach: set[str] = field(default_factory=set)
+    old_folders: set[str] = field(default_factory=set)  # they were there before, so they stay though empty
+    is_known: bool = False  # the steps changed something of what was selected
+
+    @property
+    def plan(self) -> UndoPlan:
+        restored = {change.path for change in self.changes if change.new}
+        deleted = {change.path for change in self.changes if not change.new}
+        groups = (restored, deleted, self.doubted & (restored | deleted), self.beyond_reach)
+        return UndoPlan(*(tuple(sorted(map(shown, group))) for group in groups))
+
+
+async def reversal_of(
+    git: Git, steps: Sequence[Step], now: Checkpoint, selection: Selection = EVERYTHING
+) -> Reversal:
+    """`steps` are in the order in which they happened."""
+    present, (notes,) = await both(versions_in(git, now.tree), notes_of(git, now))
+    reversal, kept = Reversal(), set(selection.kept)
+    wanted: dict[str, Version | None] = {}
+    clashes: set[str] = set()
+    for step in reversed(steps):
+        accounted = set(step.accounted)
+        for change in await _selected(git, step, selection, reversal):
+            path, reversal.is_known = change.path, True
+            current = wanted.get(path, present.get(path))
+            if shown(path) in kept:
+                continue
+            if path not in present and notes.covers(path):
+                reversal.beyond_reach.add(path)
+                continue
+            try:
+                wanted[path] = await without(git, change, current)
+            except Clash:
+                clashes.add(path)
+                continue
+            if wanted[path] != current and shown(path) not in accounted:
+                reversal.doubted.add(path)
+    changes = (Change(path, present.get(path), version) for path, version in sorted(wanted.items()))
+    reversal.changes = [change for change in changes if change.old != change.new]
+    reversal.beyond_reach -= {change.path for change in reversal.changes}
+    if clashes:
+        raise RoostError(
+            f"Nothing was undone, because that would overwrite later changes to {listed(sorted(clashes))}.",
+            shown("\n".join(sorted(clashes))),
+        )
+    if obstacles := await asyncio.to_thread(_obstacles, git.folder, reversal.changes):
+        raise RoostError(
+            f"Nothing was undone, because that would overwrite {listed(obstacles)}.",
+            shown("\n".join(obstacles)),
+        )
+    return reversal
+
+
+async def _selected(git: Git, step: Step, selection: Selection, reversal: Reversal) -> list[Change]:
+    assert step.after
+    comparison = await compare(git, step.before, step.after)
+    moved = await asyncio.to_thread(_moved_into_view, git.folder, comparison)
+    changes, unknown = (
+        [each for each in comparison.changes if each.path not in moved],
+        comparison.unknown | moved,
+    )
+    empty = comparison.before.empty_folders
+    reversal.old_folders = empty | folders_of(empty | comparison.before.unrecorded)
+    if selection.path is None:
+        reversal.beyond_reach |= unknown
+        return changes
+    reversal.beyond_reach |= {path for path in unknown if shown(path) == selection.path}
+    by_path = {change.path: change for change in changes}
+    named = [path for path in by_path if shown(path) == selection.path]
+    if len(named) > 1:
+        raise RoostError(f"Several files are shown as {selection.path}. Undo the whole turn instead.")
+    if not named:
+        return []
+    pairs = (pair for pair in await renames(git, step.before, step.after) if named[0] in pair)
+    source, target = next((pair for pair in pairs if by_path.keys() >= set(pair)), (named[0], named[0]))
+    if selection.hunk:
+        return [await one_hunk(git, Change(target, by_path[source].old, by_path[target].new), selection.hunk)]
+    return [by_path[path] for path in {source, target}]
+
+
+def _moved_into_view(top: Path, comparison: Comparison) -> set[str]:
+    """They look created, but are unrecorded files under a new name, which nothing could bring back."""
+    created = {change.path for change in comparison.changes if not change.old}
+    moved = {
+        path for path in created | folders_of(created) if stamp_of(top, path) in comparison.before.stamps
+    }
+    return {path for path in created if path in moved or not moved.isdisjoint(folders_above(path))}
+
+
+def _obstacles(top: Path, changes: Sequence[Change]) -> list[str]:
+    """What stands where a file would come back, or where a folder of it would."""
+    going = {change.path for change in changes if not change.new}
+    coming = {change.path for change in changes if change.new}
+    found: set[str] = set()
+    for path in (change.path for change in changes if not change.old):
+        found |= coming.intersection(folders_above(path))
+        way = [*reversed(list(folders_above(path))), path]
+        if end := next((each for each in way if not _is_folder(top / each)), None):
+            found |= {end} if os.path.lexists(top / end) else set()
+        else:
+            for folder, inner, names in os.walk(top / path):
+                within = (Path(folder, name) for name in (*inner, *names))
+                found |= {str(each.relative_to(top)) for each in within if not _is_folder(each)}
+    return sorted(found - going)
+
+
+def _is_folder(path: Path) -> bool:
+    return not path.is_symlink() and path.is_dir()
