@@ -16,7 +16,6 @@ from roost.model.worktrees import CommandName
 from roost.runtime.handlers import handles
 from roost.runtime.handoff import present_folder
 from roost.runtime.handover import SUBJECT_LENGTH
-from roost.runtime.intake import Intake
 from roost.runtime.landing_run import LandingRun, idle_worktree, nothing_to_land, target_of
 from roost.runtime.parts import Parts
 from roost.runtime.project_commands import approved_command
@@ -37,10 +36,11 @@ class _Entry:
 
 
 class Landings:
-    def __init__(self, parts: Parts, intake: Intake) -> None:
+    def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._latest: dict[str, _Entry] = {}  # by chat
         self._open_turns: set[str] = set()
+        self._undos = {chat.id: chat.undos for chat in parts.chats}
         self._tasks = Tasks()
         self._unsubscribe = parts.journal.subscribe(self._on_event)
 
@@ -127,6 +127,11 @@ class Landings:
         match event:
             case ChatRemoved(chat):
                 self._latest.pop(chat, None)
+                self._undos.pop(chat, None)
+            case Chat():
+                if self._undos.get(event.id, ()) != event.undos:
+                    self._undos[event.id] = event.undos
+                    self._outdate(event.id)
             case Turn() if event.status.is_open or (event.step and not event.step.after):
                 self._open_turns.add(event.id)
             case Turn() if event.id in self._open_turns:
@@ -135,6 +140,7 @@ class Landings:
                     self._outdate(event.chat)
 
     def _outdate(self, chat_id: str) -> None:
+        """Its files have changed, so its last landing no longer tells how they stand."""
         chats = self._parts.chats
         worktree = chats[chat_id].worktree if chat_id in chats else None
         for chat in chats.sharing(worktree) if worktree else ():

@@ -128,7 +128,7 @@ class Service:
         drafting, plans = Drafting(parts), WorktreePlans(parts)
         await drafting.remove_unused_attachments()
         intake = Intake(parts, scheduler, dependencies, plans)
-        landings = Landings(parts, intake)
+        landings = Landings(parts)
         radar, pull_requests = Radar(parts), PullRequests(parts)
         for close in (landings.close, radar.close, pull_requests.close):
             self._closers.push_async_callback(close)
