@@ -4,7 +4,7 @@ import asyncio
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -141,6 +141,20 @@ class Desk:
     async def click(self, name):
         QTest.mouseClick(await until(lambda: self.button(name)), Qt.MouseButton.LeftButton)
 
+    async def click_in_transcript(self, name):
+        view = self.page.transcript
+
+        def find():
+            spots = ((placed, spot) for placed in view.scene.scroller.placed for spot in placed.sheet.spots)
+            return next(((placed, spot) for placed, spot in spots if spot.name == name), None)
+
+        placed, spot = await until(find)
+        point = spot.boxes[0].center().toPoint() + QPoint(view.scene.left, placed.top)
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=point)
+
+    async def closes_its_dialog(self):
+        await until(lambda: not QApplication.activeModalWidget())
+
     async def choose(self, text):
         """Click the row that begins with this text: of the picker if it is open, or else of any list."""
 
@@ -183,6 +197,7 @@ class Desk:
         field = await until(
             lambda: next((each for each in self.visible() if each.accessibleName() == name), None)
         )
+        await until(lambda: not field.visibleRegion().isEmpty() or is_in_reach(field))
         QTest.mouseClick(
             field.viewport() if isinstance(field, QPlainTextEdit) else field, Qt.MouseButton.LeftButton
         )

@@ -9,7 +9,10 @@ from tests.support.agents.scripted import hang, play
 from tests.support.agents.steps import Say
 from tests.support.waiting import until
 
-OWN = "help new clear model effort compact rewind fork rename info usage resume export cancel terminal"
+OWN = (
+    "help new clear model effort compact rewind fork rename info usage resume export cancel terminal "
+    "undo redo changes commit land"
+)
 
 
 async def chat_of(desk, *prompts):
@@ -28,7 +31,7 @@ async def test_slash_completes_roosts_the_users_and_the_agents_commands(sandbox,
     names = [entry.text[1:] for entry in await until(lambda: listed.entries)]
     assert set(names) >= {
         *OWN.split(),
-        "commit",
+        "my-commit",
         "plan",
         "fix",
         "test",

@@ -37,8 +37,8 @@ ChatAction = Callable[[Chat], Coroutine[Any, Any, object]]
 
 
 def has_worktree_on_disk(chat: Chat) -> bool:
-    absent = (WorktreeState.PLANNED, WorktreeState.MISSING, WorktreeState.REMOVED)
-    return bool(chat.worktree and chat.worktree.state not in absent)
+    worktree = chat.worktree
+    return bool(worktree and worktree.state is not WorktreeState.PLANNED and not worktree.is_gone)
 
 
 def is_in_git(chat: Chat) -> bool:

@@ -77,7 +77,7 @@ class ChatHeader(Header):
             spends = BILLING[agent.probe.billing]
             icon = "key-round" if agent.probe.billing is Billing.KEY else "credit-card"
             self._billing.show_as(spends, icon, f"What this chat spends with {agent.info.name}: {spends}")
-        self._prompts.setText(count(chat.turn_count, "prompt") if chat and has_room_left else "")
+        self._prompts.setText(count(chat.turn_count, "prompt") if chat and is_roomy and not worktree else "")
         self._prompts.setVisible(bool(chat and chat.turn_count) and (is_roomy or not worktree))
         self._search.setVisible(bool(chat and chat.turn_count) and has_room_left)
         self._more.setVisible(chat is not None)

@@ -24,7 +24,8 @@ def work_facts(chat: Chat, link: Link, work: WorkActions) -> Iterator[Fact]:
     if chat.undos and (last := chat.undos[-1]).at >= (chat.started_at or 0):  # later, the menu offers it
         yield Fact(f"Undid {last.title}.", {"Redo": lambda: link.do(work.redo(chat))}, "undo-2", "dim")
     if chat.pull_request:
-        yield _pull_request(chat, chat.pull_request, link)
+        refresh: Offers = {"Refresh": partial(link.do, RefreshPullRequest(chat.id))}
+        yield pull_request_fact(chat.pull_request, {} if chat.is_merged else refresh)
     if chat.landing and has_worktree_on_disk(chat) and (chat.is_landing or not chat.status.is_open):
         words, icon, tone = landing_sign(chat.landing)
         yield Fact(words, _landing_offers(chat, chat.landing, link, work), icon, tone)
@@ -43,9 +44,8 @@ def _landing_offers(chat: Chat, landing: Landing, link: Link, work: WorkActions)
     return {"Land again…" if landing.stage is LandingStage.CANCELLED else "Show": show}
 
 
-def _pull_request(chat: Chat, request: PullRequest, link: Link) -> Fact:
-    offers: Offers = {"Refresh": partial(link.do, RefreshPullRequest(chat.id))}
-    if isinstance(link_to(request.url, chat.folder), WebLink):
-        offers["Open in the browser"] = lambda: QDesktopServices.openUrl(QUrl(request.url))
+def pull_request_fact(request: PullRequest, offers: Offers) -> Fact:
+    if isinstance(link_to(request.url, ""), WebLink):
+        offers = offers | {"Open in the browser": lambda: QDesktopServices.openUrl(QUrl(request.url))}
     words, icon, tone = pull_request_sign(request)
     return Fact(words, offers, icon, tone)

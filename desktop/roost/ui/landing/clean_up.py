@@ -22,8 +22,6 @@ from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Label, Paragraph
 from roost.ui.widgets.toggles import Tick
 
-_SIZE_WIDTH = 56
-
 
 class _Row(QWidget):
     def __init__(self, chat: Chat, cleanup: Cleanup, teardown: list[ProjectCommand]) -> None:
@@ -32,12 +30,11 @@ class _Row(QWidget):
         can_go = cleanup.is_landed and not cleanup.refusal
         self.tick = Tick(chat.branch or chat.title, can_go)
         self.tick.setEnabled(can_go)
-        self._state = Label("landed" if cleanup.is_landed else "not landed", text_font(12), "dim")
+        state = "landed" if cleanup.is_landed else "not landed"
+        self._state = Label(f"{state} · {byte_size(cleanup.size)}", text_font(12), "dim")
         self._state.setMinimumWidth(self._state.sizeHint().width())
-        size = Label(byte_size(cleanup.size), text_font(12))
-        size.setFixedWidth(_SIZE_WIDTH)
         self._below = column(spacing=4, margins=(31, 0, 0, 0))
-        heading = row(self.tick, Label(chat.title, text_font(12), "dim"), STRETCH, self._state, 6, size)
+        heading = row(self.tick, Label(chat.title, text_font(12), "dim"), STRETCH, self._state)
         self.setLayout(column(heading, self._below, spacing=2))
         self.refuse(cleanup.refusal)
 
@@ -52,6 +49,7 @@ class _Row(QWidget):
         self.tick.setChecked(False)
         self.tick.setEnabled(False)
         self._state.setText("removed")
+        self._state.setMinimumWidth(0)
         self.refuse(None)
 
 

@@ -34,15 +34,13 @@ async def commit(parent: QWidget, link: Link, chat: Chat) -> None:
         "Files",
         {file.path: _about(file, is_shared) for file in plan.files},
         (file.path for file in plan.files if file.is_this_chats or not is_shared),
-        tone="text",
         explanation=note(_OWN_CHECKOUT) if is_shared else None,
     )
 
     async def make() -> None:
         if not files.ticked:
             raise RoostError("Tick the files to commit.")
-        paths = files.ticked if is_shared or files.unticked else None
-        await link.run(Commit(chat.id, message.required(), paths))
+        await link.run(Commit(chat.id, message.required(), files.ticked))
 
     dialog.fill(message, files)
     message.setFocus()

@@ -116,12 +116,10 @@ class _LandForm(WorkDialog):
 
     def _shape(self, is_squash: bool) -> None:
         self._is_squash = is_squash
-        files = count(len(self._plan.files), "uncommitted file")
-        if is_squash:
-            meaning = f"All of its work lands as one commit{f', {files} included' * bool(self._plan.files)}."
-        else:
-            meaning = "Its commits land one by one."
-            meaning += f" The message is for a last one, of {files}." * bool(self._plan.files)
+        meaning = "All of its work lands as one commit." if is_squash else "Its commits land one by one."
+        if self._plan.files:
+            files = count(len(self._plan.files), "uncommitted file")
+            meaning += f" That includes {files}." if is_squash else f" One more is made of {files}."
         self._shapes.light(is_squash)
         self._meaning.setText(meaning)
         self._message_line.setVisible(self._has_message)

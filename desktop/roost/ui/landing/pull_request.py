@@ -3,17 +3,16 @@
 from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat
-from roost.model.errors import Problem, RoostError
+from roost.model.errors import RoostError
 from roost.model.landing import PullRequestState
 from roost.model.operations.landing import CanOpenPullRequest, OpenPullRequest
+from roost.ui.chat.work_facts import pull_request_fact
 from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.message import MessageBox
-from roost.ui.landing.wording import pull_request_sign
 from roost.ui.link import Link
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, row
-from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.toggles import Tick
 
@@ -27,8 +26,7 @@ async def pull_request(parent: QWidget, link: Link, chat: Chat) -> None:
         dialog = WorkDialog(
             parent, link, chat.id, "Update the pull request", action="Push", working="Pushing…"
         )
-        words, icon, tone = pull_request_sign(request)
-        dialog.fill(Notice(Problem(words), icon=icon, tone=tone), Paragraph(pushing, tone="dim"))
+        dialog.fill(pull_request_fact(request, {}).notice(), Paragraph(pushing, tone="dim"))
         await dialog.carry_out(lambda: link.run(OpenPullRequest(chat.id)))
         return
     dialog = WorkDialog(

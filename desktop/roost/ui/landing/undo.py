@@ -31,7 +31,7 @@ class UndoFiles(QWidget):
         fates = dict.fromkeys(plan.restored, "restore") | dict.fromkeys(plan.deleted, "delete")
         doubtful = {path: fates.pop(path) for path in plan.possibly_yours}
         rows = 4 if fates and doubtful else 8
-        self._agents = TickList("The agent's changes", fates, fates, most_rows=rows, tone="text")
+        self._agents = TickList("The agent's changes", fates, fates, most_rows=rows)
         self._doubtful = TickList(
             "Possibly yours", doubtful, (), most_rows=rows, tone="waiting", explanation=note(_POSSIBLY_YOURS)
         )

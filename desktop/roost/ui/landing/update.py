@@ -20,5 +20,7 @@ async def update(parent: QWidget, link: Link, chat: Chat) -> None:
         files = CodeCard("Conflicts", "\n".join(conflicts), most_lines=8)
         await inform(parent, f"This work conflicts with {target}", said, files, width=520)
     else:
-        said = Paragraph(f"{chat.branch} now has every commit of {target}. Nothing conflicted.", tone="dim")
+        said = Paragraph(
+            f"{chat.branch} now has every commit of {target}, and its own work is committed.", tone="dim"
+        )
         await inform(parent, f"Up to date with {target}", said)

@@ -32,9 +32,9 @@ def landing_sign(landing: Landing) -> Sign:
     if stage is LandingStage.LANDED:
         commit = f" as {landing.commit[:7]}" if landing.commit else ""
         return Sign(f"Landed on {target}{commit}.", "circle-check", "ok")
-    why = landing.problem.message if landing.problem else "It was cancelled."
+    why = landing.problem.message if landing.problem else "The landing was cancelled."
     if stage is LandingStage.CANCELLED:
-        return Sign(f"Not landed. {why}", "circle-pause")
+        return Sign(why, "circle-pause")
     return Sign(f"Not landed. {why}", "circle-x", "error")
 
 

@@ -30,10 +30,13 @@ async def start_run(parent: QWidget, link: Link, chat: Chat) -> bool:
     return True
 
 
+def is_approved(link: Link, project: str, command: ProjectCommand) -> bool:
+    return project in link.projects and command in link.projects[project].approved
+
+
 async def approve(parent: QWidget, link: Link, project: str, commands: Iterable[ProjectCommand]) -> bool:
     """Asks about those that are new or changed."""
-    approved = link.projects[project].approved if project in link.projects else ()
-    if unseen := [command for command in commands if command not in approved]:
+    if unseen := [command for command in commands if not is_approved(link, project, command)]:
         why = "This is new or changed in .roost.toml, and an agent may have written it. It runs as you."
         cards = (CodeCard(command.name, command.text, is_named=True) for command in unseen)
         title = "Run these commands?" if len(unseen) > 1 else "Run this command?"

@@ -64,7 +64,9 @@ def count(number: int, noun: str) -> str:
 
 
 def byte_size(size: int) -> str:
-    return f"{size / MIB / 1024:.1f} GB" if size >= 1000 * MIB else f"{max(size / MIB, 1):.0f} MB"
+    if size < 1000 * 1024:
+        return f"{size / 1024:.0f} KB"
+    return f"{size / MIB / 1024:.1f} GB" if size >= 1000 * MIB else f"{size / MIB:.0f} MB"
 
 
 def status_counts(actions: Sequence[Item]) -> str:

@@ -23,7 +23,9 @@ class Scroller(QScrollArea):
     def sizeHint(self) -> QSize:
         contents = self._contents
         wraps = contents.hasHeightForWidth()
-        height = contents.totalHeightForWidth(self.width()) if wraps else contents.totalSizeHint().height()
+        # As if the bar were there: once it shows, it wraps the text and so keeps itself needed.
+        width = self.width() - self.verticalScrollBar().sizeHint().width()
+        height = contents.totalHeightForWidth(width) if wraps else contents.totalSizeHint().height()
         return QSize(200, min(height, self._most_height))
 
     def minimumSizeHint(self) -> QSize:

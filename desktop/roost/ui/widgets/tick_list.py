@@ -40,7 +40,7 @@ class TickList(QWidget):
         ticked: Iterable[str],
         *,
         most_rows: int = 7,
-        tone: Token = "dim",
+        tone: Token = "text",
         explanation: QWidget | None = None,
     ) -> None:
         """`details` has a few words for each path."""
@@ -52,7 +52,7 @@ class TickList(QWidget):
         self._count = Label(font=text_font(12), tone="dim")
         self._all = Button(on_click=self._tick_all, style="quiet", tone="link")
         heading = row(Label(name, text_font(13, QFont.Weight.Medium), tone), self._count, STRETCH, self._all)
-        card = Card(column(self._list, margins=(4, 4, 4, 4)), "line" if tone == "dim" else tone)
+        card = Card(column(self._list, margins=(4, 4, 4, 4)), "line" if tone == "text" else tone)
         self.setLayout(column(heading, *filter(None, [explanation]), card, spacing=4))
         self._show()
 

@@ -1,0 +1,39 @@
+"""Long lists, long names and a small window."""
+
+from PySide6.QtWidgets import QApplication
+
+from tests.support.agents.scripted import play, say, wait_for
+from tests.support.tasks import commit, write
+from tests.support.waiting import until
+
+DEEP = "packages/storefront/src/components/checkout/payment/providers/legacy/adapters/generated"
+
+
+async def test_thousands_of_files_and_a_long_refusal_fit_a_small_window(
+    sandbox, repository, scripted_claude, desk
+):
+    gate = sandbox.root / "gate"
+    commit(sandbox, {".gitignore": "secret\n"})
+    write(repository, {"secret": "before", ".git/hooks/pre-commit": "#!/bin/sh\nseq 500; exit 1\n"})
+    (repository / ".git/hooks/pre-commit").chmod(0o755)
+    await desk.open()
+    desk.window.resize(720, 600)
+    await desk.send(play(say("at work"), wait_for(gate)))
+    await desk.reads("\nat work")
+    write(repository, {".gitignore": "", "secret": "after"})
+    write(repository, {f"{DEEP}/adapter_{number}.ts": "x\n" for number in range(2000)})
+    gate.touch()
+    await desk.settles(turns=1)
+    await desk.send("/undo")
+    await desk.sees("0 of 2,001 ticked")
+    assert "held before:\n" in desk.text() and "\nsecret\n" in desk.text()
+    await desk.photograph("undo-many")
+    await desk.click("Cancel")
+    await desk.closes_its_dialog()
+    await desk.send("/commit")
+    await desk.click("Tick all")
+    await desk.click("Commit")
+    await desk.sees("499\n500")
+    await desk.photograph("commit-many")
+    await until(lambda: desk.button("Commit"))
+    assert QApplication.activeModalWidget().height() < 600
