@@ -11,7 +11,7 @@ from roost.model.agents import AgentStatus
 from roost.model.chats import Chat, Project, Turn
 from roost.model.decisions import Decision, DecisionStatus
 from roost.model.errors import Problem, RoostError
-from roost.model.events import ChatRemoved, Event, ProjectRemoved, TurnRemoved
+from roost.model.events import ChatRemoved, ConflictsChanged, Event, ProjectRemoved, TurnRemoved
 from roost.model.items import Item, ItemKind
 from roost.model.operations import Operation, Runtime
 from roost.model.operations.chatting import ListDecisions
@@ -25,6 +25,7 @@ class Link(QObject):
     turn_changed = Signal(object)  # a Turn or a TurnRemoved
     action_ended = Signal(str)  # in this chat
     decisions_changed = Signal(str)  # of this chat
+    conflicts_changed = Signal()
     projects_changed = Signal()
     agents_changed = Signal()
     settings_changed = Signal(object)
@@ -39,6 +40,7 @@ class Link(QObject):
         self.agents: dict[str, AgentStatus] = {}
         self._known_agents: dict[str, AgentStatus] = {}  # the absent too, so that the order never changes
         self.decisions: dict[str, Decision] = {}
+        self.conflicts: dict[str, ConflictsChanged] = {}  # by project, once the radar has looked
         self._tasks = Tasks()
         self._unsubscribe = runtime.subscribe(self._on_event)
 
@@ -90,6 +92,9 @@ class Link(QObject):
                 else:
                     self.decisions.pop(event.id, None)
                 self.decisions_changed.emit(event.chat)
+            case ConflictsChanged():
+                self.conflicts[event.project] = event
+                self.conflicts_changed.emit()
             case Project():
                 self.projects[event.folder] = event
                 self.projects_changed.emit()

@@ -1,12 +1,15 @@
 """What can be done from a card."""
 
+from collections.abc import Iterator
 from functools import partial
 
-from roost.model.chats import Activity, Chat, TurnStatus
+from roost.model.chats import Access, Activity, Chat, TurnStatus
 from roost.model.operations.chatting import StopChat
+from roost.model.operations.landing import CancelLanding
 from roost.model.operations.parallel import RecreateWorktree, RetryTask, WaitFor
 from roost.model.operations.system import OpenWorkspace
 from roost.ui.canvas.faces import MORE, Deed
+from roost.ui.canvas.outlook import Outlook
 from roost.ui.canvas.wording import lacks_worktree, needs_you
 from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
 from roost.ui.chat_list import chat_entry
@@ -14,9 +17,9 @@ from roost.ui.link import Link
 from roost.ui.widgets.entry import Entry
 
 
-def deeds_of(chat: Chat, link: Link, actions: ChatActions) -> tuple[Deed, ...]:
+def deeds_of(outlook: Outlook, link: Link, actions: ChatActions) -> tuple[Deed, ...]:
     """From left to right."""
-    do, deeds = link.do, []
+    chat, do, deeds = outlook.chat, link.do, []
     if chat.status is TurnStatus.QUEUED:
         deeds.append(Deed("Wait for…", lambda _: _choose_waits(chat, link, actions), "W"))
     if chat.status.is_open:
@@ -29,10 +32,28 @@ def deeds_of(chat: Chat, link: Link, actions: ChatActions) -> tuple[Deed, ...]:
     elif chat.can_retry:
         is_primary = chat.status is not TurnStatus.INTERRUPTED
         deeds.append(Deed("Retry", lambda _: do(RetryTask(chat.id)), "R", is_primary=is_primary))
+    deeds += _landing_deeds(outlook, link, actions)
+    if chat.turn_count and chat.access is Access.WRITE:
+        deeds.append(Deed("Changes", lambda _: actions.navigator.show_changes(chat.id), "C", "file-diff"))
     if not chat.worktree or has_worktree_on_disk(chat):
         deeds.append(Deed("Open workspace", lambda _: do(OpenWorkspace(chat.id)), "O", "folder-open"))
     deeds.append(Deed("Delete", lambda _: do(actions.delete(chat)), "Del", "trash-2"))
     return (*deeds, Deed(MORE, partial(actions.show_menu, chat), icon="ellipsis"))
+
+
+def _landing_deeds(outlook: Outlook, link: Link, actions: ChatActions) -> Iterator[Deed]:
+    chat, do = outlook.chat, link.do
+    if chat.is_landing:
+        yield Deed("Progress", lambda _: do(actions.work.land(chat)), "L")
+        yield Deed("Cancel", lambda _: do(CancelLanding(chat.id)))
+    if outlook.can_land:
+        yield Deed("Land", lambda _: do(actions.work.land(chat)), "L", is_primary=outlook.is_ready)
+    if not has_worktree_on_disk(chat):
+        return
+    if chat.landing and chat.landing.stage.can_be_mended and not chat.status.is_open:
+        yield Deed("Send to agent", lambda _: do(actions.work.mend(chat)), "M", is_primary=True)
+    if chat.pull_request and not chat.is_merged:
+        yield Deed("Pull request", lambda _: do(actions.work.pull_request(chat)), "P", "git-pull-request")
 
 
 def _choose_waits(chat: Chat, link: Link, actions: ChatActions) -> None:

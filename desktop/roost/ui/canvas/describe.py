@@ -7,12 +7,13 @@ from functools import partial
 from roost.model.chats import Chat, Project, TurnStatus
 from roost.model.errors import Problem
 from roost.model.worktrees import Branch, Repository, Worktree, WorktreeState
-from roost.ui.canvas import wording
+from roost.ui.canvas import outlook, wording
+from roost.ui.canvas.conflicts import add_conflicts
 from roost.ui.canvas.deeds import deeds_of
 from roost.ui.canvas.faces import Cell, Deed, Face, Picture, Row, Shape, dotted, plain
 from roost.ui.canvas.layout import Lane, Tree
 from roost.ui.canvas.survey import Survey
-from roost.ui.chat.actions import ChatActions
+from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
 from roost.ui.chat_list import named_projects
 from roost.ui.link import Link
 
@@ -26,6 +27,9 @@ def describe(link: Link, survey: Survey, actions: ChatActions) -> Picture:
         _ProjectPart(picture, name, project, link, survey, actions).add(own)
     shown = picture.faces
     picture.waits = [(parent, chat.id) for chat in chats for parent in chat.waits_for if parent in shown]
+    add_conflicts(
+        picture, (each for found in link.conflicts.values() for each in found.conflicts), link.chats
+    )
     if chats:
         picture.foremost = min(chats, key=lambda chat: (wording.urgency(chat), -chat.created_at)).id
     return picture
@@ -50,7 +54,7 @@ class _ProjectPart:
         at_home = by_worktree.pop("", [])
         checkout = self._lane("", self._checkout_face() if at_home else None, at_home)
         worktrees = tuple(
-            self._lane(path, self._worktree_face(each[0].worktree), each)
+            self._lane(path, self._worktree_face(each[0].worktree, each), each)
             for path, each in by_worktree.items()
             if each[0].worktree
         )
@@ -91,8 +95,16 @@ class _ProjectPart:
             status = dotted("Git cannot be read", tone="error")
             return replace(face, status=status, note=self._problem.message, deeds=(again,))
         if self._git:
-            return replace(face, status=wording.head(self._git))
+            return replace(face, status=wording.head(self._git), deeds=self._project_deeds())
         return replace(face, status=dotted("not in Git") if self._is_read else _READING)
+
+    def _project_deeds(self) -> tuple[Deed, ...]:
+        def clean_up(_: object) -> None:
+            self._link.do(self._actions.work.clean_up(self._folder))
+
+        own = (chat for chat in self._link.chats.values() if chat.project == self._folder)
+        deed = Deed("Clean up worktrees…", clean_up, "C", "brush-cleaning")
+        return (deed,) * any(map(has_worktree_on_disk, own))
 
     def _read_again(self) -> None:
         self._link.do(self._survey.read(self._folder))
@@ -103,14 +115,22 @@ class _ProjectPart:
         if git.is_detached:
             status = dotted("detached HEAD", "uncommitted" * git.has_uncommitted)
             return Face(Shape.BRANCH, git.head, "git-commit-horizontal", status=status)
+        if not git.has_commits:
+            status = dotted("no commits yet", "uncommitted" * git.has_uncommitted)
+            return Face(Shape.BRANCH, git.head, "git-branch", status=status)
         if branch := self._branches.get(git.head):
             return _branch_face(branch)
         return Face(Shape.BRANCH, git.head, "git-branch", status=_READING)
 
-    def _worktree_face(self, worktree: Worktree) -> Face:
+    def _worktree_face(self, worktree: Worktree, chats: list[Chat]) -> Face:
         face = Face(Shape.BRANCH, worktree.branch, "git-branch", note=worktree.path)
         if worktree.state is WorktreeState.PLANNED:
             return replace(face, status=dotted("not created yet"))
+        if worktree.state is WorktreeState.REMOVED:
+            return replace(face, status=dotted("landed", "worktree removed"), note="")
+        landed = next((chat for chat in chats if chat.is_landed and not self._outlook(chat).can_land), None)
+        if landed and not any(chat.status.is_open for chat in chats):
+            return replace(face, status=dotted(f"landed {outlook.where_landed(landed)}"))
         if branch := self._branches.get(worktree.branch):
             return _branch_face(branch)
         if self._problem:
@@ -125,17 +145,27 @@ class _ProjectPart:
         status = dotted("Give agents a task, and watch them work here.")
         return Face(Shape.VACANCY, "No chats yet", "plus", "link", status, open=start)
 
+    def _outlook(self, chat: Chat) -> outlook.Outlook:
+        return outlook.Outlook.of(chat, self._link.conflicts.get(chat.project), self._link.chats)
+
     def _add_card(self, chat: Chat, branch: Face | None) -> None:
-        sign = wording.state(chat, self._survey.failures.get((chat.id, chat.started_at), ""))
+        ahead = self._outlook(chat)
+        sign = ahead.sign or wording.state(chat, self._survey.failures.get((chat.id, chat.started_at), ""))
+        if ahead.is_ready and chat.worktree:
+            self._picture.ready.add(chat.worktree.path)
+        trouble = self._survey.prospects.troubles.get(chat.id, "")
+        request = outlook.pull_request(chat.pull_request, is_stale=bool(trouble)) if chat.pull_request else ()
+        clashes = [clash.in_words for clash in ahead.clashes]
         elapsed, memory = wording.elapsed(chat, time.time()), wording.memory(chat, self._survey.footprints)
         known = self._link.agents.get(chat.choice.agent or "")
         agent = known.info.name if known else chat.choice.agent or "Auto"
         who = dotted(agent, wording.one_line(chat.model or ""))
         self._picture.faces[chat.id] = Face(
             *(Shape.CARD, wording.one_line(chat.title), sign.icon, sign.tone),
-            status=dotted(sign.word, elapsed.text, tone=sign.tone),
-            footer=dotted(plain(who), memory.text),
-            deeds=deeds_of(chat, self._link, self._actions),
+            status=dotted(sign.word, "" if ahead.sign else elapsed.text, tone=sign.tone),
+            footer=request or dotted(plain(who), memory.text),
+            deeds=deeds_of(ahead, self._link, self._actions),
+            note="\n".join(filter(None, (trouble, *(f"Conflicts {each}" for each in clashes)))),
             can_wait=chat.status is TurnStatus.QUEUED,
             open=partial(self._actions.navigator.open_chat, chat.id),
         )
@@ -144,6 +174,8 @@ class _ProjectPart:
         cells = {
             "Chat": Cell(wording.one_line(chat.title)),
             "State": Cell(sign.word, wording.urgency(chat)),
+            "Conflicts": Cell("\n".join(clashes), len(clashes)),
+            "Pull request": Cell(plain(request)),
             "Time": elapsed,
             "Agent": Cell(plain(who)),
             "Memory": memory,

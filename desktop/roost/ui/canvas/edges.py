@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import copysign, inf
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from roost.ui.canvas.faces import Picture
-from roost.ui.canvas.layout import Box
+from roost.ui.canvas.layout import LOOSEST_PITCH, Box
 from roost.ui.theme import look
 from roost.ui.theme.colors import Token
 
 WIDEST_BOW = 84
 _BEND = 28
 _HEAD = 9
+_RAILS, _RAIL_GAP, _TURN = 5, 9, 6
 _PORT = 9  # arrows leave below a card's middle and arrive above it
 
 
@@ -28,6 +30,7 @@ class Stroke:
 SAME_PROJECT = Stroke("wire", is_dashed=True)
 ON_BRANCH = Stroke("wire")
 WAITS_FOR = Stroke("link", has_head=True)
+CONFLICT = Stroke("error")
 
 
 class Edge(QGraphicsPathItem):
@@ -39,7 +42,7 @@ class Edge(QGraphicsPathItem):
             pen.setDashPattern([3, 3])
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         self.setPen(pen)
-        self.setZValue(-1)
+        self.setZValue(-0.5 if stroke == CONFLICT else -1)
         if stroke.has_head:
             head = QGraphicsPathItem(_head(path.currentPosition()), self)
             head.setPen(Qt.PenStyle.NoPen)
@@ -56,6 +59,7 @@ def edges_of(picture: Picture, boxes: Mapping[str, Box]) -> Iterator[Edge]:
             yield from (Edge(stroke, path) for path in _fan(boxes[hub], [boxes[key] for key in leaves]))
     for parent, waiter in picture.waits:
         yield Edge(WAITS_FOR, bow(outlet(boxes[parent]), inlet(boxes[waiter])))
+    yield from (Edge(CONFLICT, path) for path in _conflicts(picture, boxes))
 
 
 def outlet(box: Box) -> QPointF:
@@ -91,6 +95,43 @@ def _fan(hub: Box, leaves: Sequence[Box]) -> Iterator[QPainterPath]:
         path.quadTo(trunk, leaf.middle, trunk + _BEND, leaf.middle)
         path.lineTo(leaf.x, leaf.middle)
         yield path
+
+
+def _conflicts(picture: Picture, boxes: Mapping[str, Box]) -> Iterator[QPainterPath]:
+    """From each label: straight to the next branch, on the right to others, and on the left to a target."""
+    rails = [-inf] * _RAILS  # how far down each is taken
+    for flag in picture.flags:
+        own, label = boxes[flag.branch], boxes[flag.key]
+        start = QPointF(label.x + label.width / 2, label.middle)
+        rivals = sorted((boxes[key] for key in flag.rivals), key=lambda box: box.y)
+        is_next = bool(rivals) and rivals[0].y - own.y <= LOOSEST_PITCH
+        stem = QPainterPath(QPointF(start.x(), own.y + own.height))
+        stem.lineTo(start.x(), rivals.pop(0).y if is_next else label.middle)
+        yield stem
+        if rivals:
+            free = (place for place, taken in enumerate(rails) if taken < label.y)
+            rail = next(free, rails.index(min(rails)))
+            rails[rail] = max(rails[rail], rivals[-1].middle)
+            right = own.x + own.width
+            for rival in rivals:
+                port = QPointF(right, rival.y + 9 + rail * 4)  # each rail has its own
+                yield _round(start, right + 12 + rail * _RAIL_GAP, port)
+        if flag.target:
+            end = boxes[flag.target]
+            side = end.x if end.x == own.x else end.x + end.width
+            yield _round(start, own.x - 14, QPointF(side, end.middle + 16))
+
+
+def _round(start: QPointF, rail: float, end: QPointF) -> QPainterPath:
+    """Across to a rail, along it, and across to the end."""
+    drop = max(-_TURN, min(_TURN, (end.y() - start.y()) / 2))
+    path = QPainterPath(start)
+    path.lineTo(rail + copysign(_TURN, start.x() - rail), start.y())
+    path.quadTo(rail, start.y(), rail, start.y() + drop)
+    path.lineTo(rail, end.y() - drop)
+    path.quadTo(rail, end.y(), rail + copysign(_TURN, end.x() - rail), end.y())
+    path.lineTo(end)
+    return path
 
 
 def _head(base: QPointF) -> QPainterPath:

@@ -54,6 +54,7 @@ class Shape(Enum):
     CARD = auto()
     VACANCY = auto()  # where a project's first card will be
     FOLD = auto()
+    FLAG = auto()  # the label of a branch's conflicts
 
 
 @dataclass(frozen=True)
@@ -104,10 +105,22 @@ class Row:
     cells: dict[str, Cell]
 
 
+@dataclass(frozen=True)
+class Flag:
+    """The keys of a label, of the branch that it hangs on, and of what that conflicts with."""
+
+    key: str
+    branch: str
+    rivals: tuple[str, ...]  # further down
+    target: str | None
+
+
 @dataclass
 class Picture:
     trees: list[Tree] = field(default_factory=list)
     faces: dict[str, Face] = field(default_factory=dict)  # a card's key is its chat's id
     waits: list[tuple[str, str]] = field(default_factory=list)  # a parent, and the chat that waits for it
+    flags: list[Flag] = field(default_factory=list)  # from the top
     rows: list[Row] = field(default_factory=list)
+    ready: set[str] = field(default_factory=set)  # the worktrees that are ready to land
     foremost: str = ""  # the card to show first if not all fit

@@ -50,6 +50,7 @@ TIGHTEST_PITCH, LOOSEST_PITCH = 82, 112
 _BARE_PITCH = 68
 _FOLD_GAP, _FOLD_HEIGHT = 8, 26
 _PROJECT_GAP = 56
+_FLAG_HEIGHT, _FLAG_CLEARANCE = 20, 10
 
 
 def pitch_for(trees: Sequence[Tree], height: int) -> int:
@@ -69,6 +70,13 @@ def arrange(trees: Sequence[Tree], pitch: int) -> dict[str, Box]:
         rows = sum(len(lane.cards) for lane in tree.worktrees)
         floor = shift + rows * pitch + len(tree.bare) * _BARE_PITCH
     return boxes
+
+
+def beneath(branch: Box, pitch: int) -> Box:
+    """For a label. Where rows are tight it overlaps its own branch's edge, and never the next."""
+    spare = pitch - branch.height - _FLAG_HEIGHT
+    top = branch.y + branch.height + min(spare // 2, spare - _FLAG_CLEARANCE)
+    return branch._replace(y=top, height=_FLAG_HEIGHT)
 
 
 def neighbour(boxes: Mapping[str, Box], key: str, across: int, down: int) -> str | None:

@@ -27,6 +27,7 @@ class Node(QGraphicsRectItem):
         self._hovered_deed: Deed | None = None
         self.setRect(self.area.adjusted(-_HALO, -_HALO, _HALO, _HALO))
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.setZValue(0.5 * (face.shape is Shape.FLAG))
 
     @property
     def scene_area(self) -> QRectF:
@@ -68,8 +69,11 @@ class Node(QGraphicsRectItem):
     ) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         if painter.worldTransform().m11() < READABLE_ZOOM:
-            is_card = self.face.shape is Shape.CARD
-            painter.fillRect(self.area, look.color(self.face.tone, 0.6) if is_card else look.color("line"))
+            is_toned = self.face.shape in (Shape.CARD, Shape.FLAG)
+            painter.fillRect(self.area, look.color(self.face.tone, 0.6) if is_toned else look.color("line"))
+            return
+        if self.face.shape is Shape.FLAG:
+            self._paint_flag(painter)
             return
         self._paint_surface(painter)
         face, buttons = self.face, self.buttons()
@@ -101,6 +105,17 @@ class Node(QGraphicsRectItem):
                 font = title_font(19) if face.shape is Shape.PROJECT else code_font(12)
                 write(title, font, self.area.center().y() - 9, face.icon)
                 write(face.status, small, self.area.center().y() + 11)
+
+    def _paint_flag(self, painter: QPainter) -> None:
+        """No wider than its words."""
+        font = text_font(12)
+        spare = max(0, self.area.width() - QFontMetricsF(font).horizontalAdvance(self.face.title) - 36) // 2
+        pill = self.area.adjusted(spare, 0, -spare, 0)
+        painter.setPen(QPen(look.color("link"), 2) if self.is_ringed else QPen(look.color("error")))
+        painter.setBrush(look.color("card"))
+        painter.drawRoundedRect(pill.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+        paint_icon(painter, self.face.icon, QRectF(pill.left() + 8, pill.center().y() - 7, 14, 14), "error")
+        _paint_line(painter, pill.adjusted(27, 0, -7, 0), (Span(self.face.title, "error"),), font, _MIDDLE)
 
     def _paint_surface(self, painter: QPainter) -> None:
         shape, edge = self.face.shape, self.area.adjusted(0.5, 0.5, -0.5, -0.5)

@@ -36,6 +36,7 @@ class ProcessesPage(QWidget):
         self.survey = Survey(link, self)
         self.view, self.list = CanvasView(), ListView()
         self._hint = ""
+        self._ready = 0
         self._is_list = False
         self._summary = Label(font=text_font(12), tone="dim")
         self._fit = Button(on_click=self.view.fit, style="quiet", icon="maximize", tip="Fit to view (F)")
@@ -112,10 +113,11 @@ class ProcessesPage(QWidget):
     def _show_hint(self, hint: str) -> None:
         self._hint = hint
         self._summary.tone = "link" if hint else "dim"
-        self._summary.setText(hint or summary(self.survey.chats))
+        self._summary.setText(hint or summary(self.survey.chats, self._ready))
 
     def _redraw(self) -> None:
         picture = describe(self._link, self.survey, self._actions)
+        self._ready = len(picture.ready)
         shown: QWidget = self.list if self._is_list else self.view
         (self.list if self._is_list else self.view).show_picture(picture)
         if not picture.trees:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from roost.ui.canvas.edges import WAITS_FOR, WIDEST_BOW, Edge, Stroke, bow, edges_of, inlet, outlet
 from roost.ui.canvas.faces import Picture
-from roost.ui.canvas.layout import LOOSEST_PITCH, Box, arrange
+from roost.ui.canvas.layout import LOOSEST_PITCH, Box, arrange, beneath
 from roost.ui.canvas.node import Node
 from roost.ui.theme import look
 
@@ -28,7 +28,9 @@ class CanvasScene(QGraphicsScene):
 
     def show_picture(self, picture: Picture) -> None:
         boxes = arrange(picture.trees, self.pitch)
-        is_rewired = (boxes, picture.waits) != (self.boxes, self.picture.waits)
+        boxes |= {flag.key: beneath(boxes[flag.branch], self.pitch) for flag in picture.flags}
+        wiring = (self.boxes, self.picture.waits, self.picture.flags)
+        is_rewired = (boxes, picture.waits, picture.flags) != wiring
         self.picture, self.boxes = picture, boxes
         for key in self.nodes.keys() - boxes.keys():
             self.removeItem(self.nodes.pop(key))

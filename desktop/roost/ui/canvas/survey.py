@@ -16,6 +16,7 @@ from roost.model.errors import Problem, RoostError
 from roost.model.operations.parallel import CheckWorktree, Footprint, MeasureChats, ReadRepository
 from roost.model.operations.reading import ReadTurns
 from roost.model.worktrees import Repository, WorktreeState
+from roost.ui.canvas.prospects import Prospects
 from roost.ui.link import Link
 
 _GATHER_MS, _LONGEST_REST_MS = 200, 5000
@@ -34,6 +35,8 @@ class Survey(QObject):
         self.failures: dict[tuple[str, float | None], str] = {}  # by a chat's id and `started_at`
         self.sought: set[str] = set()  # the worktrees whose branches a finished reading has looked for
         self.unfolded: set[str] = set()
+        self.prospects = Prospects(link, self)
+        self.prospects.changed.connect(self.changed)
         self._link = link
         self._stale: set[str] = set()
         self._watched: dict[str, set[str]] = {}
@@ -61,6 +64,7 @@ class Survey(QObject):
         if is_awake == self.is_awake:
             return
         self.is_awake = is_awake
+        self.prospects.set_awake(is_awake)
         self._wind_clock()
         self.look_again()
         if not is_awake:
@@ -77,6 +81,7 @@ class Survey(QObject):
             self._measuring.start(self._measure())
             self._checking.start(self._check_worktrees())
             self._mark(*self._link.projects, within=0)
+            self.prospects.look_again()
 
     def toggle_fold(self, project: str) -> None:
         self.unfolded ^= {project}
@@ -93,6 +98,8 @@ class Survey(QObject):
         else:
             self._watched[project] = await asyncio.to_thread(_ref_folders, found) if found else set()
             self._watch()
+            if _has_moved(self.repositories.get(project), found):
+                self.prospects.seek_conflicts(project)
             self.repositories[project] = found
             self.sought |= made
         finally:
@@ -168,6 +175,14 @@ class Survey(QObject):
             self._watcher.removePaths(list(unwanted))
         for folder in wanted - watched:
             self._watcher.addPath(folder)
+
+
+def _has_moved(before: Repository | Problem | None, now: Repository | None) -> bool:
+    """Whether a branch has. The radar hears of agents' edits by itself."""
+    if not isinstance(before, Repository) or not now:
+        return False
+    counts = {branch.name: (branch.ahead, branch.behind) for branch in before.branches}
+    return any(counts.get(each.name, (0, 0)) != (each.ahead, each.behind) for each in now.branches)
 
 
 def _ref_folders(repository: Repository) -> set[str]:

@@ -17,10 +17,11 @@ from roost.ui.widgets.text import Label, plain_tip
 
 Role = Qt.ItemDataRole
 WIDTHS = {
-    "Chat": 156, "State": 176, "Time": 66, "Agent": 120, "Memory": 80,
+    "Chat": 156, "State": 176, "Conflicts": 250, "Pull request": 190, "Time": 66, "Agent": 120, "Memory": 80,
     "Branch": 144, "Changes": 102, "Project": 76, "Waits for": 104,
 }  # fmt: skip
 HEADINGS = list(WIDTHS)
+_OCCASIONAL = ("Conflicts", "Pull request")  # shown only while some row has one
 _TWO_LINES = 44
 
 
@@ -41,7 +42,7 @@ class _Model(QAbstractTableModel):
         line, heading = self.picture.rows[index.row()], HEADINGS[index.column()]
         cell, face = line.cells[heading], self.picture.faces[line.chat.id]
         match role:
-            case Role.DisplayRole if heading in ("Agent", "Changes"):
+            case Role.DisplayRole if heading in ("Agent", "Changes", "Pull request"):
                 return cell.text.replace(" · ", "\n", 1)
             case Role.DisplayRole | Role.AccessibleTextRole:
                 return cell.text
@@ -51,6 +52,10 @@ class _Model(QAbstractTableModel):
                 return plain_tip(cell.text)
             case Role.DecorationRole if heading == "State":
                 return QIcon(icon_pixmap(face.icon, look.colors[face.tone], 15, 2))
+            case Role.DecorationRole if heading == "Conflicts" and cell.text:
+                return QIcon(icon_pixmap("triangle-alert", look.colors["error"], 15, 2))
+            case Role.ForegroundRole if heading == "Conflicts":
+                return look.color("error")
             case Role.ForegroundRole if heading != "Chat":
                 return look.color(face.tone if heading == "State" else "dim")
             case Role.FontRole:
@@ -93,6 +98,12 @@ class ChatTable(QTableView):
         return self._model.picture.faces.get(self._chat_at(self.currentIndex()))
 
     def show_picture(self, picture: Picture) -> None:
+        self._show_rows(picture)
+        for heading in _OCCASIONAL:
+            is_used = any(line.cells[heading].text for line in picture.rows)
+            self.setColumnHidden(HEADINGS.index(heading), not is_used)
+
+    def _show_rows(self, picture: Picture) -> None:
         model, chats = self._model, [line.chat.id for line in picture.rows]
         if chats == [line.chat.id for line in model.picture.rows]:
             before, model.picture = model.picture, picture
@@ -117,7 +128,8 @@ class ChatTable(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         place = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
-        if (number := event.key() - Qt.Key.Key_1) in range(len(HEADINGS)):
+        if (digit := event.key() - Qt.Key.Key_1) in range(9):
+            number = [each for each in range(len(HEADINGS)) if not self.isColumnHidden(each)][digit]
             header, up = self.horizontalHeader(), Qt.SortOrder.AscendingOrder
             is_up = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (number, up)
             self.sortByColumn(number, Qt.SortOrder.DescendingOrder if is_up else up)

@@ -13,7 +13,7 @@ from roost.ui.chat_list import chat_sign
 from roost.ui.transcript.wording import WORK, Sign, duration
 
 _GROUPS = ("needs you", "blocked", "running", "queued", "failed", "stopped", "finished")  # by urgency
-_SUMMED = ("running", "needs you", "queued", "blocked", "failed")
+_SUMMED = ("running", "needs you", "landing", "ready to land", "queued", "blocked", "failed")
 _LONGEST_LINE = 400
 
 
@@ -30,8 +30,9 @@ def urgency(chat: Chat) -> int:
     return _GROUPS.index(_group(chat))
 
 
-def summary(chats: Iterable[Chat]) -> str:
-    counts = Counter(map(_group, chats))
+def summary(chats: Iterable[Chat], ready: int) -> str:
+    counts = Counter("landing" if chat.is_landing else _group(chat) for chat in chats)
+    counts["ready to land"] = ready
     said = " · ".join(f"{counts[group]} {group}" for group in _SUMMED if counts[group])
     return (said.replace("needs", "need") if counts["needs you"] > 1 else said) or "Nothing is running"
 
@@ -86,6 +87,8 @@ def changes(branch: Branch) -> Line:
 
 def head(repository: Repository) -> Line:
     name = f"detached {repository.head}" if repository.is_detached else repository.head
+    if not repository.has_commits:
+        return dotted(name, "no commits yet")
     return dotted(name, "uncommitted" if repository.has_uncommitted else "clean")
 
 
