@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
@@ -8,6 +6,8 @@ from roost.model.landing import LandingStage
 from roost.model.operations.landing import Land
 from roost.model.operations.system import ChangeSetting
 from roost.ui.navigator import CHANGES, COMPARE
+from tests.support.forge import Forge, check_run
+from tests.support.landing import hook
 from tests.support.tasks import commit, write
 from tests.support.waiting import until
 
@@ -16,11 +16,6 @@ pytestmark = pytest.mark.usefixtures("repository", "scripted_claude")
 
 def waiting_for(gate):
     return f"until [ -e {gate} ]; do sleep 0.05; done"
-
-
-def hook(sandbox, script):
-    write(sandbox.project, {".git/hooks/pre-commit": f"#!/bin/sh\n{script}\n"})
-    (sandbox.project / ".git/hooks/pre-commit").chmod(0o755)
 
 
 async def with_work(desk, files=None, branch="feature/one"):
@@ -148,7 +143,7 @@ async def test_a_failed_check_shows_its_output_and_goes_to_the_agent(sandbox, de
 async def test_a_slow_hook_can_be_put_away_and_its_rejection_loses_nothing(sandbox, desk):
     gate = sandbox.root / "gate"
     folder = await with_work(desk)
-    hook(sandbox, f"{waiting_for(gate)}; echo pages.py: trailing space; exit 1")
+    hook(sandbox, "pre-commit", f"{waiting_for(gate)}; echo pages.py: trailing space; exit 1")
     await from_the_menu(desk, "Commit…")
     message = await desk.fill("Commit message", "Add pages")
     await desk.click("Commit")
@@ -160,7 +155,7 @@ async def test_a_slow_hook_can_be_put_away_and_its_rejection_loses_nothing(sandb
     await desk.sees("pages.py: trailing space")
     await desk.photograph("commit-rejected")
     assert message.text() == "Add pages"
-    hook(sandbox, "")
+    hook(sandbox, "pre-commit", "true")
     await desk.click("Commit")
     await desk.closes_its_dialog()
     assert sandbox.git("log", "-1", "--format=%s", folder=folder) == "Add pages\n"
@@ -186,34 +181,26 @@ async def test_an_update_says_what_happened(sandbox, desk):
 async def test_a_pull_request_is_opened_and_shows_its_checks(sandbox, desk):
     await with_work(desk)
     assert "Pull Request…" not in await menu_of(desk)
-    sandbox.git("init", "-q", "--bare", str(remote := sandbox.root / "remote.git"))
-    sandbox.git("remote", "add", "origin", str(remote))
-    answer = {
-        "number": 12,
-        "url": "https://example.invalid/pull/12",
-        "state": "OPEN",
-        "isDraft": True,
-        "isCrossRepository": False,
-        "headRefOid": "0" * 40,
-        "reviewDecision": "REVIEW_REQUIRED",
-        "statusCheckRollup": [{"name": "tests", "conclusion": "SUCCESS"}],
-    }
-    asked = sandbox.root / "asked"
-    create = f'echo "$@" > {asked}; cat >> {asked}; echo {answer["url"]}'
-    sandbox.script(
-        "gh", f"case $2 in list) echo [];; create) {create};; *) echo '{json.dumps(answer)}';; esac"
-    )
+    forge = Forge(sandbox)
     await from_the_menu(desk, "Pull Request…")
     await desk.fill("Title", "Add pages")
     await desk.fill("Description", "Ten to a page.")
     await desk.click("Open it as a draft")
     await desk.photograph("pull-request")
     await desk.click("Push and open")
-    await desk.sees("Pull request #12 is a draft · 1 check passed · review required")
+    await desk.sees("Pull request #1 is a draft")
+    (request,) = forge.requests
+    assert (request["title"], request["body"]) == ("Add pages", "Ten to a page.")
+    forge.change(reviewDecision="APPROVED", statusCheckRollup=[check_run("tests", "SUCCESS")])
+    await desk.click("Refresh")
+    await desk.sees("1 check passed · approved")
     await until(lambda: desk.button("Open in the browser"))
     await desk.photograph("pull-request-notice")
-    assert all(words in asked.read_text() for words in ("--title=Add pages", "--draft", "Ten to a page."))
-    assert "pages.py" in sandbox.git("ls-tree", "--name-only", "feature/one", folder=remote)
+    write(desk.chat.folder, {"more.py": "more"})
+    await from_the_menu(desk, "Pull Request…")
+    await desk.click("Push")
+    await desk.closes_its_dialog()
+    assert "more.py" in sandbox.git("ls-tree", "--name-only", "feature/one", folder=forge.remote)
 
 
 async def test_landed_worktrees_go_in_bulk_and_a_refusal_stays_beside_its_row(sandbox, desk):

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QApplication
 
 from tests.support.agents.scripted import play, say, wait_for
+from tests.support.landing import hook
 from tests.support.tasks import commit, write
 from tests.support.waiting import until
 
@@ -14,8 +15,8 @@ async def test_thousands_of_files_and_a_long_refusal_fit_a_small_window(
 ):
     gate = sandbox.root / "gate"
     commit(sandbox, {".gitignore": "secret\n"})
-    write(repository, {"secret": "before", ".git/hooks/pre-commit": "#!/bin/sh\nseq 500; exit 1\n"})
-    (repository / ".git/hooks/pre-commit").chmod(0o755)
+    write(repository, {"secret": "before"})
+    hook(sandbox, "pre-commit", "seq 500; exit 1")
     await desk.open()
     desk.window.resize(720, 600)
     await desk.send(play(say("at work"), wait_for(gate)))

@@ -67,11 +67,11 @@ class ChatHeader(Header):
         self._landing.setVisible(bool(worktree) and is_roomy)
         self._changes.setVisible(bool(chat and is_in_git(chat)))
         self._land.setVisible(bool(chat and has_worktree_on_disk(chat)))
-        self._changes.setText("Changes" * is_roomy)
         self._land.setText("Land" * is_roomy)
         self.tools.setVisible(bool(chat and has_worktree_on_disk(chat)))
         has_room_left = self.width() >= _SPACIOUS if worktree else is_roomy
         self.tools.set_roomy(has_room_left)
+        self._changes.setText("Changes" * has_room_left)
         self._billing.setVisible(bool(agent and agent.probe))
         if agent and agent.probe:
             spends = BILLING[agent.probe.billing]
