@@ -13,6 +13,7 @@ from roost.model.operations.reviewing import (
     MarkViewed,
     ReadChanges,
     ReadDiff,
+    ReadOutcome,
     RemoveComment,
     SaveComment,
     SendComments,
@@ -98,6 +99,16 @@ async def test_only_what_no_action_explains_is_possibly_yours(repository, claude
     await roost.ended(asked)
     files = (await roost.run(ReadChanges(asked.chat, 0))).files
     assert {file.path: file.is_possibly_yours for file in files} == {"agents.txt": False, "mine.txt": True}
+    outcome = await roost.run(ReadOutcome(asked.chat))
+    assert (outcome.agent_name, outcome.reply) == ("Claude Code", "Done.")
+    assert outcome.tokens.output > 0 < outcome.seconds
+
+
+async def test_a_file_that_is_no_longer_ignored_is_not_shown_as_new(running, repository):
+    write(repository, {".env": "SECRET=1\n"})
+    job = await turn(running, "One", {".gitignore": ""}, **OWN)
+    changes = await running.run(ReadChanges(job.id, 0))
+    assert ([file.path for file in changes.files], changes.left_out) == ([".gitignore"], (".env",))
 
 
 async def test_outside_git_it_says_why(scripted_claude, roost):

@@ -35,13 +35,13 @@ async def test_each_kind_of_change_is_told_apart(sandbox, repository, git):
     write(repository, {"src/né.py": LONG + "more\n", "crlf": "a\r\nb\r\n", "logo": "\0" * 9, "empty": ""})
     files = await changed(git, sandbox)
     assert {path: (file.kind, file.added, file.removed) for path, file in files.items()} == {
-        "src/né.py": ("update", 1, 0), "gone": ("delete", 0, 2), "link": ("update", 1, 1),
-
-            "run.sh": ("update", 0, 0),
-            "crlf": ("update", 2, 2),
-            "logo": ("add", 0, 0),
-            "empty": ("add", 0, 0)
-        ,
+        "src/né.py": ("update", 1, 0),
+        "gone": ("delete", 0, 2),
+        "link": ("update", 1, 1),
+        "run.sh": ("update", 0, 0),
+        "crlf": ("update", 2, 2),
+        "logo": ("add", 0, 0),
+        "empty": ("add", 0, 0),
     }
     assert files["src/né.py"].old_path == "old name.py"
     assert (files["run.sh"].new_mode, files["link"].new_mode) == ("100755", "120000")
@@ -74,7 +74,9 @@ async def test_no_setting_runs_a_program_or_bends_the_diff(sandbox, repository, 
     after, program = tree(sandbox), f"touch {sandbox.home}/ran; cat"
     for name, value in {
         **dict.fromkeys(["diff.external", "diff.own.command", "diff.own.textconv"], program),
-        "color.ui": "always", "diff.context": "0", "diff.suppressBlankEmpty": "true",
+        "color.ui": "always",
+        "diff.context": "0",
+        "diff.suppressBlankEmpty": "true",
     }.items():
         sandbox.git("config", name, value)
     (file,) = await changed_files(git, "HEAD^{tree}", after)
@@ -89,6 +91,14 @@ async def test_a_huge_file_and_a_submodule_are_listed(sandbox, repository, git):
     huge, vendor = await changed_files(git, "HEAD^{tree}", sandbox.git("write-tree").strip())
     assert (await diff_of(git, huge)).sizes == (0, limits.DIFF_FILE_BYTES + 1)
     assert f"+Subproject commit {'1' * 40}" in (await diff_of(git, vendor)).hunks
+
+
+async def test_binary_and_huge_files_are_recognised_without_counting(sandbox, repository, git):
+    commit(sandbox, {"changed": "\0a"})
+    write(repository, {"changed": "\0bb", "huge": "x" * limits.DIFF_FILE_BYTES + "\n", "new": "\0"})
+    files = await changed_files(git, "HEAD^{tree}", tree(sandbox), is_counted=False)
+    sizes = [(await diff_of(git, file)).sizes for file in files]
+    assert sizes == [(2, 3), (0, limits.DIFF_FILE_BYTES + 1), (0, 1)]
 
 
 async def test_only_an_id_names_contents(repository, git):

@@ -79,4 +79,5 @@ class Changes:
     left_out: tuple[str, ...] = ()
     checkout: str = ""  # the folder that the paths are from
     against: str | None = None  # a branch, where these are what would land on it
+    is_counted: bool = True  # if not, no file has its line counts or `is_binary` yet
     why_empty: str = ""  # a sentence, where there is nothing to compare; the trees are then empty too

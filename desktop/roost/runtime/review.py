@@ -17,8 +17,10 @@ from roost.runtime.summary import final_reply
 from roost.store import queries
 from roost.workspace.branches import HEADS
 from roost.workspace.checkouts import checkout_of, existing_folder, is_git_data
+from roost.workspace.checkpoints.comparing import compare
+from roost.workspace.checkpoints.objects import both
 from roost.workspace.diffs import changed_files, changed_paths, diff_of, fork_point
-from roost.workspace.git import Git
+from roost.workspace.git import Git, shown
 from roost.workspace.worktrees import is_present
 
 
@@ -33,16 +35,16 @@ class Review:
         if not await asyncio.to_thread(is_git_data, git.folder / ".git"):
             return _nothing("This folder is not in a Git repository, so Roost keeps no record of its files.")
         if read.number is None:
-            changes = await self._unlanded(chat, git) or await self._of_all_turns(chat, git)
+            changes = await self._unlanded(chat, git, read) or await self._of_all_turns(chat, git, read)
         else:
-            changes = await self._of_turn(chat, git, read.number)
+            changes = await self._of_turn(chat, git, read.number, read)
         viewed = await self._parts.store.run(queries.viewed, chat.id)
         files = (
             replace(file, is_viewed=True) if (file.path, file.version) in viewed else file
             for file in changes.files
         )
         checkout = chat.worktree.path if chat.worktree else str(git.folder)
-        return replace(changes, files=tuple(files), checkout=checkout)
+        return replace(changes, files=tuple(files), checkout=checkout, is_counted=read.is_counted)
 
     @handles
     async def _writing_turns(self, listing: ListWritingTurns) -> list[WritingTurn]:
@@ -80,7 +82,7 @@ class Review:
             final_reply(last[0]) if last else "",
         )
 
-    async def _of_turn(self, chat: Chat, git: Git, number: int) -> Changes:
+    async def _of_turn(self, chat: Chat, git: Git, number: int, read: ReadChanges) -> Changes:
         if not (turns := await self._turns(chat, number) if 0 <= number < chat.turn_count else []):
             raise RoostError(f"“{chat.title}” has no turn {number + 1}.")
         turn = turns[0]
@@ -88,9 +90,8 @@ class Review:
             return _nothing("This turn could only read.")
         if not (step := turn.step) or not (step.after or turn.status.is_open):
             return _nothing("Roost has no record of the files that this turn changed.")
-        changes = await _between(
-            git, step.before, step.after or await self._parts.checkpoints.now(git.folder)
-        )
+        end = step.after or await self._parts.checkpoints.now(git.folder)
+        changes = await _between(git, step.before, end, read)
         if not step.after:
             return changes
         accounted = set(step.accounted)
@@ -100,19 +101,18 @@ class Review:
         )
         return replace(changes, files=tuple(files))
 
-    async def _unlanded(self, chat: Chat, git: Git) -> Changes | None:
+    async def _unlanded(self, chat: Chat, git: Git, read: ReadChanges) -> Changes | None:
         worktree = chat.worktree
         if not worktree or chat.is_landed or git.folder != Path(worktree.path):
             return None
-        if not (
-            before := await fork_point(git, HEADS + worktree.target if worktree.target else worktree.base)
-        ):
+        before = await fork_point(git, HEADS + worktree.target if worktree.target else worktree.base)
+        if not before:
             return None
         after = await self._parts.checkpoints.as_committed(git.folder)
-        files = await changed_files(git, before, after)
+        files = await changed_files(git, before, after, read.is_counted)
         return Changes(before, after, tuple(files), against=worktree.target) if files else None
 
-    async def _of_all_turns(self, chat: Chat, git: Git) -> Changes:
+    async def _of_all_turns(self, chat: Chat, git: Git, read: ReadChanges) -> Changes:
         """Only the paths that they changed, since the user and other chats work there too."""
         if chat.worktree and chat.worktree.state is WorktreeState.PLANNED:
             return _nothing("Its worktree is made when the chat starts.")
@@ -129,8 +129,7 @@ class Review:
         else:
             end = await self._parts.checkpoints.now(git.folder)
         pairs = [(step.before.tree, (step.after or end).tree) for _, step in turns]
-        changes = await _between(git, turns[0][1].before, end)
-        own = await changed_paths(git, pairs)
+        changes, own = await both(_between(git, turns[0][1].before, end, read), changed_paths(git, pairs))
         return replace(changes, files=tuple(file for file in changes.files if _paths(file) & own))
 
     async def _turns(self, chat: Chat, only: int | None = None) -> list[Turn]:
@@ -150,9 +149,14 @@ def _top(chat: Chat) -> Path:
     return checkout_of(existing_folder(chat.folder))
 
 
-async def _between(git: Git, before: Checkpoint, after: Checkpoint) -> Changes:
-    files = await changed_files(git, before.tree, after.tree)
-    return Changes(before.tree, after.tree, tuple(files), tuple(sorted({*before.left_out, *after.left_out})))
+async def _between(git: Git, before: Checkpoint, after: Checkpoint, read: ReadChanges) -> Changes:
+    """A file that was ignored or too large on one side only would seem to have come or gone."""
+    files, comparison = await both(
+        changed_files(git, before.tree, after.tree, read.is_counted), compare(git, before, after)
+    )
+    unknown = set(map(shown, comparison.unknown))
+    known = tuple(file for file in files if _paths(file) - unknown)
+    return Changes(before.tree, after.tree, known, tuple(sorted(unknown.union(after.left_out))))
 
 
 def _last_recorded(chat: Chat, turns: list[tuple[Turn, Step]]) -> Checkpoint:

@@ -16,13 +16,15 @@ _SETTINGS = ("-c", f"core.bigFileThreshold={limits.DIFF_FILE_BYTES}", "-c", "dif
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color", "--diff-algorithm=myers")
 _LISTING = ("diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", *_PLAIN)
 _CONTEXT_LINES = 3
+_SNIFFED = 8000  # as Git does
 _KINDS = {"A": ChangeKind.ADD, "D": ChangeKind.DELETE}
 _OBJECT = re.compile(r"([0-9a-f]{40}|[0-9a-f]{64})?")
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
 
 
-async def changed_files(git: Git, before: str, after: str) -> list[ChangedFile]:
-    said = await git.must(_failure(git), *_SETTINGS, *_LISTING, "--numstat", "-M", before, after, "--")
+async def changed_files(git: Git, before: str, after: str, is_counted: bool = True) -> list[ChangedFile]:
+    counting = ["--numstat"] * is_counted
+    said = await git.must(_failure(git), *_SETTINGS, *_LISTING, *counting, "-M", before, after, "--")
     return await asyncio.to_thread(_files, said.output.decode(errors="replace"))
 
 
@@ -48,23 +50,41 @@ async def diff_of(git: Git, file: ChangedFile, *, is_whole: bool = False) -> Fil
     if old == new:
         return FileDiff()
     if file.is_binary:
-        return FileDiff(sizes=(await _size(git, old, file.old_mode), await _size(git, new, file.new_mode)))
+        return FileDiff(sizes=await _sizes(git, file))
     if not old or not new or GITLINK in (file.old_mode, file.new_mode):
-        return FileDiff(
-            _replacing(await _text(git, old, file.old_mode), await _text(git, new, file.new_mode))
-        )
+        return await _replacement(git, file)
     context = f"--unified={limits.DIFF_FILE_BYTES if is_whole else _CONTEXT_LINES}"
     said = await git.must(
         _failure(git),
-        *(*_SETTINGS, "diff", *_PLAIN, "--text", context, "--inter-hunk-context=0", "--indent-heuristic"),
-        *(old, new, "--"),
+        *(
+            *_SETTINGS,
+            "diff",
+            *_PLAIN,
+            context,
+            "--inter-hunk-context=0",
+            "--indent-heuristic",
+            old,
+            new,
+            "--",
+        ),
         add={"GIT_DIFF_OPTS": ""},
     )
-    return FileDiff(_decoded(said.output[said.output.index(b"\n@@") + 1 :]))
+    if (start := said.output.find(b"\n@@")) < 0:
+        return FileDiff(sizes=await _sizes(git, file))
+    return FileDiff(_decoded(said.output[start + 1 :]))
+
+
+async def _replacement(git: Git, file: ChangedFile) -> FileDiff:
+    """Git compares only contents that exist."""
+    if max(sizes := await _sizes(git, file)) > limits.DIFF_FILE_BYTES:
+        return FileDiff(sizes=sizes)
+    old, new = await _text(git, file.old_blob, file.old_mode), await _text(git, file.new_blob, file.new_mode)
+    is_binary = "\0" in old[:_SNIFFED] + new[:_SNIFFED]
+    return FileDiff(sizes=sizes) if is_binary else FileDiff(_replacing(old, new))
 
 
 def _files(listing: str) -> list[ChangedFile]:
-    """Git gives a record for each file, and then its counts, in the same order."""
+    """Git gives a record for each file, and then any counts, in the same order."""
     fields = iter(listing.split("\0")[:-1])
     records: list[tuple[str, str | None, str]] = []
     counts: list[list[str]] = []
@@ -76,10 +96,10 @@ def _files(listing: str) -> list[ChangedFile]:
             counts.append(field.split("\t", 2))
             if not counts[-1][2]:  # a rename's two paths follow
                 next(fields), next(fields)
-    return [_file(*record, *count[:2]) for record, count in zip(records, counts, strict=True)]
+    return [_file(*record, *(counts[at][:2] if counts else ())) for at, record in enumerate(records)]
 
 
-def _file(record: str, old_path: str | None, path: str, added: str, removed: str) -> ChangedFile:
+def _file(record: str, old_path: str | None, path: str, added: str = "0", removed: str = "0") -> ChangedFile:
     *sides, status = record.split()
     old_mode, new_mode, old_blob, new_blob = (each if each.strip("0") else "" for each in sides)
     is_binary = added == "-"
@@ -97,10 +117,12 @@ def _file(record: str, old_path: str | None, path: str, added: str, removed: str
     )
 
 
-async def _size(git: Git, blob: str, mode: str) -> int:
-    return (
-        int((await git.must(_failure(git), "cat-file", "-s", blob)).text) if blob and mode != GITLINK else 0
-    )
+async def _sizes(git: Git, file: ChangedFile) -> tuple[int, int]:
+    async def size(blob: str, mode: str) -> int:
+        is_stored = blob and mode != GITLINK
+        return int((await git.must(_failure(git), "cat-file", "-s", blob)).text) if is_stored else 0
+
+    return await size(file.old_blob, file.old_mode), await size(file.new_blob, file.new_mode)
 
 
 async def _text(git: Git, blob: str, mode: str) -> str:

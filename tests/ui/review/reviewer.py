@@ -1,7 +1,6 @@
 """The Changes page, worked with the pointer at its rows."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 
 from roost.model.chats import Prompt
@@ -71,11 +70,6 @@ async def play_turn(desk, files, **options):
     write(desk.chat.folder, files)
     gate.touch()
     await desk.settles()
-
-
-def spoken(view):
-    table = QAccessible.queryAccessibleInterface(view).tableInterface()
-    return [table.cellAt(row, 0).text(QAccessible.Text.Name) for row in range(table.rowCount())]
 
 
 class Reviewer:

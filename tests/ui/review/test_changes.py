@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -41,7 +42,8 @@ async def test_files_and_hunks_are_read_from_the_keyboard(desk, reviewer):
     await review(
         reviewer, WORK | {"logo.png": "\0\1", "README.md": "one\r\ntwo\nthree"}, worktree=NewWorktree()
     )
-    assert "4 files  +8 −5" in desk.text()
+    await desk.sees("4 files  +8 −5")
+    assert "would land on main" in desk.text()
     assert desk.button("Land")
     assert not desk.button("Pull request")
     desk.press("N")
@@ -87,6 +89,28 @@ async def test_the_tree_folds_and_marks_outlast_a_restart_but_not_a_change(desk,
         "Changed, viewed",
         "Added",
     )
+
+
+async def test_tab_reaches_the_tree_and_a_screen_reader_the_lines(desk, reviewer):
+    await review(reviewer)
+    table = QAccessible.queryAccessibleInterface(reviewer.view)
+    said = [table.child(at).text(QAccessible.Text.Name) for at in range(table.childCount())]
+    assert "Added line 13:     if response.status >= 500:" in said
+    visited = []
+    while QApplication.focusWidget() not in visited:
+        visited.append(QApplication.focusWidget())
+        desk.press("Tab")
+    assert {desk.button("Viewed"), desk.button("Commit"), *desk.visible(FileTree)} <= set(visited)
+    while not isinstance(QApplication.focusWidget(), FileTree):
+        desk.press("Tab")
+    desk.press("Down", "Left")
+    assert "tests/test_send.py" not in marks(desk)
+    desk.press("Right", "Down")
+    await reviewer.reads("def test_retries")
+    await desk.click("Keys")
+    await desk.photograph("changes-keys", await until(QApplication.activePopupWidget))
+    await desk.choose_in_menu("Previous file\tK")
+    await reviewer.reads("Added line 13")
 
 
 async def test_text_is_selected_copied_and_opened_in_the_editor(desk, reviewer, sandbox):
@@ -197,6 +221,31 @@ async def test_a_hunk_a_file_and_a_turn_are_undone(desk, reviewer, repository):
     await desk.click("Redo")
     await desk.loses("This turn has been undone")
     assert "no name" in send.read_text()
+
+
+async def test_a_rename_and_a_new_mode_are_told_in_words(desk, reviewer):
+    await desk.open()
+    await play_turn(desk, {}, worktree=NewWorktree())
+    gate, folder = await start_turn(desk, worktree=NewWorktree()), Path(desk.chat.folder)
+    (folder / "shop/webhooks/send.py").rename(folder / "send.py")
+    (folder / "send.py").chmod(0o755)
+    gate.touch()
+    await desk.settles()
+    await desk.click_in_transcript("Review turn 1")
+    await desk.sees("The contents are the same")
+    assert "renamed from shop/webhooks/send.py · plain file → executable" in desk.text()
+    desk.window.resize(720, 600)
+    await desk.photograph("changes-renamed")
+
+
+async def test_a_comment_is_found_from_the_list(desk, reviewer):
+    await review(reviewer)
+    desk.press("End", "C")
+    desk.type("Too terse")
+    desk.press("Return", "J")
+    await reviewer.reads("def test_retries")
+    await desk.pick("Comments", "shop/webhooks/send.py:26  Too terse")
+    await until(lambda: (reviewer.current or "").startswith("Line 26"))
 
 
 async def test_a_very_long_line_is_shown_from_its_change(desk, reviewer, sandbox):

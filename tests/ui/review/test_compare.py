@@ -26,8 +26,16 @@ async def test_tasks_with_one_prompt_stand_side_by_side(sandbox, repository, scr
         lambda: [">= 500" in diff for diff in diffs(desk)] == [True, False] and "499" in diffs(desk)[1]
     )
     await until(lambda: desk.text().count("Server errors are now retried.") == 2)
-    for fact in ("Claude Code", "Finished", "first", "2 files  +5 −3", "second", "1 file  +1 −1"):
-        assert fact in desk.text()
+    for fact in (
+        "Claude Code",
+        "scripted-model",
+        "Finished",
+        "first",
+        "2 files  +5 −3",
+        "second",
+        "1 file  +1 −1",
+    ):
+        await desk.sees(fact)
     await desk.photograph("compare")
     desk.window.resize(720, 600)
     await desk.pick("File", "notes.md (1 of 2)")

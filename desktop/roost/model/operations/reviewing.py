@@ -16,6 +16,7 @@ class ReadChanges(Operation[Changes], method="changes.read"):
 
     chat: ChatId
     number: Annotated[int | None, "The turn's number, from 0. Default: the whole chat."] = None
+    is_counted: Annotated[bool, "Count each file's lines, which is what takes the time."] = True
 
 
 class ListWritingTurns(Operation[list[WritingTurn]], method="changes.turns"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePath
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -28,7 +28,7 @@ from roost.ui.review.wording import one_line, size_of
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.dropdown import CHOSEN
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.text import Label
 
@@ -53,19 +53,22 @@ class Browser(QWidget):
         summary = Header(self._size, STRETCH, self._progress)
         summary.setFixedHeight(BAR_HEIGHT)
         summary.setContentsMargins(-5, 0, -4, 0)
-        self._side = QFrame()
-        self._side.setObjectName("files")
-        self._side.setContentsMargins(0, 0, 1, 0)
+        edge = QFrame()
+        edge.setObjectName("edge")
+        edge.setFixedWidth(1)
+        files = column(summary, column(self.tree, margins=(6, 6, 4, 0)), spacing=0)
+        self._side = holding(row(files, edge, spacing=0))
         self._side.setFixedWidth(_TREE_WIDTH)
-        self._side.setLayout(column(summary, column(self.tree, margins=(6, 6, 4, 0)), spacing=0))
         self.setLayout(row(self._side, column(self._bar, self.pane, spacing=0), spacing=0))
-        self.setFocusProxy(view)
         for command in self._commands.values():
             shortcut = QShortcut(QKeySequence(command.key), self)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             shortcut.activated.connect(lambda command=command: command.applies() and command.act())
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        view.customContextMenuRequested.connect(self._show_menu)
+        view.customContextMenuRequested.connect(
+            lambda at: self._menu().popup(view.viewport().mapToGlobal(at))
+        )
+        bar.keys.clicked.connect(lambda: self._menu().popup_above(bar.keys))
         view.lines_picked.connect(self._comment)
         self.tree.picked.connect(self._go_to)
         self.pane.loaded.connect(self._reach_sought)
@@ -82,7 +85,7 @@ class Browser(QWidget):
             unviewed = (path for path, file in files.items() if not file.is_viewed)
             self._path = next(each for each in (*later, *unviewed, *files) if each in files)
         self._files = files
-        self._size.setText(size_of(list(files.values())))
+        self._size.setText(size_of(changes) if changes else "")
         self._progress.setText(f"{sum(file.is_viewed for file in files.values()):,} viewed")
         self._show_tree()
         if files:
@@ -104,7 +107,7 @@ class Browser(QWidget):
             return view.sheet.row_count > 0
 
         def has_both() -> bool:
-            return bool(self._file.old_blob and self._file.new_blob and self._file.added + self._file.removed)
+            return "" != self._file.old_blob != self._file.new_blob != "" and not self._file.is_binary
 
         return {
             "Comment": Command("C", self._comment, lambda: bool(view.sheet.selected())),
@@ -206,10 +209,10 @@ class Browser(QWidget):
             view.show_line(line_of(sought, view.sheet.patch) or 0)
             view.setFocus()
 
-    def _show_menu(self, point: QPoint) -> None:
+    def _menu(self) -> PopupMenu:
         menu = PopupMenu(self)
         menu.add("Copy", self.pane.view.copy)
         for text, command in self._commands.items():
             if command.applies():
                 menu.add(f"{text}\t{command.key}", command.act, command.is_on() if command.is_on else None)
-        menu.popup(self.pane.view.viewport().mapToGlobal(point))
+        return menu

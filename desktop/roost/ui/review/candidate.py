@@ -33,9 +33,11 @@ class Candidate(Card):
         self.watch, self.pane = ChangesWatch(link, self), DiffPane("Diff", link, tasks)
         self._link, self._reading = link, link.latest()
         self._outcome = Outcome("", None, None, "")
-        self._agent, self._model = Label(font=text_font(14, QFont.Weight.DemiBold)), Label(tone="dim")
+        self._agent = Label(font=text_font(14, QFont.Weight.DemiBold))
         self._sign, self._state = Icon("circle", size=14), Label(font=text_font(12))
-        self._facts = {name: Label(font=text_font(12)) for name in ("Branch", "Changes", "Time", "Tokens")}
+        self._facts = {
+            name: Label(font=text_font(12)) for name in ("Model", "Branch", "Changes", "Time", "Tokens")
+        }
         grid = QGridLayout()
         grid.setHorizontalSpacing(14)
         grid.setVerticalSpacing(4)
@@ -51,12 +53,12 @@ class Candidate(Card):
             "Land", lambda: link.do(actions.work.land(link.chats[chat])), style="primary", icon="git-merge"
         )
         buttons = row(
-            Button("Open", lambda: actions.navigator.open_chat(chat), icon="message-square"),
-            Button("Review", lambda: actions.navigator.show_changes(chat), icon="file-diff"),
+            Button("Open", lambda: actions.navigator.open_chat(chat)),
+            Button("Review", lambda: actions.navigator.show_changes(chat)),
             STRETCH,
             self._land,
         )
-        heading = row(self._agent, self._model, STRETCH, self._sign, self._state, spacing=6)
+        heading = row(self._agent, STRETCH, self._sign, self._state, spacing=6)
         below = QFrame()
         below.setObjectName("footer")
         below.setLayout(column(self.pane))
@@ -64,7 +66,7 @@ class Candidate(Card):
         layout = column(top, below, spacing=0, margins=(1, 0, 1, 4))
         layout.setStretchFactor(below, 1)
         self.setLayout(layout)
-        self.setMinimumWidth(300)
+        self.setMinimumWidth(242)
         self.watch.changed.connect(self._on_changes)
         self.watch.follow(chat)
 
@@ -90,16 +92,17 @@ class Candidate(Card):
         agent, tokens = self._link.agents.get(chat.choice.agent or ""), outcome.tokens
         sign = Sign("Landed", "git-merge", "ok") if chat.is_landed else chat_sign(chat)
         self._agent.setText(outcome.agent_name or (agent.info.name if agent else "No agent yet"))
-        self._model.setText(chat.model or f"model {_UNREPORTED}")
         self._sign.show_as(sign.icon, sign.tone)
         self._state.setText(sign.word)
         for name, value in {
+            "Model": chat.model or _UNREPORTED,
             "Branch": chat.branch or "none",
-            "Changes": size_of(changes.files) if changes else "…",
+            "Changes": size_of(changes) if changes else "…",
             "Time": "not finished" if outcome.seconds is None else duration(outcome.seconds),
             "Tokens": f"{tokens.input:,} in, {tokens.output:,} out" if tokens else _UNREPORTED,
         }.items():
             self._facts[name].setText(value)
+        self._agent.setMinimumWidth(min(self._agent.sizeHint().width(), 100))
         self._land.setVisible(has_worktree_on_disk(chat))
         self.setAccessibleName(self._agent.text())
         self.pane.view.setAccessibleName(f"Diff by {self._agent.text()}")

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from roost.model.chats import first_line, new_id
+from roost.model.errors import RoostError
 from roost.model.events import CommentsChanged
 from roost.model.operations.reviewing import ListComments, RemoveComment, SaveComment, SendComments
 from roost.model.review import Comment
@@ -29,7 +30,7 @@ from roost.ui.widgets.layout import STRETCH, Part, column, holding, row
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Icon, Label, Paragraph
 
-_HINT = "C comment  ·  N P hunk  ·  J K file  ·  V viewed  ·  O open"
+_HINT = "Click a line’s number to comment, or drag over several."
 
 
 def comment_on(sheet: Sheet, chat: str) -> Comment | None:
@@ -66,13 +67,15 @@ class CommentBar(QFrame):
         )
         self._list = Dropdown("Comments", self._entries, picker)
         self._send = Button("Send to agent", lambda: link.do(self._send_all()), style="primary", icon="send")
+        self.keys = Button("Keys", style="quiet", icon="keyboard")
+        self.keys.setMinimumWidth(self.keys.sizeHint().width())
         self._hint = Label(font=text_font(12), tone="dim")
-        self._resting = holding(row(self._hint, STRETCH, self._list, self._send))
+        self._resting = holding(row(self.keys, self._hint, STRETCH, self._list, self._send))
         self._resting.setFixedHeight(self._send.sizeHint().height())
         for button in (self._list, self._send):
             button.setMinimumWidth(button.sizeHint().width() + 10)
         self.setObjectName("footer")
-        self.setLayout(column(self._writing, self._resting, margins=(16, 7, 16, 7)))
+        self.setLayout(column(self._writing, self._resting, margins=(8, 7, 16, 7)))
         self._show_state()
 
     def follow(self, chat: str) -> None:
@@ -83,6 +86,7 @@ class CommentBar(QFrame):
 
     def offer_keys(self, is_offered: bool) -> None:
         self._hint.setText(_HINT * is_offered)
+        self.keys.setVisible(is_offered)
         self._show_state()
 
     def write(self, comment: Comment) -> None:
@@ -130,8 +134,16 @@ class CommentBar(QFrame):
 
     def _finish(self) -> None:
         if saving := self._written():
-            self._link.do(saving)
+            self._link.do(self._save(saving))
         self._close()
+
+    async def _save(self, saving: SaveComment) -> None:
+        try:
+            await self._link.run(saving)
+        except RoostError:
+            if not self._draft:  # so that what was typed is not lost
+                self.write(saving.comment)
+            raise
 
     def _remove_draft(self) -> None:
         assert self._draft

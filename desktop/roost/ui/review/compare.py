@@ -53,7 +53,6 @@ class ComparePage(QWidget):
         area.setWidget(holding(self._columns))
         self.setLayout(column(header, area, spacing=0))
         shell.link.chat_changed.connect(self._on_chat)
-        shell.current.switched.connect(self._gather)
         shell.closers.push_async_callback(self._tasks.close)
 
     def showEvent(self, event: QShowEvent) -> None:

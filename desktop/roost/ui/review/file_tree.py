@@ -100,7 +100,11 @@ class FileTree(EntryList):
         word, icon, tone = sign_of(file)
         states = [word, *facts_of(file), "possibly yours" * file.is_possibly_yours, "viewed" * file.is_viewed]
         states.append(count(self.comments[file.path], "comment") if file.path in self.comments else "")
-        detail = "binary" if file.is_binary else f"+{file.added:,} −{file.removed:,}"
+        detail = (
+            "binary"
+            if file.is_binary
+            else f"+{file.added:,} −{file.removed:,}" * bool(file.added + file.removed)
+        )
         choose, state = partial(self._pick, file.path), ", ".join(filter(None, states))
         return Entry(one_line(name), choose, detail, icon, tone, file.path, state)
 

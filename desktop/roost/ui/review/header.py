@@ -49,8 +49,13 @@ class ChangesHeader(Header):
         title, name = Label("Changes", title_font()), Label(font=text_font(12), tone="dim")
         scope = Dropdown("Changes of", self._scopes, actions.picker)
 
+        async def carry_out(act: ChatAction) -> None:
+            if watch.chat:
+                await act(watch.chat)
+                watch.look_again()
+
         def button(text: str, icon: str, act: ChatAction) -> Button:
-            made = Button(text, lambda: watch.chat and link.do(act(watch.chat)), icon=icon, tip=text)
+            made = Button(text, lambda: link.do(carry_out(act)), icon=icon, tip=text)
             made.setAccessibleName(text)
             return made
 
@@ -98,7 +103,8 @@ class ChangesHeader(Header):
             return
         self._scope.setText(_WHOLE if watch.number is None else f"Turn {watch.number + 1}")
         self._scope.setMinimumWidth(self._scope.sizeHint().width())
-        self._name.setText(chat.title)
+        against = watch.changes and watch.changes.against
+        self._name.setText(f"{chat.title} · would land on {against}" if against else chat.title)
         self._name.setVisible(self.width() >= _ROOMY)
         undo, compare, update, pull_request, commit, land = self._buttons
         is_worktree = has_worktree_on_disk(chat)

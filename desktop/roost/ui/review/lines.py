@@ -9,7 +9,7 @@ from roost.model import limits
 from roost.ui.review.patch import HEADER, KEPT, REMOVED, Patch
 from roost.ui.review.words import Span, changed_words, common_start
 from roost.ui.theme import look
-from roost.ui.transcript.text.runs import Run, between
+from roost.ui.transcript.text.runs import Run, between, text_of
 from roost.ui.transcript.text.syntax import LONGEST_LINE, Syntax
 
 _CHUNK = 30  # lines that are coloured together
@@ -93,7 +93,7 @@ class Lines:
         layout = QTextLayout(text, self._font)
         layout.setTextOption(self._option)
         layout.setCacheEnabled(True)
-        layout.setFormats(_formats(self._runs(index)) if text == whole else [])
+        layout.setFormats(_formats(_plain_at(words, self._runs(index))) if text == whole else [])
         layout.beginLayout()
         layout.createLine()
         layout.endLayout()
@@ -121,6 +121,16 @@ def _unchanged_start(one: str, other: str) -> int:
     while at < len(one) and one[at : at + step] == other[at : at + step]:
         at += step
     return max(min(at + common_start(one[at : at + step], other[at : at + step]), len(one)) - _LEAD, 0)
+
+
+def _plain_at(spans: list[Span], runs: list[Run]) -> list[Run]:
+    """Syntax colours are hard to read on a highlight."""
+    parts: list[Run] = []
+    text, done = text_of(runs), 0
+    for start, stop in spans:
+        parts += (*between(runs, done, start), Run(text[start:stop]))
+        done = stop
+    return [*parts, *between(runs, done, len(text))]
 
 
 def _formats(runs: list[Run]) -> list[QTextLayout.FormatRange]:

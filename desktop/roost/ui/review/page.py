@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from roost.host.tasks import Tasks
@@ -37,7 +37,6 @@ class ChangesPage(QWidget):
         self._comments = CommentBar(link, shell.picker, shell.navigator.open_chat)
         self.browser = Browser(link, watch, shell.actions, self._comments, self._tasks)
         self._placeholder, self._stack = Placeholder(), QStackedWidget()
-        self._placeholder.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         for each in (self._placeholder, self.browser):
             self._stack.addWidget(each)
         self._notes = column(spacing=6, margins=(12, 8, 12, 8))
@@ -57,6 +56,10 @@ class ChangesPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.watch.set_awake(False)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self._stack.currentWidget() is self.browser:
+            self.browser.pane.view.setFocus()  # as a focus proxy, Tab would skip all that comes before it
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._shell.navigator.open_chat(self.watch.id)
@@ -70,7 +73,7 @@ class ChangesPage(QWidget):
         self._header.ask_about_pull_requests()
 
     def _show(self) -> None:
-        changes, had_focus = self.watch.changes, self.hasFocus() or self.browser.tree.hasFocus()
+        changes = self.watch.changes
         shown = self.browser if changes and changes.files else self._placeholder
         if self.watch.problem:
             self._placeholder.fail(self.watch.problem, self.watch.look_again)
@@ -82,11 +85,12 @@ class ChangesPage(QWidget):
         else:
             self._placeholder.clear()
         self.browser.show_changes(changes)
-        if shown is not self.focusProxy():
+        if shown is not self._stack.currentWidget():
+            focus = self.window().focusWidget()
+            had_focus = focus is self or self._stack.isAncestorOf(focus)
             self._stack.setCurrentWidget(shown)
-            self.setFocusProxy(shown)
             if had_focus:
-                self.setFocus()
+                (self.browser.pane.view if shown is self.browser else self).setFocus()
         self._show_notes()
         self._comments.offer_keys(shown is self.browser)
 
@@ -104,7 +108,7 @@ class ChangesPage(QWidget):
             names, has_more = [one_line(path) for path in left_out], len(left_out) > _NAMED_FILES
             named = ", ".join(names[:_NAMED_FILES]) + " and more" * has_more
             said = Problem(
-                f"Not compared, being too large or a repository of its own: {named}",
+                f"Left out as too large, ignored or a repository of its own: {named}",
                 "\n".join(names) * has_more,
             )
             notes.append(Notice(said, icon="info", tone="dim"))

@@ -15,6 +15,7 @@ _TONES: dict[str, Token] = {ADDED: "ok", REMOVED: "error"}
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 _NEWLINE_WIDTH = 5
+_BUTTON_ROOM = 110  # at the end of a hunk's header
 
 
 def sides(sheet: Sheet, box: QRect) -> dict[bool, QRect]:
@@ -61,7 +62,7 @@ def _paint_header(painter: QPainter, sheet: Sheet, index: int, box: QRect) -> No
         painter.fillRect(box, look.color("link", 0.08))
     else:
         painter.fillRect(box.left(), box.top(), box.width(), 1, look.color("line"))
-    area = box.adjusted(sheet.gutter, 0, -110, 0)  # the rest is for its button
+    area = box.adjusted(sheet.gutter, 0, -_BUTTON_ROOM * (box.width() > 4 * _BUTTON_ROOM), 0)
     said = f"{sheet.heading(index)} {sheet.patch.text(index)}"
     painter.setPen(look.color("dim"))
     painter.drawText(

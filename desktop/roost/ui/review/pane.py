@@ -28,7 +28,6 @@ class DiffPane(QWidget):
         self._wanted: ReadDiff | None = None
         self.view.setLayout(column(self.placeholder))
         self.setLayout(column(self.view, self.view.across, spacing=0))
-        self.setFocusProxy(self.view)
 
     def show_file(self, chat: str, file: ChangedFile) -> None:
         last = self._wanted

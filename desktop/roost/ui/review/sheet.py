@@ -57,7 +57,7 @@ class Sheet:
         self.lines = Lines(self.patch, self.path, self._syntax, self.font)
         metrics, last = QFontMetrics(self.font), len(self.patch.marks) - 1
         highest = max(self.patch.number(last, is_old) for is_old in (True, False)) if last > 0 else 0
-        self.row_height = metrics.height() + 4
+        self.row_height = metrics.height() + 5
         self.number_width = metrics.horizontalAdvance(str(max(highest, 100))) + 14
         self.gutter = self.number_width * (1 if self.is_split else 2) + SIGN_WIDTH
 

@@ -76,7 +76,10 @@ class ChangesWatch(QObject):
             self._is_stale, self._read_for = False, _what_moves_files(chat)
             try:
                 self.turns = await self._link.run(ListWritingTurns(self.id))
-                self.changes, self.problem = await self._link.run(ReadChanges(self.id, self.number)), None
+                # The first time, a diff is shown without waiting for every file's lines to be counted.
+                read = ReadChanges(self.id, self.number, is_counted=self.changes is not None)
+                self.changes, self.problem = await self._link.run(read), None
+                self._is_stale |= not read.is_counted and bool(self.changes.files)
             except RoostError as error:
                 self.changes, self.problem = None, error.problem
             self.changed.emit()

@@ -1,9 +1,7 @@
 """The page's words and signs for files."""
 
-from collections.abc import Sequence
-
 from roost.model import limits
-from roost.model.changes import ChangedFile
+from roost.model.changes import ChangedFile, Changes
 from roost.model.items import ChangeKind
 from roost.model.review import FileDiff
 from roost.model.text import printable
@@ -25,9 +23,10 @@ def sign_of(file: ChangedFile) -> Sign:
     return Sign("Renamed", "file-output", "link") if file.old_path else _KINDS[file.kind]
 
 
-def size_of(files: Sequence[ChangedFile]) -> str:
+def size_of(changes: Changes) -> str:
+    files = changes.files
     added, removed = sum(file.added for file in files), sum(file.removed for file in files)
-    return f"{count(len(files), 'file')}  +{added:,} −{removed:,}"
+    return count(len(files), "file") + f"  +{added:,} −{removed:,}" * changes.is_counted
 
 
 def facts_of(file: ChangedFile) -> list[str]:
