@@ -7,6 +7,7 @@ import pytest
 from roost.model.errors import RoostError
 from roost.model.operations.landing import Land, MendLanding, ReadLandingLog, UpdateFromTarget
 from roost.model.operations.reading import ReadTurn
+from roost.model.operations.undoing import UndoChanges
 from roost.model.worktrees import NewWorktree
 from tests.support.agents.scripted import play, wait_for
 from tests.support.landing import approve, done, everything, hook, land, subjects
@@ -162,6 +163,13 @@ async def test_a_landing_is_dropped_once_a_turn_changes_files(sandbox, roost):
     again = Job(roost, await roost.ask(play(["say", "at work"], wait_for(gate)), chat=job.id), gate)
     await roost.hears(again.turn, "at work")
     await again.finish({"a": "more"})
+    await job.reaches(lambda chat: chat.landing is None)
+
+
+async def test_a_landing_is_dropped_by_an_undo(roost):
+    job = await done(roost, "Work", {"a": ""})
+    await land(job)
+    await roost.run(UndoChanges(job.id, confirmed=("a",)))
     await job.reaches(lambda chat: chat.landing is None)
 
 

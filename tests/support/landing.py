@@ -52,7 +52,9 @@ def everything(sandbox, folder=None):
     """Of a checkout: its branch and commit, its index, and every file."""
     top = Path(folder or sandbox.project)
     files = {
-        str(path): path.readlink() if path.is_symlink() else (path.read_bytes(), path.stat().st_mode)
+        path.relative_to(top): path.readlink()
+        if path.is_symlink()
+        else (path.read_bytes(), path.stat().st_mode)
         for path in top.rglob("*")
         if ".git" not in path.relative_to(top).parts and (path.is_symlink() or path.is_file())
     }

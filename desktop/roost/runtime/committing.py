@@ -77,6 +77,7 @@ class Committing:
             paragraphs = [_about_conflicts(target, conflicts)] if conflicts else []
             if landing.stage is LandingStage.CHECK_FAILED:
                 paragraphs.append(
+                    "Fix the failed check\n\n"
                     f"Your work could not land on {target}, whose commits are now in your folder too. "
                     f"{landing.problem.message} Find the cause and fix it. The end of its output:\n\n"
                     + "\n".join(f"    {line}" for line in landing.problem.diagnostic.splitlines())
@@ -117,9 +118,10 @@ class Committing:
 def _about_conflicts(target: str, paths: Sequence[str]) -> str:
     names = "\n".join(f"- {printable(name)}" for name in paths)[: limits.HANDOVER_CHARACTERS]
     return (
-        f"A merge of {target} into your branch has stopped on conflicts in these files, "
-        f"named from the top of the checkout:\n\n{names}\n\n"
-        "HEAD is your side. Edit each so that it keeps what both sides meant, and remove every conflict marker. "
+        f"Resolve the conflicts with {target}\n\n"
+        f"A merge of {target} into your branch has stopped at these files, named from the checkout's top:\n\n"
+        f"{names}\n\n"
+        "Edit each so that it keeps what both sides meant, and remove every marker. HEAD is your side. "
         "A file without markers is binary, or was deleted or moved on one side: leave it as it should be. "
         "Do not commit or abort the merge. Roost concludes it."
     )

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from roost.host.tasks import Tasks
@@ -19,11 +18,10 @@ from roost.runtime.output_log import OutputLog
 from roost.runtime.parts import Parts
 from roost.workspace import landed
 from roost.workspace.branches import tip_of
-from roost.workspace.commits import MergeConflict, commit_all, commit_named, contains
+from roost.workspace.commits import MergeConflict, commit_all, commit_named
 from roost.workspace.fast_forwards import fast_forward_whole, outwait
 from roost.workspace.git import Git, shown
 from roost.workspace.obstacles import check_way_is_clear
-from roost.workspace.records import to_the_end
 from roost.workspace.replay import replay
 from roost.workspace.status import listed, status_of, under_way
 from roost.workspace.targets import Target
@@ -164,18 +162,18 @@ class LandingRun:
             self._parts.chats.update(self.chat.id, landing=None)
 
     async def _level_worktree(self, result: str) -> None:
-        """So that it has nothing outstanding by any measure."""
-        git, level = self._git, await landed.level_with(self._target.git, result)
-        if (head := await tip_of(git, "HEAD")) in (None, level) or not await contains(git, level, "HEAD"):
+        """So that it shows nothing outstanding. The next landing does not depend on that."""
+        git = self._git
+        if not (receipt := await landed.receipt_of(self._target.git, result)):
             return
-        assert head
+        work = await commit_named(git, f"{receipt}^")
         async with self._parts.writers.reserving(self.chat, f"merging {self._target.name}"):
-            if await under_way(git) or (await status_of(git)).is_dirty:
-                return
-            await check_way_is_clear(git, head, level, "That")
-            self.log.tell(await fast_forward_whole(self._parts.launcher, git, level, self.chat.id))
-            if await tip_of(git, "HEAD") == level:
-                await to_the_end(follow_submodules(git, head, level, [Path(self.worktree.source)]))
+            is_clean = not await under_way(git) and not (await status_of(git)).is_dirty
+            if is_clean and await tip_of(git, "HEAD") == work:
+                await check_way_is_clear(git, work, receipt, "That")
+                self.log.tell(await fast_forward_whole(self._parts.launcher, git, receipt, self.chat.id))
+            if await tip_of(git, "HEAD") == receipt:
+                await follow_submodules(git, work, receipt, self._target.git.folder)
 
     def _end(self, stage: LandingStage, problem: Problem | None, **details: Any) -> None:
         self.log.announce()

@@ -1,14 +1,14 @@
-"""How two trees differ, and carrying such differences into an index."""
+"""How two trees differ."""
 
 import asyncio
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from roost.workspace.git import Git, fed
+from roost.workspace.git import Git
 
 ABSENT = "000000"  # as a mode
 
@@ -32,12 +32,6 @@ async def differences(git: Git, old: str, new: str | None) -> list[Difference]:
         *(*command, "-z", "--no-renames", "--ignore-submodules=none", old, *filter(None, [new]), "--"),
     )
     return await asyncio.to_thread(lambda: [Difference(*each.groups()) for each in _LINE.finditer(said.text)])
-
-
-async def enter(git: Git, changes: Iterable[Difference], index: Mapping[str, str] | None = None) -> None:
-    lines = (f"{each.mode} {each.blob}\t{each.path}" for each in changes)
-    failure = f"Git cannot write the index of {git.folder}."
-    await git.must(failure, "update-index", "-z", "--index-info", feed=fed(lines), add=index)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ tip, with that tip's files. It is written first, and counts only for a target th
 
 from dataclasses import dataclass
 
+from roost.workspace.branches import tip_of
 from roost.workspace.commits import contains, joining, merged_tree
 from roost.workspace.differences import tree_of
 from roost.workspace.git import Git
@@ -39,13 +40,13 @@ async def standing_of(git: Git, work: str, tip: str) -> Standing:
         said = await git.must(_FAILURE, "for-each-ref", "--format=%(objectname)", *firsts, _RECEIPTS)
         receipts = [each for each in said.text.split() if await contains(git, tip, f"{each}^2")]
     merge_with = tip
-    if lacking := [each for each in receipts if each not in ahead]:
+    if lacking := [each for each in receipts if not await contains(git, work, f"{each}^2")]:
         merge_with = await joining(git, await tree_of(git, tip), [tip, *lacking], "Merge what has landed")
     return Standing(work, tip, tuple(receipts), merge_with)
 
 
 async def write_receipt(git: Git, work: str, result: str, message: str) -> None:
-    if not await contains(git, result, work):
+    if result != work:
         receipt = await joining(git, await tree_of(git, result), [work, result], message)
         await git.must("Git cannot record the landing.", "update-ref", _RECEIPTS + result, receipt)
 
@@ -54,6 +55,5 @@ async def drop_receipt(git: Git, result: str) -> None:
     await git.maybe("update-ref", "-d", _RECEIPTS + result)
 
 
-async def level_with(git: Git, result: str) -> str:
-    """The commit that has the landed work's own history, and the files of the target's new tip."""
-    return await git.maybe("rev-parse", "--verify", "--quiet", _RECEIPTS + result) or result
+async def receipt_of(git: Git, result: str) -> str | None:
+    return await tip_of(git, _RECEIPTS + result)

@@ -7,10 +7,11 @@ import asyncio
 import os
 import time
 from collections.abc import Collection, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from roost.model import limits
 from roost.model.errors import RoostError
+from roost.workspace.checkpoints.notes import folders_above, folders_of
 from roost.workspace.differences import ABSENT, Difference, differences
 from roost.workspace.git import Git, shown
 from roost.workspace.own_merge import git_folder_of
@@ -42,8 +43,10 @@ async def check_unlocked(git: Git, consequence: str = "Nothing was changed") -> 
 
 def _in_the_way(top: Path, changes: Collection[Difference], changed: Collection[str]) -> list[str]:
     touched = {each.path for each in changes}
-    folders = {folder for name in touched for folder in _folders(name)}
-    found = {name for name in changed if name in folders or not touched.isdisjoint([name, *_folders(name)])}
+    folders = folders_of(touched)
+    found = {
+        name for name in changed if name in folders or not touched.isdisjoint([name, *folders_above(name)])
+    }
     leaving = {each.path for each in changes if each.mode == ABSENT and each.old_mode != GITLINK}
     by_folded = {name.casefold(): name for name in leaving}
 
@@ -61,7 +64,7 @@ def _in_the_way(top: Path, changes: Collection[Difference], changed: Collection[
 
 def _occupants(top: Path, name: str) -> Iterator[str]:
     """The files and links where a new file is to go: at its place, beneath it, or instead of a folder."""
-    for each in (*reversed(_folders(name)), name):
+    for each in reversed([name, *folders_above(name)]):
         if not os.path.lexists(top / each):
             return
         if (top / each).is_symlink() or not (top / each).is_dir():
@@ -70,7 +73,3 @@ def _occupants(top: Path, name: str) -> Iterator[str]:
     for folder, inner, files in os.walk(top / name):
         links = [each for each in inner if Path(folder, each).is_symlink()]
         yield from (str(Path(folder, each).relative_to(top)) for each in (*files, *links))
-
-
-def _folders(name: str) -> list[str]:
-    return [str(each) for each in PurePosixPath(name).parents[:-1]]

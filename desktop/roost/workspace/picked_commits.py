@@ -9,7 +9,7 @@ from roost.model.errors import RoostError
 from roost.model.items import ChangeKind
 from roost.workspace.branches import tip_of
 from roost.workspace.commits import check_commit, commit_all, commit_index, committable, has_staged
-from roost.workspace.differences import ABSENT, differences, enter, private_index
+from roost.workspace.differences import ABSENT, differences, private_index
 from roost.workspace.git import Git, fed, shown
 from roost.workspace.obstacles import check_unlocked
 from roost.workspace.own_merge import git_folder_of
@@ -77,5 +77,7 @@ async def _catch_up(git: Git, before: str, picked: Collection[str]) -> None:
     command = ("diff-index", "--cached", "-z", "--no-renames", "--name-only", "--ignore-submodules=none")
     staged = set((await git.must(_FAILURE, *command, before, "--")).names).difference(picked)
     await check_unlocked(git, "The commit was made, but its files could not be staged")
-    await enter(git, [each for each in await differences(git, before, commit) if each.path not in staged])
+    changes = (each for each in await differences(git, before, commit) if each.path not in staged)
+    lines = fed(f"{each.mode} {each.blob}\t{each.path}" for each in changes)
+    await git.must(_FAILURE, "update-index", "-z", "--index-info", feed=lines)
     await git.run("update-index", "-q", "--refresh")

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from roost.model.errors import RoostError
+from roost.workspace.checkpoints.objects import Version, tree_with
 from roost.workspace.commits import (
     STAND_IN,
     MergeConflict,
@@ -19,7 +20,7 @@ from roost.workspace.commits import (
     require_identity,
     signs,
 )
-from roost.workspace.differences import differences, enter, private_index, tree_of
+from roost.workspace.differences import differences, tree_of
 from roost.workspace.git import Git, shown
 from roost.workspace.landed import Standing
 
@@ -118,11 +119,8 @@ async def _copies(git: Git, originals: list[_Original], tree: str, goal: str) ->
 
 
 async def _resolved(git: Git, tree: str, conflicts: set[str], goal: str) -> str:
-    resolutions = [each for each in await differences(git, tree, goal) if each.path in conflicts]
-    with private_index() as index:
-        await git.must(_FAILURE, "read-tree", "--no-sparse-checkout", tree, add=index)
-        await enter(git, resolutions, index)
-        return (await git.must(_FAILURE, "write-tree", add=index)).text
+    changes = (each for each in await differences(git, tree, goal) if each.path in conflicts)
+    return await tree_with(git, tree, {each.path: Version(each.mode, each.blob) for each in changes})
 
 
 async def _squashed(git: Git, originals: list[_Original], tree: str, message: str) -> _Copy:

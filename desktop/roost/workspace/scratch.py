@@ -58,7 +58,6 @@ class Scratch:
         self.lock = _locks.setdefault(self.path, asyncio.Lock())
         self._source, self._git, self._data = source, source.at(self.path), data
         self._file = data / "landing" / f"{key}.json"
-        self._like = like
         self._note: _Note | None = None
         self.was_finished = False  # when it was opened
 
@@ -97,10 +96,12 @@ class Scratch:
             # A check may have switched to a branch, which a reset would move.
             await git.must(_FAILURE, "update-ref", "--no-deref", "HEAD", commit)
             await git.must(_FAILURE, "reset", "--hard", "--quiet", "--no-recurse-submodules", add=NO_PROMPTS)
-            await follow_submodules(git, note.commit, commit, [Path(self._like.path), self._source.folder])
+            await follow_submodules(git, note.commit, commit, self._source.folder)
         except RoostError:
             return False
-        left = set((await status_of(git)).untracked).difference(map(os.fsdecode, note.made))
+        if (status := await status_of(git)).changed:  # in a submodule
+            return False
+        left = set(status.untracked).difference(map(os.fsdecode, note.made))
         await asyncio.to_thread(_delete, self.path, left)
         if lost := await asyncio.to_thread(
             lambda: [name for name in self.worktree.copies if not os.path.lexists(self.path / name)]

@@ -14,7 +14,7 @@ from roost.workspace.fast_forwards import fast_forward_whole
 from roost.workspace.git import Git, shown
 from roost.workspace.obstacles import check_unlocked, check_way_is_clear
 from roost.workspace.records import Records
-from roost.workspace.status import under_way
+from roost.workspace.status import status_of, under_way
 
 # These detach HEAD, so that Git lists no checkout for the branch that they will come back to.
 _CLAIMS = {
@@ -73,10 +73,15 @@ class Target:
         # A merge writes the files first, and leaves them if a lock or a hook then keeps the ref back.
         rehearsal = os.fsencode(f"start\nupdate {self._ref} {new} {old}\nprepare\nabort\n")
         await checkout.must(failure, "update-ref", "--stdin", feed=rehearsal)
+        before = await status_of(checkout)
         if await current_branch(checkout) != self.name:
             raise RoostError(f"{checkout.folder} left {self.name} during the landing. Land again.")
         said = await fast_forward_whole(self._launcher, checkout, new, chat)
         if not await self.has(new):
+            if await status_of(checkout) != before:  # as when the disk is full, or a filter fails
+                failure = (
+                    f"Git stopped before {self.name} moved, and left some new files in {checkout.folder}."
+                )
             raise RoostError(failure, said)
         on_output(said)
 

@@ -1,10 +1,10 @@
 """Bringing a worktree up to date with its target."""
 
 import asyncio
-from collections.abc import Sequence
 from pathlib import Path
 
 from roost.model.errors import RoostError
+from roost.workspace.branches import tip_of
 from roost.workspace.checkouts import is_git_data
 from roost.workspace.commits import commit_named, contains, merged_tree, require_identity
 from roost.workspace.differences import differences
@@ -39,7 +39,7 @@ async def merge_target(git: Git, target: Target, branch: str) -> list[str]:
     )
     conflicts = (await status_of(git)).conflicted if said.exit_code else []
     if not said.exit_code or await own_merge(git):
-        await follow_submodules(git, work, tree, [target.git.folder])
+        await follow_submodules(git, work, tree, target.git.folder)
     if said.exit_code and not conflicts:
         raise RoostError(
             f"Git could not merge {target.name}.", f"{shown(said.text)}\n{said.diagnostic}".strip()
@@ -47,18 +47,18 @@ async def merge_target(git: Git, target: Target, branch: str) -> list[str]:
     return conflicts
 
 
-async def follow_submodules(git: Git, old: str, new: str, donors: Sequence[Path]) -> None:
-    """One that stayed behind would be committed later as a step back. `donors` may have its new commit."""
+async def follow_submodules(git: Git, old: str, new: str, source: Path) -> None:
+    """One that stayed behind would be committed later as a step back. `source` may have its new commit."""
     for each in await differences(git, old, new):
         inner = git.at(git.folder / each.path)
-        if each.old_mode == each.mode == GITLINK and await asyncio.to_thread(
-            is_git_data, inner.folder / ".git"
-        ):
-            for donor in [*(str(donor / each.path) for donor in donors), "origin"]:
-                if await inner.maybe("cat-file", "-e", each.blob) is None:
-                    await inner.run("fetch", "--no-tags", "--", donor, each.blob, add=NO_PROMPTS)
-            await inner.must(
-                f"The submodule {shown(each.path)} could not move on to {each.blob[:10]}.",
-                *("checkout", "--quiet", "--detach", "--no-overwrite-ignore", each.blob, "--"),
-            )
-            await follow_submodules(inner, each.old_blob, each.blob, [donor / each.path for donor in donors])
+        is_there = each.mode == GITLINK and await asyncio.to_thread(is_git_data, inner.folder / ".git")
+        if not is_there or await tip_of(inner, "HEAD") != each.old_blob:
+            continue
+        for remote in (str(source / each.path), "origin"):
+            if not await tip_of(inner, each.blob):
+                await inner.run("fetch", "--no-tags", "--", remote, each.blob, add=NO_PROMPTS)
+        await inner.must(
+            f"The submodule {shown(each.path)} could not move on to {each.blob[:10]}.",
+            *("checkout", "--quiet", "--detach", "--no-overwrite-ignore", each.blob, "--"),
+        )
+        await follow_submodules(inner, each.old_blob, each.blob, source / each.path)
