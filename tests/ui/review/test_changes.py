@@ -69,6 +69,8 @@ async def test_files_and_hunks_are_read_from_the_keyboard(desk, reviewer):
     await desk.photograph("changes-endings")
     desk.press("Escape")
     await desk.reads("Server errors are now retried.")
+    desk.window.resize(720, 600)
+    await until(lambda: desk.window.sidebar.width() + desk.page.width() == 720)
 
 
 async def test_the_tree_folds_and_marks_outlast_a_restart_but_not_a_change(desk, reviewer, repository):
@@ -236,6 +238,19 @@ async def test_a_rename_and_a_new_mode_are_told_in_words(desk, reviewer):
     assert "renamed from shop/webhooks/send.py · plain file → executable" in desk.text()
     desk.window.resize(720, 600)
     await desk.photograph("changes-renamed")
+
+
+async def test_landed_work_is_still_shown_as_its_turns_left_it(desk, reviewer, sandbox):
+    await review(reviewer, worktree=NewWorktree())
+    commit(sandbox, {"theirs.txt": "x\n"})
+    await desk.click("Land")
+    await until(QApplication.activeModalWidget)
+    await desk.click("Land")
+    await until(lambda: desk.chat.is_landed)
+    desk.press("Escape")
+    await desk.closes_its_dialog()
+    await desk.loses("would land on")
+    assert [path for path in marks(desk) if not path.endswith("/")] == list(WORK)
 
 
 async def test_a_comment_is_found_from_the_list(desk, reviewer):

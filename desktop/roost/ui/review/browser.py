@@ -213,6 +213,6 @@ class Browser(QWidget):
         menu = PopupMenu(self)
         menu.add("Copy", self.pane.view.copy)
         for text, command in self._commands.items():
-            if command.applies():
-                menu.add(f"{text}\t{command.key}", command.act, command.is_on() if command.is_on else None)
+            act = command.act if command.applies() else None
+            menu.add(f"{text}\t{command.key}", act, command.is_on() if command.is_on else None)
         return menu
