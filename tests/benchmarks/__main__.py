@@ -3,5 +3,14 @@
 import subprocess
 import sys
 
-for part in sys.argv[1:] or ("window", "transcript", "acp", "canvas", "worktrees", "review", "radar"):
+for part in sys.argv[1:] or (
+    "window",
+    "transcript",
+    "acp",
+    "canvas",
+    "worktrees",
+    "checkpoints",
+    "review",
+    "radar",
+):
     subprocess.run([sys.executable, "-m", f"tests.benchmarks.{part}"], check=True)
