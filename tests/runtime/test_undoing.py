@@ -9,14 +9,14 @@ import pytest
 
 from roost.model import limits
 from roost.model.changes import Hunk
-from roost.model.chats import Approve
+from roost.model.chats import Approve, Turn
 from roost.model.errors import RoostError
-from roost.model.operations.chatting import DeleteChat, ForkChat, RewindChat, StopChat
+from roost.model.operations.chatting import AlwaysAllow, DeleteChat, ForkChat, RewindChat, StopChat
 from roost.model.operations.reading import ReadTurn
 from roost.model.operations.undoing import PlanUndo, Redo, UndoChanges
 from roost.model.worktrees import NewWorktree
 from tests.support.agents.scripted import hang, play, say, wait_for
-from tests.support.agents.steps import Edit, Hold, Look, Run, Say, Write
+from tests.support.agents.steps import Call, Edit, Hold, Look, Run, Say, Write
 from tests.support.checkpoints import files_in, put
 from tests.support.running import said
 from tests.support.tasks import Job, commit, write
@@ -50,6 +50,14 @@ async def undo_all(roost, chat, **which):
     return await roost.run(UndoChanges(chat, **which, confirmed=plan.possibly_yours))
 
 
+def slow_checkpoints(sandbox):
+    """They wait while the first file exists, and make the second when they do."""
+    slow, held = sandbox.root / "slow", sandbox.root / "held"
+    waiting = f"while [ -e '{slow}' ]; do touch '{held}'; sleep 0.02; done"
+    sandbox.script("git", f'[ "$1" = write-tree ] && {waiting}\nexec {shutil.which("git")} "$@"')
+    return slow, held
+
+
 def refs(sandbox, chat=""):
     return sandbox.git("for-each-ref", "--format=%(objectname)", f"refs/roost/checkpoints/{chat}").split()
 
@@ -61,14 +69,21 @@ def notices(exchange):
 async def test_an_agents_ordinary_edits_need_no_confirmation(sandbox, repository, agent, roost):
     commit(
         sandbox,
-        {"long.txt": LONG, "dos.txt": "a\r\nb\r\n", "old.txt": "old\n", "junk/a.tmp": "a", "s": "x y\n"},
+        {
+            "long.txt": LONG,
+            "dos.txt": "\ufeffa\r\nb\r\nno end",
+            "old.txt": "old\n",
+            "junk/a.tmp": "a",
+            "s": "x y\n",
+        },
     )
     before = files_in(repository)
     agent.model.script(
-        *([Look(name)] for name in ("long.txt", "dos.txt") if agent.id != "codex"),
+        *([Look(name)] for name in ("long.txt", "dos.txt", "README.md") if agent.id != "codex"),
         [Edit("long.txt", "\tline 3.", "\tthird")],
         [Edit("long.txt", "\tline 25.", "\tlate")],
         [Edit("dos.txt", "b", "c")],
+        [Write("README.md", "one\nnew\n")],
         [Write("new/é.txt", "first\nsecond\n")],
         [Edit("new/é.txt", "second", "last")],
         [Run("echo made > shell.txt && mv old.txt moved.txt && rm junk/*.tmp && sed -i s/y/z/ s")],
@@ -76,9 +91,9 @@ async def test_an_agents_ordinary_edits_need_no_confirmation(sandbox, repository
     )
     turn = (await roost.ended(await roost.ask("Go", agent, approve=Approve.ALL))).turn
     plan = await roost.run(PlanUndo(turn.chat))
-    assert plan.restored == ("dos.txt", "junk/a.tmp", "long.txt", "old.txt", "s")
+    assert plan.restored == ("README.md", "dos.txt", "junk/a.tmp", "long.txt", "old.txt", "s")
     assert (plan.deleted, plan.possibly_yours) == (("moved.txt", "new/é.txt", "shell.txt"), ())
-    assert turn.step.files == 7
+    assert turn.step.files == 8
     await roost.run(UndoChanges(turn.chat))
     assert files_in(repository) == before
 
@@ -249,3 +264,45 @@ async def test_checkpoints_go_with_a_chat_in_a_worktree(sandbox, repository, scr
             await roost.run(UndoChanges(job.id))
     await roost.run(DeleteChat(job.id))
     assert not refs(sandbox) and not any((sandbox.folders.data / "checkpoints").iterdir())
+
+
+@pytest.mark.parametrize("is_at_once", [False, True])
+async def test_what_an_agent_does_by_itself_is_recorded(sandbox, repository, claude, roost, is_at_once):
+    """At once, it goes on while the checkpoint that would end its turn is being taken."""
+    done, (slow, held) = sandbox.root / "done", slow_checkpoints(sandbox)
+    first, second = Hold(), Hold()
+    command = f"until [ -e '{done}' ]; do sleep 0.05; done"
+    claude.model.script(
+        [Call("Bash", {"command": command, "run_in_background": True})],
+        [first, Say("Started.")],
+        [Say("Back."), Say("It ended."), second, Run("touch late")],
+        [Say("Done.")],
+    )
+    await roost.run(AlwaysAllow((turn := await roost.ask("Go", approve=Approve.ALL)).chat))
+    await until(lambda: first.reached)
+    if is_at_once:
+        slow.touch()
+    first.release()
+    await (until(held.exists) if is_at_once else roost.ended(turn))
+    done.touch()
+
+    def last():
+        return [each for each in roost.events if isinstance(each, Turn)][-1]
+
+    await until(lambda: second.reached and last().status.is_open and last().step)
+    await roost.hears(last(), "It ended.")
+    slow.unlink(missing_ok=True)
+    second.release()
+    step = (await roost.ended(last())).turn.step
+    assert (last().number, step.accounted) == (0 if is_at_once else 1, ("late",))
+
+
+async def test_stop_does_not_wait_for_a_slow_checkpoint(sandbox, repository, scripted_codex, roost):
+    slow, _ = slow_checkpoints(sandbox)
+    turn = await begun(roost, hang())
+    write(repository, {"half": "done"})
+    slow.touch()
+    await roost.run(StopChat(turn.chat))
+    assert not (await roost.ended(turn)).turn.step.after
+    slow.unlink()
+    assert (await roost.run(PlanUndo(turn.chat))).possibly_yours == ("half",)

@@ -4,12 +4,14 @@ import asyncio
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from roost.model import limits
 from roost.workspace.checkpoints import objects
 from roost.workspace.checkpoints.comparing import compare, measured, notes_of
+from roost.workspace.checkpoints.recording import Recording
 from roost.workspace.checkpoints.staging import staged_tree
 from tests.support.checkpoints import ODD_NAMES, Folder, files_in, put
 from tests.support.tasks import commit, write
@@ -59,7 +61,8 @@ async def test_nothing_of_the_users_is_touched_and_no_hook_runs(sandbox, reposit
     before, log = state(), sandbox.git("log", "--all", "--oneline")
     checkpoint = await folder.take()
     await objects.keep(folder.git, "chat", objects.objects_of([checkpoint]))
-    await objects.tree_with(folder.git, await staged_tree(folder.git), {"new.txt": None})
+    tree = await objects.tree_with(folder.git, await staged_tree(folder.git), {"new.txt": None})
+    await measured(folder.git, checkpoint, replace(checkpoint, tree=tree))
     assert state() == before
     assert not ran.exists()
     assert sandbox.git("log", "--all", "--oneline") == log
@@ -73,10 +76,28 @@ async def test_a_flag_in_the_index_hides_no_edit(sandbox, repository, folder, fl
     assert (await folder.recorded())["README.md"] == b"mine\n"
 
 
-async def test_edits_within_one_second_are_told_apart(repository, folder):
+@pytest.mark.parametrize("times", [None, (1, 1)])
+async def test_edits_within_one_second_are_told_apart(repository, folder, times):
     for number in range(10):
         write(repository, {"quick.txt": f"{number}"})
+        os.utime(repository / "quick.txt", times)
         assert (await folder.recorded())["quick.txt"] == b"%d" % number
+
+
+@pytest.mark.parametrize("target", [".", "folder"])
+async def test_a_link_in_place_of_a_folder_is_not_followed(repository, folder, target):
+    write(repository, {"folder/README.md": "a"})
+    await folder.take()
+    put(repository, {"folder": ("->", target)})
+    assert not (await folder.take()).left_out
+    assert await folder.recorded() == files_in(repository)
+
+
+async def test_roosts_own_data_is_not_recorded(sandbox, repository, folder):
+    data = repository / ".local/roost"
+    write(data, {"roost.db": "rows"})
+    checkpoint = await Recording(folder.git, data / "index", data).take()
+    assert set(await objects.versions_in(folder.git, checkpoint.tree)) == {".gitignore", "README.md"}
 
 
 async def test_a_merge_in_progress_is_recorded_with_its_markers(sandbox, repository, folder):
@@ -135,11 +156,12 @@ async def test_large_files_and_other_repositories_are_named_and_never_read(sandb
     )
 
 
-@pytest.mark.skipif(os.getuid() == 0, reason="root reads everything")
 async def test_what_cannot_be_read_is_left_out(repository, folder):
     write(repository, {"secret": "s", "closed/a": "a"})
     for name in ("secret", "closed"):
         (repository / name).chmod(0)
+    if os.access(repository / "secret", os.R_OK):
+        pytest.skip("root reads everything")
     before = await folder.take()
     for name in ("secret", "closed"):
         (repository / name).chmod(0o700)

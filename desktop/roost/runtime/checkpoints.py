@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import logging
+import os
 import shutil
 from collections.abc import Iterable
 from dataclasses import replace
@@ -154,9 +155,11 @@ class Checkpoints:
         folders = {Path(chat.folder) for chat in self._chats}
 
         def unused() -> list[tuple[Path, Path | None]]:
-            used = set(map(checkout_of, folders))
+            used = {top for folder in folders for top in (folder, *folder.parents)}
             served = ((folder, checkout_served_by(folder)) for folder in self._indexes.glob("*"))
-            return [(folder, top) for folder, top in served if not (top in used and top and top.exists())]
+            return [
+                (folder, top) for folder, top in served if not (top and top in used and os.path.lexists(top))
+            ]
 
         for folder, checkout in await asyncio.to_thread(unused):
             recording = self._recordings.get(checkout) if checkout else None

@@ -7,16 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from roost.host import processes
 from roost.host.tasks import Tasks
 from roost.model import limits
-from roost.model.agents import Agent, AgentStatus, Capability, Session, restart_advice
+from roost.model.agents import Agent, AgentStatus, Capability, restart_advice
 from roost.model.chats import Billing, Prompt, Turn, TurnStatus
 from roost.model.decisions import Answer
 from roost.model.errors import AgentUnresponsive, Problem, RoostError
 from roost.model.reports import Heard, Reopened, Report, Restoration, TurnBegan, TurnEnded
 from roost.runtime import summary
 from roost.runtime.choosing import choose_agent
+from roost.runtime.halting import cut_short
 from roost.runtime.handover import NOTHING, Handover
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.parts import Parts
@@ -65,7 +65,7 @@ class Conversation:
     async def carry(self, live: LiveTurn, handover: Handover | None) -> None:
         """Wait until the turn is over, and if it was cut short, until its processes are gone.
 
-        A turn without a handover is one that the agent began by itself.
+        A turn without a handover is one that the agent began by itself. Its checkpoint races its first edit.
         """
         own_work = self._tasks.start(
             self._deliver(live, handover) if handover else open_step(self._parts, live)
@@ -80,7 +80,7 @@ class Conversation:
             if live.halted.done() and not self._is_sent:
                 live.undelivered.append(live.turn.prompt)
             if live.halted.done() or self.keeper.is_lost:
-                await self._cut_short(live, own_work)
+                await cut_short(live, own_work, self.keeper, self._parts.roster, is_sent=self._is_sent)
             elif ended.result().status is TurnStatus.FAILED:
                 await self.keeper.release()  # a fresh start picks up a new sign-in or a mended program
                 own_work.cancel()
@@ -242,29 +242,6 @@ class Conversation:
             answer = Answer(False, "Roost could not record the answer, so the request is declined.")
         if session and live and not live.halted.done():
             session.answer(key, answer)
-
-    async def _cut_short(self, live: LiveTurn, own_work: asyncio.Task[None]) -> None:
-        keeper = self.keeper
-        # Listed first: once its parent is gone, a child that cleared its environment cannot be traced.
-        known = await asyncio.to_thread(processes.marked, keeper.marker)
-        if keeper.session and keeper.agent and self._is_sent and not live.ended.done():
-            await self._interrupt(keeper.session, keeper.agent, live)
-        own_work.cancel()
-        await keeper.end_processes(known)
-        await asyncio.wait([own_work])
-
-    async def _interrupt(self, session: Session, agent: Agent, live: LiveTurn) -> None:
-        was_heard = False
-        try:
-            async with asyncio.timeout(limits.INTERRUPT_SECONDS):
-                await session.interrupt()
-                was_heard = True
-                await asyncio.wait([live.ended])
-        except (TimeoutError, AgentUnresponsive):
-            log.info("%s did not stop chat %s by itself", agent.info.name, self.chat)
-            self._parts.roster.set_hung(agent, not was_heard)
-        except RoostError as error:
-            log.info("%s refused to stop chat %s: %s", agent.info.name, self.chat, error)
 
 
 async def _unless_halted(live: LiveTurn, work: asyncio.Future[Any]) -> None:

@@ -133,7 +133,8 @@ def _is_explained(
         return True
     origin = olds.get(claim.origin)
     old, new = (
-        each and comparable(blobs[each.blob].decode(errors="replace")) for each in (origin, change.new)
+        comparable(blobs[each.blob].decode(errors="replace")) if each else None
+        for each in (origin, change.new)
     )
     if claim.commands:
         return _has_only_words_of(claim, old or "", new or "")

@@ -42,6 +42,7 @@ class Recording:
         self._git = git
         self._folder = folder
         self._own = os.path.relpath(data_folder, git.folder)
+        self._backdated: set[str] = set()
         self._known: tuple[PrivateIndex, _Difference] | None = None
 
     async def take(self) -> Checkpoint:
@@ -60,6 +61,7 @@ class Recording:
 
     async def _attempt(self, *, afresh: bool) -> Checkpoint:
         known, self._known = self._known, None  # only an attempt that ends well leaves it true
+        self._backdated = self._backdated if known else set()
         try:
             index = known[0] if known else await PrivateIndex.open(self._git, self._folder, afresh=afresh)
             difference, (touched, others) = await both(
@@ -98,15 +100,18 @@ class Recording:
     async def _update(
         self, index: PrivateIndex, difference: _Difference, touched: set[str], others: list[str]
     ) -> Sorting:
-        sorting = await self._sort(difference, touched, {name.removesuffix("/") for name in others})
+        strangers = {name.removesuffix("/") for name in others}
+        again = self._backdated - strangers - difference.missing  # Git reads only what it has forgotten
+        sorting = await self._sort(difference, touched | again, strangers)
         barred = await asyncio.to_thread(lambda: set(filter(sorting.notes.covers, difference.untracked)))
-        if dropped := (touched - sorting.files) | barred:
+        if dropped := (touched - sorting.files) | barred | again:
             await index.run("update-index", "--force-remove", "-z", "--stdin", feed=fed(dropped))
-            await asyncio.to_thread(lambda: sorting.inside(sorting.reachable(folders_of(dropped))))
+            await asyncio.to_thread(lambda: sorting.inside(folders_of(dropped)))  # some may now be empty
         if sorting.files:
             feed = await asyncio.to_thread(lambda: fed(sorted(sorting.files)))
             await index.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", feed=feed)
-        await asyncio.to_thread(difference.follow, sorting.files - touched, dropped)
+        await asyncio.to_thread(difference.follow, sorting.files - touched - again, dropped - sorting.files)
+        self._backdated = sorting.backdated
         return sorting
 
     async def _sort(self, difference: _Difference, touched: set[str], others: set[str]) -> Sorting:
@@ -116,7 +121,7 @@ class Recording:
         # A folder whose files are recorded may have become a repository since.
         await asyncio.to_thread(
             lambda: sorting.leave_out_repositories(
-                sorting.reachable(folders_of(difference.untracked | others) - difference.folders)
+                folders_of(difference.untracked | others) - difference.folders
             )
         )
         paths, doubtful = touched | others, others | difference.untracked

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ class Sorting:
     def __init__(self, top: Path) -> None:
         self.notes = Notes()
         self.files: set[str] = set()  # and links
+        # Git compares whole seconds, and distrusts only a fresh mtime. These could change again unnoticed.
+        self.backdated: set[str] = set()
         self._top = top
         self._real_folders = {"": True}
 
@@ -42,11 +45,13 @@ class Sorting:
                 self.notes.leave_out(path, stamp_of(self._top, path))
             else:
                 self.files.add(path)
+                if about.st_ctime > time.time() - 1 and int(about.st_mtime) < int(about.st_ctime):
+                    self.backdated.add(path)
         return folders
 
     def inside(self, folders: Iterable[str]) -> list[str]:
         found: list[str] = []
-        for folder in folders:
+        for folder in filter(self._is_real_folder, folders):
             try:
                 names = [each.name for each in (self._top / folder).iterdir()]
             except (FileNotFoundError, NotADirectoryError):
@@ -60,7 +65,7 @@ class Sorting:
         return found
 
     def leave_out_repositories(self, folders: Iterable[str]) -> None:
-        for folder in folders:
+        for folder in filter(self._is_real_folder, folders):
             with suppress(OSError):
                 if is_git_data(self._top / folder / ".git"):
                     self.notes.leave_out(folder)
