@@ -119,6 +119,9 @@ async def test_a_dependant_builds_on_its_parent_before_and_after_that_has_landed
     commit(sandbox, poem(l2="main"))
     assert await roost.run(ListConflicts()) == [Conflict((child.id,), ("poem.txt",), "main")]
     assert news(roost).mergeable == (later,)
+    sandbox.git("gc", "--quiet", "--prune=now")
+    write(Path((await child.chat()).folder), {"more.txt": "more\n"})
+    assert await roost.run(ListConflicts()) == [Conflict((child.id,), ("poem.txt",), "main")]
 
 
 async def test_a_merge_under_way_conflicts_until_it_is_resolved(sandbox, roost):

@@ -51,7 +51,8 @@ class Sweep:
         self._works = {tree.path: known[tree.path] for tree in trees.values()}
         self._has_failed = False
         self.findings = await self._compare(trees)
-        if self._has_failed:  # once more, with fresh trial commits
+        if self._has_failed:
+            self._trials.forget_commits()
             self.findings = await self._compare(trees)
 
     async def _read(self, worktree: Worktree) -> Work | None:

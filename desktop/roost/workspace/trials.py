@@ -56,17 +56,21 @@ class Trials:
         self.git = git
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._answers: dict[tuple[str, ...], Said] = {}
-        self._receipts: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
+        self._targets: dict[tuple[tuple[str, ...], str], str] = {}
+
+    def forget_commits(self) -> None:
+        """The user's `git gc` may have pruned those made here."""
+        self._answers = {ask: said for ask, said in self._answers.items() if ask[0] != "commit-tree"}
+        self._targets.clear()
 
     async def standing(self, work: Work, tip: str | None) -> Trial:
         commit = await self._commit(work.tree, *work.parents)
         if not tip:
             return Trial(commit)
         tree = await self._tree(tip)
-        if (key := (work.parents, tip)) not in self._receipts:
-            _remember(self._receipts, key, (await standing_of(self.git, commit, tip)).receipts)
-        receipts = self._receipts[key]  # they tell what has landed as copies
-        target = await self._commit(tree, tip, *receipts) if receipts else tip
+        if (key := (work.parents, tip)) not in self._targets:
+            _remember(self._targets, key, (await standing_of(self.git, commit, tip)).merge_with)
+        target = self._targets[key]  # it also descends from what has landed as copies
         merged, conflicts = await self._merge(commit, target)
         if work.unresolved:
             conflicts = tuple(sorted({*work.unresolved, *(conflicts or ())}))
@@ -113,8 +117,6 @@ class Trials:
             async with self._slots:
                 said = await self.git.run(*arguments, add=_NOBODY)
             if said.exit_code not in (0, 1) or not (said.output or arguments[0] == "merge-base"):
-                # The user's `git gc` may have pruned the trial commits, which are then made again.
-                self._answers = {ask: it for ask, it in self._answers.items() if ask[0] != "commit-tree"}
                 raise RoostError("Git could not try a merge.", said.diagnostic)
             _remember(self._answers, arguments, said)
         return self._answers[arguments]
