@@ -177,7 +177,8 @@ async def test_one_click_sends_a_failed_landing_to_the_agent_or_shows_the_change
     board = await Board.open(desk)
     chat, _ = await finished(board, "Paginate", "feature/paginate", {"pages.py": "pages\n"})
     await desk.link.run(Land(chat))
-    await board.shows("Paginate", "Not landed")
+    await board.shows("Paginate", "Not landed: the check failed")
+    await desk.sees("1 not landed")
     await desk.loses("ready to land")
     await photograph(desk, "not-landed")
     await board.click("Paginate", "Send to agent")
@@ -205,7 +206,7 @@ async def test_a_pull_request_is_followed_only_while_shown_and_unsettled(sandbox
     await board.shows("Paginate", "PR #1 · 1 check pending · review needed")
     forge.change(statusCheckRollup=[check_run("tests", "FAILURE")], reviewDecision="CHANGES_REQUESTED")
     await board.shows("Paginate", "PR #1 · 1 check failed · changes requested")
-    assert not clock.isActive()
+    assert not clock.isActive() and "ready to land" not in desk.text()
     await photograph(desk, "pull-request")
 
     forge.sign_out()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from roost.model.chats import Chat, TurnStatus
 from roost.model.events import ConflictsChanged
-from roost.model.landing import Conflict, PullRequest, PullRequestState, ReviewState
+from roost.model.landing import Conflict, LandingStage, PullRequest, PullRequestState, ReviewState
 from roost.ui.canvas.faces import Line, Span
 from roost.ui.canvas.wording import lacks_worktree, one_line
 from roost.ui.chat.actions import has_worktree_on_disk
@@ -58,8 +58,9 @@ class Outlook:
 
     @property
     def is_ready(self) -> bool:
-        landing = self.chat.landing
-        is_held = bool(landing and landing.stage.can_be_mended)
+        landing, request = self.chat.landing, self.chat.pull_request
+        is_faulted = request and (request.checks_failed or request.review is ReviewState.CHANGES_REQUESTED)
+        is_held = is_faulted or (landing and landing.stage.can_be_mended)
         is_finished = self.chat.status is TurnStatus.COMPLETED
         return self.can_land and self.is_mergeable and is_finished and not is_held
 
@@ -77,7 +78,11 @@ class Outlook:
             return Sign(f"Landed {where_landed(chat)}", "git-merge", "ok")
         if landing and has_failed(landing):
             failure = landing_sign(landing)
-            return failure._replace(word=one_line(failure.word).removesuffix("."))
+            brief = {  # their sentences are too long for a card
+                LandingStage.CHECK_FAILED: "Not landed: the check failed",
+                LandingStage.CONFLICT: f"Not landed: conflict{in_files(landing.conflicts)}",
+            }
+            return failure._replace(word=one_line(brief.get(landing.stage, failure.word)))
         if chat.status is not TurnStatus.COMPLETED:
             return None
         if self.clashes:

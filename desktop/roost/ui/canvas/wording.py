@@ -10,10 +10,11 @@ from roost.model.text import printable
 from roost.model.worktrees import Branch, Repository, WorktreeState
 from roost.ui.canvas.faces import Cell, Line, Span, dotted
 from roost.ui.chat_list import chat_sign
+from roost.ui.landing.wording import has_failed
 from roost.ui.transcript.wording import WORK, Sign, duration
 
 _GROUPS = ("needs you", "blocked", "running", "queued", "failed", "stopped", "finished")  # by urgency
-_SUMMED = ("running", "needs you", "landing", "ready to land", "queued", "blocked", "failed")
+_SUMMED = ("running", "needs you", "landing", "ready to land", "queued", "blocked", "failed", "not landed")
 _LONGEST_LINE = 400
 
 
@@ -31,7 +32,7 @@ def urgency(chat: Chat) -> int:
 
 
 def summary(chats: Iterable[Chat], ready: int) -> str:
-    counts = Counter("landing" if chat.is_landing else _group(chat) for chat in chats)
+    counts = Counter(_landing_group(chat) or _group(chat) for chat in chats)
     counts["ready to land"] = ready
     said = " · ".join(f"{counts[group]} {group}" for group in _SUMMED if counts[group])
     return (said.replace("needs", "need") if counts["needs you"] > 1 else said) or "Nothing is running"
@@ -98,6 +99,12 @@ def _group(chat: Chat) -> str:
     if chat.is_blocked:
         return "blocked"
     return {TurnStatus.COMPLETED: "finished", TurnStatus.INTERRUPTED: "stopped"}.get(chat.status, chat.status)
+
+
+def _landing_group(chat: Chat) -> str | None:
+    if chat.is_landing:
+        return "landing"
+    return "not landed" if chat.landing and has_failed(chat.landing) and not chat.status.is_open else None
 
 
 def _size(size: int) -> str:
