@@ -7,7 +7,7 @@ import pytest
 
 from roost.model.chats import Chat, Choice, Prompt
 from roost.model.errors import RoostError
-from roost.model.operations.chatting import DeleteChat, StopChat
+from roost.model.operations.chatting import DeleteChat, DiscardUnsent, StopChat
 from roost.model.operations.parallel import AddTasks, RetryTask, WaitFor
 from roost.model.operations.reading import ListChats, ListUnsent
 from roost.model.operations.system import ChangeSetting
@@ -130,6 +130,40 @@ async def test_a_failed_or_cancelled_task_blocks_its_dependants_until_retried(sc
     for job in (first, second, third):
         await job.finish()
         assert await roost.run(ListUnsent(job.id)) == []
+
+
+async def test_a_block_lifts_as_soon_as_the_parent_works_again(scripted_claude, roost):
+    parent = await Job.add(roost, "Parent")
+    child = await Job.add(roost, "Child", after=(parent.id,))
+    await roost.run(StopChat(parent.id))
+    await child.waits("blocked")
+    await roost.ask(play(wait_for(parent.gate)), chat=parent.id)
+    await child.waits("parents")
+
+
+async def test_an_edited_task_is_still_a_task(scripted_claude, roost):
+    await roost.run(ChangeSetting("tasks_at_once", 1))
+    _, queued = await Job.add(roost, "Running"), await Job.add(roost, "Queued")
+    await roost.run(DiscardUnsent(queued.turn.id))
+    await roost.ask("Queued, but better", chat=queued.id)
+    await queued.waits("slot")
+
+
+async def test_a_worktree_is_followed_to_another_branch(sandbox, scripted_claude, roost):
+    job = await Job.add(roost, "Wander", worktree=NewWorktree(auto_commit=True))
+    sandbox.git("switch", "-qc", "its-own", folder=await job.works())
+    await job.finish({"new.txt": "x"})
+    assert "Commit to its-own" in [item.text for item in (await roost.ended(job.turn)).items]
+    assert ((chat := await job.chat()).branch, chat.worktree.branch) == ("its-own", "its-own")
+
+
+async def test_a_dependant_says_what_a_shared_folder_task_could_not_give_it(scripted_claude, roost):
+    parent = await Job.add(roost, "Shared", worktree=None)
+    child = await Job.add(roost, "Child", after=(parent.id,))
+    await parent.finish({"loose.txt": "x"})
+    assert not (await child.finish() / "loose.txt").exists()
+    await roost.hears(child.turn, "What it left uncommitted is not in this one")
+    assert "not in your folder" in json.dumps(scripted_claude.received[-1])
 
 
 async def test_a_dependant_waits_for_its_parents_queued_follow_up(scripted_claude, roost):

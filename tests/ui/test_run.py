@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
-from roost.ui.parallel.log import Log, unseen_part
+from roost.model.text import unseen_part
+from roost.ui.parallel.log import Log
 from roost.ui.theme import look
 from tests.support.tasks import commit
 from tests.support.waiting import until

@@ -31,7 +31,7 @@ async def test_slash_completes_roosts_the_users_and_the_agents_commands(sandbox,
     names = [entry.text[1:] for entry in await until(lambda: listed.entries)]
     assert set(names) >= {
         *OWN.split(),
-        "my-commit",
+        "commit-files",
         "plan",
         "fix",
         "test",

@@ -28,6 +28,18 @@ async def is_refused(repo, made, cause):
     assert repo.traces() == before
 
 
+async def test_a_commit_left_on_a_detached_head_counts_and_an_amended_one_does_not(repo, made):
+    made.commit({"draft.txt": ""})
+    made("commit", "--amend", "-qm", "Better")
+    assert await plan_removal(repo.git, made.worktree) == ()
+    made("switch", "-q", "--detach")
+    left = made.commit({"experiment.txt": ""})
+    made("switch", "-q", "fix/vat")
+    await is_refused(repo, made, f"git branch NAME {left[:10]}")
+    repo("branch", "kept", left)
+    await remove(repo.git, made.worktree, ())
+
+
 @pytest.mark.parametrize("repo", ["sha1", "sha256"], indirect=True)
 async def test_ignored_files_go_once_confirmed_and_the_branch_stays(repo, made):
     tip = made.commit({"work.txt": ""})

@@ -120,6 +120,18 @@ async def test_a_cancellation_leaves_nothing_behind(repo, step):
     assert repo.traces() == before
 
 
+async def test_a_cancellation_spares_a_worktree_that_somebody_has_worked_in(repo):
+    sign, typed = stall_at(repo, "hook"), Path(repo.plan().path, "typed.txt")
+    making = asyncio.ensure_future(repo.make())
+    await until(sign.exists)
+    typed.write_text("mine")
+    making.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await making
+    await repo.make()
+    assert is_present(repo.plan()) and typed.read_text() == "mine"
+
+
 async def crash_at(repo, step):
     sign = stall_at(repo, step)
     command = [sys.executable, "-c", MAKE_ELSEWHERE, repo.plan().path]

@@ -152,6 +152,7 @@ class Chat:
     pinned: bool = False
     archived: bool = False
     worktree: Worktree | None = None  # `folder` is in it
+    is_task: bool = False  # it began as one
     waits_for: tuple[str, ...] = ()  # chats; they stay listed once it has started
     heard_from: tuple[str, ...] = ()  # those of them whose results it has had
     wait: Wait | None = None

@@ -27,3 +27,14 @@ def moved_path(path: str, folders: Mapping[str, str]) -> str | None:
         if PurePosixPath(path).is_relative_to(folder):
             return str(PurePosixPath(folders[folder], PurePosixPath(path).relative_to(folder)))
     return None
+
+
+def unseen_part(seen: str, output: str, anchor: int = 256) -> str | None:
+    """What follows `seen` in an output that may have lost its beginning since. None if they do not meet."""
+    if output.startswith(seen):
+        return output[len(seen) :]
+    start = 0
+    while output and (start := seen.find(output[:anchor], start + 1)) > 0:
+        if output.startswith(seen[start:]):
+            return output[len(seen) - start :]
+    return None

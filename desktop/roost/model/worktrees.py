@@ -97,6 +97,12 @@ class Removal:
     worktree: Worktree | None = None  # None if it has none, or another chat still works there
     ignored: tuple[str, ...] = ()  # files, and folders with a closing slash
 
+    @property
+    def warning(self) -> str:
+        if not self.worktree or self.worktree.state is not WorktreeState.MISSING:
+            return ""
+        return "If you have moved that folder, run `git worktree repair` in it first, or Git forgets it."
+
 
 @dataclass(frozen=True)
 class Branch:

@@ -48,9 +48,15 @@ class Deletion:
 
     @handles
     async def _plan(self, plan: PlanDelete) -> Removal:
-        if not (worktree := await self._own_worktree(self._deletable(plan.chat))):
+        await self._parts.worktrees.check(plan.chat)
+        if not (worktree := await self._own_worktree(chat := self._deletable(plan.chat))):
             return Removal()
-        return Removal(worktree, await plan_removal(Git(self._parts.launcher, worktree.source), worktree))
+        try:
+            return Removal(worktree, await plan_removal(Git(self._parts.launcher, worktree.source), worktree))
+        except RoostError as error:
+            raise RoostError(
+                f"“{chat.title}” cannot be deleted. {error}", error.problem.diagnostic
+            ) from error
 
     @handles
     async def _delete(self, delete: DeleteChat) -> None:

@@ -99,6 +99,8 @@ async def _result(parts: Parts, parent: Chat, *, is_merged: bool) -> str:
     if parent.worktree and parent.access is Access.WRITE:
         fate = "merged into your folder" if is_merged else f"not in your folder, but in {parent.folder}"
         place = f"Its commits are on the branch {parent.worktree.branch}, and {fate}."
+    elif is_merged:
+        place = f"It worked in {parent.folder}. What it left uncommitted there is not in your folder."
     else:
         place = f"It worked in {parent.folder}."
     by = f" ({last[0].turn.agent_name})" if last else ""

@@ -79,7 +79,9 @@ class Intake:
         choice = self._choice_for(chat, ask.choice or chat.choice)
         access = Access.READ_ONLY if ask.read_only else chat.access
         turn = Turn(new_id(), chat.id, ask.prompt, choice, time.time(), access, ask.approve)
-        turn = replace(turn, is_task=ask.as_task or bool(ask.after), skips_setup=ask.skip_setup)
+        # A queued task whose prompt is edited and sent again is still that task.
+        is_task = bool(ask.as_task or ask.after or (chat.is_task and not chat.turn_count))
+        turn = replace(turn, is_task=is_task, skips_setup=ask.skip_setup)
         if choice.agent:
             check_agent(turn, chat.folder, parts.roster.status(choice.agent))
         return _Checked(ask, chat, turn)
@@ -117,7 +119,9 @@ class Intake:
             await parts.journal.commit(turn, served)
             parts.chats.update(chat.id, choice=turn.choice)
         else:
-            chat = replace(chat, choice=turn.choice, waits_for=tuple(dict.fromkeys(ask.after)))
+            chat = replace(
+                chat, choice=turn.choice, is_task=turn.is_task, waits_for=tuple(dict.fromkeys(ask.after))
+            )
             await parts.chats.add(chat, turn, served)
         parts.projects.update(chat.project)
 

@@ -42,6 +42,10 @@ class Preparation:
             elif start:
                 with OwnAction(live, "Merge the work that this task waited for"):
                     await fast_forward(Git(self._parts.launcher, worktree.path), start)
+            for parent in self._dependencies.parents_of(chat):
+                if not parent.worktree and parent.access is Access.WRITE:
+                    said = f"“{parent.title}” had no worktree. What it left uncommitted is not in this one."
+                    live.recorder.add_notice(said)
             if (is_new or worktree.lacks_setup) and live.turn.access is Access.WRITE:
                 await self._set_up(live, chat, worktree)
 
@@ -50,8 +54,12 @@ class Preparation:
         chat = self._parts.chats[live.turn.chat]
         if not live.turn.prompt.is_command:
             self._parts.chats.update(chat.id, heard_from=(*chat.heard_from, *handover.parents))
-        if not (worktree := chat.worktree) or live.turn.access is Access.READ_ONLY:
+        if not chat.worktree or live.turn.access is Access.READ_ONLY:
             return
+        async with self._parts.worktrees.holding(chat.id) as worktree:
+            await self._commit(live, chat, worktree)
+
+    async def _commit(self, live: LiveTurn, chat: Chat, worktree: Worktree) -> None:
         if worktree.auto_commit or self._dependencies.waiting_for(chat.id):
             message = first_line(live.turn.prompt.text, SUBJECT_LENGTH) or chat.title
             with suppress(RoostError), OwnAction(live, f"Commit to {worktree.branch}", tells=True) as action:

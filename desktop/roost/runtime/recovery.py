@@ -21,7 +21,9 @@ def recover(db: Connection) -> list[Chat]:
         pending = queries.pending_decisions(db, exchange.turn.id)
         changes.apply(db, (replace(decision, status=DecisionStatus.EXPIRED) for decision in pending))
     stored = queries.chats(db)
+    last_seen = {each.turn.chat: _last_seen(each) for each in were_open if each.turn.started_at}
     chats = [_at_rest(chat, is_queued=chat.id in kept.values()) for chat in stored]
+    chats = [replace(chat, updated_at=last_seen.get(chat.id, chat.updated_at)) for chat in chats]
     changes.apply(db, (chat for chat, before in zip(chats, stored, strict=True) if chat != before))
     return chats
 
@@ -38,15 +40,22 @@ def _interrupted(exchange: Exchange) -> list[Change]:
     turn = replace(exchange.turn, status=TurnStatus.INTERRUPTED)
     if turn.started_at is None:
         return [turn]
-    last_seen = max([turn.started_at, *(item.ended_at or item.started_at for item in exchange.items)])
     return [
-        replace(turn, ended_at=last_seen, problem=Problem("Roost ended unexpectedly during this turn.")),
+        replace(
+            turn, ended_at=_last_seen(exchange), problem=Problem("Roost ended unexpectedly during this turn.")
+        ),
         *(
             replace(item, status=final_status(item, turn.status, was_stopped=False))
             for item in exchange.items
             if item.status.is_open
         ),
     ]
+
+
+def _last_seen(exchange: Exchange) -> float:
+    return max(
+        [exchange.turn.started_at or 0, *(item.ended_at or item.started_at for item in exchange.items)]
+    )
 
 
 def _at_rest(chat: Chat, *, is_queued: bool) -> Chat:

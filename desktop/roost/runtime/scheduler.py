@@ -136,14 +136,14 @@ class Scheduler:
             self._rechecking.start(self._recheck())
 
     def _admit(self) -> bool:
-        """Gives whether any chat's reason to wait has changed."""
+        """Gives whether any chat has started, or has a new reason to wait."""
         has_changed, passed = False, set(self._conversations.running())
         for queued in tuple(self._queue.values()):
             turn, chat = queued.turn, self._parts.chats[queued.turn.chat]
             if chat.id not in passed and not queued.is_steering:
                 running = self._conversations.running().values()
                 wait = self._dependencies.why_wait(turn) or want_of_room(self._parts, turn, running)
-                has_changed |= wait != chat.wait
+                has_changed |= not wait or wait != chat.wait
                 if wait:
                     self._wait(chat, wait)
                 else:

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
+from roost.model.chats import Chat
 from roost.model.operations.system import ChangeSetting
 from roost.model.settings import TEXT_SIZES, Appearance, Settings
-from roost.ui.navigator import CHAT, PROCESSES, SETTINGS, WELCOME
+from roost.ui.chat.actions import ChatAction
+from roost.ui.navigator import CHANGES, CHAT, PROCESSES, SETTINGS, WELCOME
 from roost.ui.pages.about import show_about, show_log
 from roost.ui.theme import look
 
@@ -27,6 +29,7 @@ def fill_menus(shell: Shell) -> None:
     _edit(menus["Edit"], shell)
     _view(menus["View"], shell)
     _chat(menus["Chat"], shell)
+    _work(menus["Work"], shell)
     _add(menus["Help"], "Slash Commands", shell.chat_page.composer.slash.show_help)
     _add(menus["Help"], "Show Log", lambda: shell.link.do(show_log(shell.window, shell.window.folders)))
     about = _add(menus["Help"], "About Roost", lambda: shell.link.do(show_about(shell.window)))
@@ -114,9 +117,24 @@ def _chat(menu: QMenu, shell: Shell) -> None:
     ]
     menu.addSeparator()
     for text, act in actions.for_any_chat():
-        keys = ["Ctrl+Shift+D"] * (act == actions.work.changes)
-        reading.append(_add(menu, text, lambda act=act: shell.link.do(act(current.require())), *keys))
+        reading.append(_add(menu, text, partial(_do_to_chat, shell, act)))
     _enable_when(shell, partial(_shows_a_chat, shell), *reading)
+
+
+def _work(menu: QMenu, shell: Shell) -> None:
+    def is_offered(applies: Callable[[Chat], bool]) -> bool:
+        chat = shell.current.chat
+        return bool(shell.navigator.page in (CHAT, CHANGES) and chat and applies(chat))
+
+    for text, act, applies in shell.actions.by_state():
+        keys = ["Ctrl+Shift+D"] * (act == shell.actions.work.changes)
+        _enable_when(
+            shell, partial(is_offered, applies), _add(menu, text, partial(_do_to_chat, shell, act), *keys)
+        )
+
+
+def _do_to_chat(shell: Shell, act: ChatAction) -> None:
+    shell.link.do(act(shell.current.require()))
 
 
 def _add(menu: QMenu, text: str, act: Callable[..., object], *keys: Key | str) -> QAction:

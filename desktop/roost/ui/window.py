@@ -40,7 +40,8 @@ class MainWindow(QMainWindow):
         self.pages = QStackedWidget()
         self.banners = column()
         self.menus = {
-            name: self.menuBar().addMenu(f"&{name}") for name in ("File", "Edit", "View", "Chat", "Help")
+            name: self.menuBar().addMenu(f"&{name}")
+            for name in ("File", "Edit", "View", "Chat", "Work", "Help")
         }
         self._painted = asyncio.Event()
         self._has_shell = asyncio.Event()

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -55,6 +56,7 @@ async def check_record(git: Git, record: Record) -> None:
     said = await git.must(
         "Git cannot read the worktree's commits.",
         *(f"--git-dir={record.folder}", "rev-list", "--max-count=1", "--ignore-missing", "HEAD"),
+        *await _left_behind(git, record),
         *("--glob=refs/worktree/*", "--not", "--branches", "--tags", "--remotes", "--"),
     )
     if said.text:
@@ -62,6 +64,14 @@ async def check_record(git: Git, record: Record) -> None:
             f"The worktree has commits on no branch. Keep them with: git branch NAME {said.text[:10]}"
         )
     await check_nothing_private(git, record)
+
+
+async def _left_behind(git: Git, record: Record) -> list[str]:
+    """Where a detached HEAD stood when it was left. What an amend or a rebase replaced is not among them."""
+    moves = await git.maybe(
+        f"--git-dir={record.folder}", "log", "--walk-reflogs", "--format=%gs", "HEAD", "--"
+    )
+    return re.findall(r"^checkout: moving from ([0-9a-f]{40,64}) to ", moves or "", re.MULTILINE)
 
 
 async def _attempt(git: Git, worktree: Worktree) -> Attempt | None:

@@ -63,7 +63,17 @@ async def _make(attempt: Attempt, start: str | None, on_output: Callable[[str], 
     except OSError as error:
         raise RoostError(f"The worktree {attempt.path} cannot be written.", str(error)) from error
     finally:
-        await to_the_end(attempt.settle())
+        await to_the_end(_conclude(attempt))
+
+
+async def _conclude(attempt: Attempt) -> None:
+    """One that was cut short stands as it is, if somebody has already worked in it."""
+    try:
+        await attempt.check_remains()
+    except RoostError:
+        if record := await asyncio.to_thread(record_of, attempt.path):
+            await asyncio.to_thread(record.mark)
+    await attempt.settle()
 
 
 async def _clear_the_way(attempt: Attempt) -> None:

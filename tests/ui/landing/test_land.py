@@ -159,7 +159,7 @@ async def test_a_slow_hook_can_be_put_away_and_its_rejection_loses_nothing(sandb
     await desk.click("Commit")
     await desk.closes_its_dialog()
     assert sandbox.git("log", "-1", "--format=%s", folder=folder) == "Add pages\n"
-    await desk.send("/commit")
+    await desk.send("/commit-files")
     await desk.sees("Nothing to commit")
 
 

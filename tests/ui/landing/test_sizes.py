@@ -31,7 +31,7 @@ async def test_thousands_of_files_and_a_long_refusal_fit_a_small_window(
     await desk.photograph("undo-many")
     await desk.click("Cancel")
     await desk.closes_its_dialog()
-    await desk.send("/commit")
+    await desk.send("/commit-files")
     await desk.click("Tick all")
     await desk.click("Commit")
     await desk.sees("499\n500")

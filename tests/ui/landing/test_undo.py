@@ -162,7 +162,7 @@ async def test_a_commit_in_your_own_checkout_takes_only_what_is_ticked(sandbox, 
     await desk.open()
     desk.window.resize(720, 600)
     await works(desk, claude, CHANGE)
-    await desk.send("/commit")
+    await desk.send("/commit-files")
     await desk.sees("2 of 4 ticked")
     await desk.choose("also mine.txt")
     await desk.photograph("commit")

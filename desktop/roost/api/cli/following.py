@@ -104,12 +104,10 @@ class Follower:
                 self._grow(item.index, item.text[len(so_far) :])
             elif not item.status.is_open:
                 self._messages[item.index] = item.text
-        elif (
-            item.kind in (ItemKind.ACTION, ItemKind.NOTICE) and not item.status.is_open and not self._is_quiet
-        ):
-            self._note(
-                f"[{item.status}] {item.text}" if item.kind is ItemKind.ACTION else item.text, item.index
-            )
+        elif item.kind is ItemKind.NOTICE and not item.status.is_open:
+            self._note(item.text, item.index)
+        elif item.kind is ItemKind.ACTION and not item.status.is_open and not self._is_quiet:
+            self._note(f"[{item.status}] {item.text}", item.index)
 
     def _grow(self, index: int, text: str) -> None:
         self._messages[index] += text

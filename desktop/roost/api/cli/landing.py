@@ -17,9 +17,8 @@ from roost.model.landing import Landing, LandingStage
 from roost.model.operations.landing import CancelLanding, Land, ListConflicts, MendLanding, ReadLandingLog
 from roost.model.operations.reading import ListChats
 from roost.model.operations.system import FindProject
+from roost.model.text import unseen_part
 from roost.model.worktrees import CommandName
-
-_OVERLAP = 2000  # enough of a log's end to find the place again once its start has been dropped
 
 
 @verb(
@@ -85,7 +84,8 @@ async def _follow(runtime: Client, start: Land) -> Landing:
     while True:
         landing = (await chat_named(runtime, start.chat)).landing
         log = await runtime.run(ReadLandingLog(start.chat))
-        tell(_unprinted(log, printed), end="")
+        unseen = unseen_part(printed, log)
+        tell(log if unseen is None else unseen, end="")
         printed = log
         if not landing:
             raise RoostError("The chat went on before the landing's outcome could be read.")
@@ -106,12 +106,6 @@ async def _next_change(
                     await runtime.run(CancelLanding(chat))
             case Chat(id=about) | LandingLogged(about) if about == chat:
                 return
-
-
-def _unprinted(log: str, printed: str) -> str:
-    if log.startswith(printed):
-        return log[len(printed) :]
-    return log.rpartition(printed[-_OVERLAP:])[2]
 
 
 VERBS = (land, mend, conflicts)

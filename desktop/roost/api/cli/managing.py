@@ -95,7 +95,10 @@ async def delete(call: Call, chat: str) -> Outcome:
     removal = await runtime.run(PlanDelete(chat))
     title = (await chat_named(runtime, chat)).title
     if removal.worktree:
-        tell(f"The worktree {removal.worktree.path} goes. The branch {removal.worktree.branch} stays.")
+        fate = "is gone already" if removal.worktree.is_gone else "goes"
+        tell(f"The worktree {removal.worktree.path} {fate}. The branch {removal.worktree.branch} stays.")
+    if removal.warning:
+        tell(removal.warning)
     if removal.ignored:
         tell("\n  ".join(["These ignored files go with it:", *removal.ignored]))
     if not call.confirm(f"Delete “{title}” for good?"):

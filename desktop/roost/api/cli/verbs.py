@@ -86,7 +86,9 @@ def verb(
 
 
 COMMON = (
-    click.Option(["--project"], metavar="DIR", help="The project's folder. Default: the current one."),
+    click.Option(
+        ["--project"], metavar="DIR", help="Default: the current folder. Listings cover every project."
+    ),
     click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON value and nothing else."),
     click.Option(["--yes"], is_flag=True, help="Give the confirmation that the window would ask for."),
 )

@@ -57,9 +57,8 @@ class ChatActions(QObject):
         self.usage = partial(show_usage, window, self._link)
 
     def for_any_chat(self, chat: Chat | None = None) -> list[tuple[str, ChatAction]]:
-        """Without a chat, all that any chat could be offered. One that does not apply says why."""
         return [
-            *((text, act) for text, act, applies in self._by_state() if not chat or applies(chat)),
+            *((text, act) for text, act, applies in self.by_state() if chat and applies(chat)),
             ("Rename…", self.rename),
             ("Pin or Unpin" if not chat else "Unpin" if chat.pinned else "Pin", self._toggle_pin),
             (
@@ -165,14 +164,14 @@ class ChatActions(QObject):
     def resume(self, typed: str = "") -> None:
         PastPicker(self._current, self.navigator, self.picker).open(typed)
 
-    def _by_state(self) -> list[tuple[str, ChatAction, Callable[[Chat], bool]]]:
+    def by_state(self) -> list[tuple[str, ChatAction, Callable[[Chat], bool]]]:
         def has_checkout(chat: Chat) -> bool:
             return has_worktree_on_disk(chat) if chat.worktree else is_in_git(chat)
 
         work = self.work
         return [
             ("Retry", self.retry, lambda chat: chat.can_retry),
-            ("Changes", work.changes, is_in_git),
+            ("Changes", work.changes, lambda chat: bool(chat.turn_count)),
             ("Compare", work.compare, work.has_peers),
             ("Undo Last Turn…", work.undo, has_checkout),
             ("Redo Last Undo", work.redo, lambda chat: bool(chat.undos)),

@@ -131,7 +131,7 @@ class Slash:
             Command("undo", "Undo the last turn's changes to files", lambda _: work.undo(chat())),
             Command("redo", "Take back the last undo", lambda _: work.redo(chat())),
             Command("changes", "Review what this chat has changed", lambda _: work.changes(chat())),
-            Command("commit", "Commit this chat's work", lambda _: work.commit(chat())),
+            Command("commit-files", "Commit this chat's work yourself", lambda _: work.commit(chat())),
             Command("land", "Check this worktree's work and land it", lambda _: work.land(chat())),
             Command("fork", "Continue in a copy of this chat", lambda _: actions.fork(chat())),
             Command("rename", "Rename this chat", lambda title: actions.rename(chat(), title)),

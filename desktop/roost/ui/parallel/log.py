@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QSizePolicy
 
+from roost.model.text import unseen_part
 from roost.ui.theme import look
 from roost.ui.theme.fonts import code_font
 from roost.ui.transcript.text.ansi import terminal_pieces, terminal_runs
@@ -12,18 +13,6 @@ from roost.ui.widgets.code_view import CodeView, displayable
 
 _MOST_LINES = 5000
 _LONGEST_OPEN_LINE = 5000  # its end is shown until it is whole
-_ANCHOR = 256
-
-
-def unseen_part(seen: str, output: str) -> str | None:
-    """What follows `seen` in an output that may have lost its beginning since. None if they do not meet."""
-    if output.startswith(seen):
-        return output[len(seen) :]
-    start = 0
-    while output and (start := seen.find(output[:_ANCHOR], start + 1)) > 0:
-        if output.startswith(seen[start:]):
-            return output[len(seen) - start :]
-    return None
 
 
 class Log(CodeView):

@@ -48,6 +48,8 @@ def _consequences(chat: Chat, removal: Removal) -> Iterator[str | QWidget]:
         return
     folder = "is gone already" if worktree.is_gone else "goes too"
     yield f"{gone} Its worktree {folder}. The branch {worktree.branch} and its commits stay."
+    if removal.warning:
+        yield Paragraph(removal.warning, tone="waiting")
     if removal.ignored:
         yield Paragraph("These ignored files are in no commit, and go with the worktree:", tone="waiting")
         yield CodeCard("Ignored files", "\n".join(removal.ignored), most_lines=8)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
@@ -39,6 +40,16 @@ class Dialog(QDialog):
         self.resize(width, layout.totalHeightForWidth(width))
         self.cancel_button, self.action_button = buttons[0], buttons[-1]
         self.cancel_button.setFocus()  # a stray Enter cancels
+
+    def event(self, event: QEvent) -> bool:
+        is_handled = super().event(event)
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and (layout := self.layout()):
+            self._fit(layout.totalHeightForWidth(self.width()))
+        return is_handled
+
+    def _fit(self, height: int) -> None:
+        """Wrapped code knows its height only once it has a width."""
+        self.resize(self.width(), max(self.height(), min(height, self.screen().availableSize().height())))
 
 
 @contextmanager

@@ -101,7 +101,6 @@ class FormDialog(Dialog):
     def event(self, event: QEvent) -> bool:
         is_handled = super().event(event)
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and (layout := self.layout()):
-            self._fit(layout.totalHeightForWidth(self.width()))
             for earlier, later in pairwise(_tab_stops(layout)):  # Qt's own order is that of creation
                 QWidget.setTabOrder(earlier, later)
         if event.type() == QEvent.Type.Resize:

@@ -1,0 +1,146 @@
+"""Random edits by agents and by the user, with undo, land and delete. Every line of the user's must survive."""
+
+import itertools
+import random
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from roost.model.errors import RoostError
+from roost.model.operations.chatting import DeleteChat
+from roost.model.operations.landing import Land
+from roost.model.operations.undoing import PlanUndo, Redo, UndoChanges
+from roost.model.worktrees import NewWorktree
+from tests.support.agents.scripted import play, say, wait_for
+from tests.support.tasks import commit
+from tests.support.waiting import until
+
+TRACKED = ("a.txt", "src/b é.txt")
+NAMES = (*TRACKED, "-new.txt", "src/deep/c.txt", "d.txt", ".env", "notes.log")
+IGNORE_RULES = (".env\n*.log\n", "", "d.txt\n.env\n")
+ENDS = ("\n", "\n", "\r\n")
+STEPS = 45
+
+
+class World:
+    def __init__(self, roost, seed):
+        self.roost, self.sandbox, self.chance = roost, roost.sandbox, random.Random(seed)
+        self.numbers = itertools.count()
+        self.chats = []
+        self.typed = []  # the folder, the file's name and the line
+        self.typed_in_turn = {}  # by chat and turn number, the names
+        self.branches = {}  # of deleted worktrees, by folder
+        self.done = Counter()
+
+    def insert(self, file, author):
+        lines = file.read_bytes().splitlines(keepends=True) if file.exists() else []
+        line = f"{author} {next(self.numbers)}{self.chance.choice(ENDS)}".encode()
+        lines.insert(self.chance.randint(0, len(lines)), line)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(b"".join(lines))
+        return line
+
+    def type_in(self, folder):
+        name = self.chance.choice(NAMES)
+        self.typed.append((folder, name, self.insert(Path(folder, name), "user")))
+        return name
+
+    def edit_as_agent(self, folder):
+        """It never removes a line of the user's itself: whatever goes missing is then Roost's doing."""
+        file, luck = Path(folder, self.chance.choice(NAMES[:5])), self.chance.random()
+        if luck < 0.1:
+            Path(folder, ".gitignore").write_text(self.chance.choice(IGNORE_RULES))
+        elif luck < 0.25 and file.exists() and b"user" not in file.read_bytes():
+            file.unlink()
+        else:
+            self.insert(file, "agent")
+
+    async def user_edits(self):
+        self.type_in(self.chance.choice([str(self.sandbox.project), *(chat.folder for chat in self.chats)]))
+
+    async def user_commits(self):
+        self.sandbox.git("add", "--all")
+        self.sandbox.git("commit", "-q", "--allow-empty", "-m", "Save")
+
+    async def agent_works(self):
+        if len(self.chats) < 2 or self.chance.random() < 0.15:
+            place = {"worktree": NewWorktree() if self.chats else None}
+        else:
+            place = {"chat": self.chance.choice(self.chats).id}
+        gate = self.sandbox.root / f"gate-{next(self.numbers)}"
+        turn = await self.roost.ask(f"Work\n{play(say('at work'), wait_for(gate))}", **place)
+        await self.roost.hears(turn, "at work")
+        chat = await self.roost.chat(turn.chat)
+        for _ in range(self.chance.randint(1, 3)):
+            self.edit_as_agent(chat.folder)
+        if self.chance.random() < 0.3:
+            self.typed_in_turn[chat.id, chat.turn_count - 1] = {self.type_in(chat.folder)}
+        gate.touch()
+        await self.roost.ended(turn)
+        self.chats = [*(each for each in self.chats if each.id != chat.id), chat]
+
+    async def undo(self):
+        """The user confirms all but the files that they typed in during that turn."""
+        chat = self.chance.choice(self.chats)
+        number = self.chance.randrange(max(chat.turn_count - 2, 0), chat.turn_count)
+        doubtful = set((await self.roost.run(PlanUndo(chat.id, number))).possibly_yours)
+        mine = doubtful & self.typed_in_turn.get((chat.id, number), set())
+        await self.roost.run(UndoChanges(chat.id, number, confirmed=(*(doubtful - mine),), kept=(*mine,)))
+
+    async def redo(self):
+        await self.roost.run(Redo(self.chance.choice(self.chats).id))
+
+    async def land(self):
+        chat, tip = self.chance.choice(self.chats), self.sandbox.git("rev-parse", "main").strip()
+
+        async def outcome():
+            return not (now := await self.roost.chat(chat.id)).is_landing and now.landing
+
+        await self.roost.run(Land(chat.id, squash=self.chance.random() < 0.3))
+        landing = await until(outcome)
+        self.sandbox.git("merge-base", "--is-ancestor", tip, "main")
+        if landing.stage != "landed":
+            assert self.sandbox.git("rev-parse", "main").strip() == tip
+            raise RoostError(landing.stage)
+
+    async def delete(self):
+        chat = self.chance.choice(self.chats)
+        await self.roost.run(DeleteChat(chat.id))
+        self.chats.remove(chat)
+        if chat.worktree:
+            self.branches[chat.folder] = chat.worktree.branch
+
+    async def step(self):
+        weights = {self.agent_works: 6, self.user_edits: 3, self.user_commits: 2}
+        if self.chats:
+            weights |= {self.undo: 4, self.redo: 1, self.land: 4, self.delete: 2}
+        (action,) = self.chance.choices(list(weights), list(weights.values()))
+        with suppress(RoostError):
+            await action()
+            self.done[action.__name__] += 1
+        return action.__name__
+
+    def lost(self):
+        return [each for each in self.typed if not self.holds(*each)]
+
+    def holds(self, folder, name, line):
+        if folder in self.branches:
+            return (
+                line.decode().strip()
+                in self.sandbox.git("show", f"{self.branches[folder]}:{name}").splitlines()
+            )
+        return Path(folder, name).exists() and line in Path(folder, name).read_bytes().splitlines(
+            keepends=True
+        )
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_no_sequence_loses_what_the_user_wrote(sandbox, repository, scripted_claude, roost, seed):
+    commit(sandbox, dict.fromkeys(TRACKED, "".join(f"line {number}\n" for number in range(40))))
+    world, history = World(roost, seed), []
+    for _ in range(STEPS):
+        history.append(await world.step())
+        assert not world.lost(), history
+    assert world.done["undo"] + world.done["land"] + world.done["delete"] >= 2, "nothing risky was tried"
