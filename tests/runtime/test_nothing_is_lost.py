@@ -1,4 +1,4 @@
-"""Random edits by agents and by the user, with undo, land and delete. Every line of the user's must survive."""
+"""Random edits by agents and the user, with undo, land and delete. Every line of the user's must survive."""
 
 import itertools
 import random

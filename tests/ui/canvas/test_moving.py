@@ -3,8 +3,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
 from PySide6.QtWidgets import QApplication
 
+from roost.model.errors import Problem
 from roost.model.operations.system import TrustProject
 from tests.support import history
+from tests.support.waiting import until
 from tests.ui.canvas.board import Board, commit
 
 ALT = Qt.KeyboardModifier.AltModifier
@@ -77,6 +79,22 @@ async def test_many_cards_open_legibly_and_the_arrows_bring_each_into_view(scrip
     assert all(map(board.is_in_view, titles(board))) and "Show all" not in desk.text()
     desk.press("Right", *["Up"] * 30, "Down", "Return")
     assert desk.shell.navigator.page == "chat" and desk.chat.title == titles(board)[1]
+
+
+async def test_a_banner_moves_no_card_and_a_task_added_here_comes_into_view(scripted_claude, desk):
+    def on_screen():
+        return board.surface.mapTo(desk.window, board.area("Chat 15").center())
+
+    board = await board_of(desk, 30)
+    desk.press(*["Down"] * 31)
+    before, height = on_screen(), board.surface.height()
+    desk.shell.banners.show(Problem("That would be a cycle."))
+    await until(lambda: board.surface.height() < height)
+    assert on_screen() == before
+    await desk.click("New task")
+    await desk.fill("Prompt", "Newcomer")
+    await desk.click("Add task")
+    await until(lambda: board.node("Newcomer") and board.is_in_view("Newcomer"))
 
 
 async def test_no_card_moves_on_screen_when_another_comes_or_changes(sandbox, scripted_claude, desk):

@@ -233,14 +233,15 @@ async def test_landed_worktrees_go_in_bulk_and_a_refusal_stays_beside_its_row(sa
     await until((folders["clean"] / "clean.py").exists)
 
 
-async def test_the_menu_offers_what_applies_and_the_palette_says_why_not(desk):
+async def test_the_menu_offers_what_applies_and_a_command_says_why_not(desk):
     await desk.open()
     await desk.send("Hello")
     await desk.settles(turns=1)
     offered = await menu_of(desk)
     assert {"Changes", "Commit…"} <= offered and offered.isdisjoint({"Land…", "Compare", "Redo Last Undo"})
-    desk.shell.palette.open()
-    await desk.choose("Land…")
+    in_the_bar = {action.text() for action in desk.window.menus["Work"].actions() if action.isEnabled()}
+    assert in_the_bar == {"Changes", "Undo Last Turn…", "Commit…"}
+    await desk.send("/land")
     assert "Only a worktree can be landed" in (await desk.refusal()).message
     await desk.click("Changes")
     await until(lambda: desk.shell.navigator.page == CHANGES)

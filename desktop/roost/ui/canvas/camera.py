@@ -24,6 +24,7 @@ class Camera(QGraphicsView):
         super().__init__()
         self.canvas = CanvasScene(self)
         self._is_steered = False
+        self._window_height = 0
         self.setScene(self.canvas)
         self.setSceneRect(-_WORLD, -_WORLD, 2 * _WORLD, 2 * _WORLD)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -107,8 +108,11 @@ class Camera(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():  # a banner changes only the height
+        was, self._window_height = self._window_height, self.window().height()
+        if event.size().width() != event.oldSize().width():
             self.frame()
+        elif was == self._window_height:  # a banner came or went, and no card may slide under the pointer
+            self._scroll(QPointF(0, event.size().height() - event.oldSize().height()))
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         shown = self.viewportTransform()

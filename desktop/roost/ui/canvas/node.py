@@ -87,8 +87,7 @@ class Node(QGraphicsRectItem):
                 left += 22
             beside = (place.left() - 6 for place in buttons.values() if place.top() < middle < place.bottom())
             right = min(beside, default=self.area.width() - 10)
-            cut = _MIDDLE if line is face.status and face.shape is Shape.CARD else _END  # a cause comes last
-            _paint_line(painter, QRectF(left, middle - 12, right - left, 24), line, font, cut)
+            _paint_line(painter, QRectF(left, middle - 12, right - left, 24), line, font, _END)
 
         title, small = (Span(face.title, "text"),), text_font(12)
         match face.shape:

@@ -76,6 +76,7 @@ class ProcessesPage(QWidget):
         self.view.wait_drawn.connect(lambda chat, parent: link.do(WaitFor(chat, parent)))
         self.view.moved.connect(self._offer_fit)
         self.view.hinted.connect(self._show_hint)
+        actions.added_task.connect(self._reveal)
         window.activated.connect(self.survey.look_again)
         window.state_changed.connect(self._follow_visibility)
 
@@ -100,6 +101,12 @@ class ProcessesPage(QWidget):
         if self.survey.is_awake and not self._redraw_soon.isActive():
             self._redraw_soon.start()
 
+    def _reveal(self, chat: str) -> None:
+        if self.survey.is_awake:
+            self._redraw()
+            if node := self.view.canvas.nodes.get(chat):
+                self.view.reveal(node.scene_area)
+
     def _switch(self, is_list: bool) -> None:
         self._is_list = is_list
         self._redraw()
@@ -107,7 +114,7 @@ class ProcessesPage(QWidget):
         self.setFocus()
 
     def _offer_fit(self) -> None:
-        """New cards never move the view, so the button says when there is more to see."""
+        """Cards added elsewhere never move the view, so the button says when there is more to see."""
         self._fit.setText("Show all" if self.view.is_cropped and self.width() >= _ROOMY else "")
 
     def _show_hint(self, hint: str) -> None:

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from roost.model.chats import Activity, Chat, TurnStatus
-from roost.model.limits import MIB
 from roost.model.operations.parallel import Footprint
 from roost.model.text import printable
 from roost.model.worktrees import Branch, Repository, WorktreeState
 from roost.ui.canvas.faces import Cell, Line, Span, dotted
 from roost.ui.chat_list import chat_sign
 from roost.ui.landing.wording import has_failed
-from roost.ui.transcript.wording import WORK, Sign, duration
+from roost.ui.transcript.wording import WORK, Sign, byte_size, duration
 
 _GROUPS = ("needs you", "blocked", "running", "queued", "failed", "stopped", "finished")  # by urgency
 _SUMMED = ("running", "needs you", "landing", "ready to land", "queued", "blocked", "failed", "not landed")
@@ -68,7 +67,9 @@ def elapsed(chat: Chat, now: float) -> Cell:
 def memory(chat: Chat, footprints: dict[str, Footprint] | None) -> Cell:
     """`footprints` is None until they have been measured."""
     if footprints and (used := footprints.get(chat.id)):
-        parts = [_size(used.own)] * bool(used.own) + [f"{_size(used.shared)} shared"] * bool(used.shared)
+        parts = [byte_size(used.own)] * bool(used.own) + [f"{byte_size(used.shared)} shared"] * bool(
+            used.shared
+        )
         return Cell(" + ".join(parts), used.own + used.shared)
     is_asleep = footprints is not None and chat.turn_count and chat.status is not TurnStatus.RUNNING
     return Cell("asleep" if is_asleep else "", 0)
@@ -105,7 +106,3 @@ def _landing_group(chat: Chat) -> str | None:
     if chat.is_landing:
         return "landing"
     return "not landed" if chat.landing and has_failed(chat.landing) and not chat.status.is_open else None
-
-
-def _size(size: int) -> str:
-    return f"{size / MIB / 1024:.1f} GB" if size >= 1000 * MIB else f"{max(size / MIB, 1):.0f} MB"

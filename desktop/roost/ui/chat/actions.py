@@ -47,6 +47,7 @@ def is_in_git(chat: Chat) -> bool:
 
 class ChatActions(QObject):
     took_back = Signal(object)  # the prompt of a turn that was rewound
+    added_task = Signal(str)  # from the dialog
 
     def __init__(self, window: QWidget, current: OpenChat, navigator: Navigator, picker: Picker) -> None:
         super().__init__()
@@ -95,11 +96,17 @@ class ChatActions(QObject):
     def new_task(self, project: str | None = None, after: tuple[str, ...] = (), text: str = "") -> None:
         from roost.ui.parallel.new_task import NewTask
 
+        async def ask(project: str) -> None:
+            known = set(link.chats)
+            await NewTask(self._window, link, project, after, text).ask()
+            for chat in [each for each in link.chats if each not in known]:
+                self.added_task.emit(chat)
+
         link = self._link
         of_parents = (link.chats[chat].project for chat in after if chat in link.chats)
         wishes = (project, *of_parents, self._current.project, *link.projects)
         if chosen := next((each for each in wishes if each in link.projects), None):
-            link.do(NewTask(self._window, link, chosen, after, text).ask())
+            link.do(ask(chosen))
         else:
             self.navigator.choose_project()
 

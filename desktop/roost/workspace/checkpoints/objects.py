@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from roost.model.changes import Checkpoint
 from roost.workspace.git import Git, Said, fed
+from roost.workspace.records import to_the_end
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -94,11 +95,11 @@ async def tree_with(git: Git, tree: str, changed: Mapping[str, Version | None]) 
 
 @asynccontextmanager
 async def scratch_folder() -> AsyncIterator[Path]:
-    folder = await asyncio.to_thread(tempfile.TemporaryDirectory, prefix="roost-")
+    folder = tempfile.TemporaryDirectory(prefix="roost-")
     try:
         yield Path(folder.name)
     finally:
-        await asyncio.to_thread(folder.cleanup)
+        await to_the_end(asyncio.to_thread(folder.cleanup))
 
 
 def objects_of(checkpoints: Iterable[Checkpoint | None]) -> set[str]:
