@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from enum import Enum, auto
 from pathlib import PurePath
 
 from roost.model.agents import AgentInfo
 from roost.model.chats import first_line
-from roost.model.errors import ConversationLost, Problem, RoostError
+from roost.model.errors import ConversationLost, Failure, Problem, RoostError
 from roost.model.items import Attachment, PlanStep, StepStatus
 
 _LINE_LENGTH = 160
@@ -22,21 +21,12 @@ COMPACTING = "Compacting the conversation…"
 COMPACTED = "The conversation was compacted."
 
 
-class Failure(Enum):
-    SIGN_IN = auto()
-    USAGE = auto()
-    RATE = auto()
-    MODEL = auto()
-    CONTEXT = auto()
-    SERVER = auto()
-    OTHER = auto()
-
-
 def explain(agent: AgentInfo, failure: Failure, said: str, diagnostic: str) -> Problem:
     name = agent.name
     sentences = {
         Failure.SIGN_IN: f"{name} is signed out, or its sign-in was refused. Run `{agent.sign_in_command}`.",
         Failure.USAGE: f"{name} has reached its usage limit.",
+        Failure.CREDITS: f"{name} needs credits for this model, and the account has none.",
         Failure.RATE: f"{name} is being rate-limited. Try again shortly.",
         Failure.MODEL: f"{name} cannot use this model. Choose another one.",
         Failure.CONTEXT: "This conversation no longer fits the model. Compact it, or start a new chat.",
@@ -44,7 +34,7 @@ def explain(agent: AgentInfo, failure: Failure, said: str, diagnostic: str) -> P
     }
     is_prose = said.strip() and "{" not in said
     other = f"{name} could not finish" + (f": {one_line(said)}" if is_prose else " this turn.")
-    return Problem(sentences.get(failure, other), diagnostic)
+    return Problem(sentences.get(failure, other), diagnostic, failure)
 
 
 def forgotten(agent: AgentInfo, diagnostic: str) -> RoostError:

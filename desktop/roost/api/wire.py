@@ -10,6 +10,7 @@ from roost.model.events import Event
 from roost.model.operations import (
     METHODS,
     Operation,
+    accounts,
     chatting,
     landing,
     parallel,
@@ -21,7 +22,7 @@ from roost.model.operations import (
 )
 
 # Importing them is what fills METHODS.
-DECLARING_MODULES = (system, chatting, parallel, reviewing, undoing, landing, reading, writing)
+DECLARING_MODULES = (system, accounts, chatting, parallel, reviewing, undoing, landing, reading, writing)
 SUBSCRIBE = "events.subscribe"
 
 EVENT_NAMES: dict[type, str] = {

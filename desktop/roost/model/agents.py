@@ -10,6 +10,7 @@ from roost.model.chats import Access, Billing, Bookmark, Choice, Prompt
 from roost.model.decisions import Answer
 from roost.model.errors import Problem
 from roost.model.items import ItemKind
+from roost.model.usage import NO_USAGE, Capacity, Usage, capacity_of
 
 if TYPE_CHECKING:
     from roost.model.reports import Report
@@ -25,6 +26,7 @@ class Capability(StrEnum):
     SHARED_PROCESS = "shared-process"
     ASKS_PERMISSION = "asks-permission"  # without it, read-only cannot be enforced
     MCP = "mcp"
+    BROWSER_SIGN_IN = "browser-sign-in"
 
 
 class Readiness(StrEnum):
@@ -34,6 +36,7 @@ class Readiness(StrEnum):
     MISSING = "missing"
     BROKEN = "broken"
     SIGNED_OUT = "signed-out"
+    REMOVED = "removed"  # by the user, so it is not started
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class AgentInfo:
     sign_in_command: str
     key_variables: tuple[str, ...] = ()  # which would make it spend a key in place of a subscription
     is_slow_to_start: bool = False  # so it is not probed unasked
+    usage_page: str = ""  # the provider's own, for a subscription
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ class Offer:
     takes_images: bool = True  # of a model
     is_default: bool = False
     route: str = ""  # of a model: the provider, where an agent reaches one name through several
+    resolves_to: str = ""  # of a model that is an alias
     is_available: bool = True
     terminal_only: bool = False  # of a command that works only in the agent's own terminal
 
@@ -74,6 +79,23 @@ class Control:
 
 
 @dataclass(frozen=True)
+class Account:
+    """Who is signed in. What the program does not report is empty."""
+
+    method: str  # in words, such as "ChatGPT" or "API key"
+    email: str = ""
+    plan: str = ""
+    fingerprint: str = ""  # tells sign-ins apart that look alike; never a secret
+
+
+@dataclass(frozen=True)
+class SignIn:
+    """One that has begun."""
+
+    address: str = ""  # for the browser. Without it, it goes on in a terminal until the user says Finish
+
+
+@dataclass(frozen=True)
 class Probe:
     """What an agent's program says of itself, asked without any request to a model."""
 
@@ -85,6 +107,8 @@ class Probe:
     commands: tuple[Offer, ...] = ()
     controls: tuple[Control, ...] = ()
     sign_in_methods: tuple[str, ...] = ()
+    account: Account | None = None  # None when signed out, and when the program cannot say
+    usage: Usage = NO_USAGE  # what this probe learnt. AgentStatus has all that is known
 
 
 @dataclass(frozen=True)
@@ -99,6 +123,18 @@ class AgentStatus:
     is_offered: bool = True  # a preset whose program is absent, or an agent that was removed, is not
     is_elsewhere: bool = False  # it starts through a prefix, as in a container
     folders: tuple[str, ...] = ()  # the only ones that it can see there; none means all
+    usage: Usage = NO_USAGE  # the newest observation of each window, expired ones too
+    sign_in: SignIn | None = None
+
+    @property
+    def billing(self) -> Billing:
+        return self.probe.billing if self.probe else Billing.UNKNOWN
+
+    def capacity(self, now: float, model: str = "", reserve_percent: float = 0) -> Capacity:
+        """Only a subscription has windows. Anything else counts as available."""
+        if self.billing is not Billing.SUBSCRIPTION:
+            return Capacity.ROOM
+        return capacity_of(self.usage.counting(model, now), reserve_percent)
 
     @property
     def asks_permission(self) -> bool:
@@ -156,8 +192,11 @@ def restart_advice(agent: AgentInfo) -> str:
 class Session(Protocol):
     """One conversation with an agent. Failures are raised as RoostError."""
 
-    async def send(self, prompt: Prompt, choice: Choice) -> None:
-        """Start a turn. Unless this raises, or the session is closed, exactly one TurnEnded follows."""
+    async def send(self, prompt: Prompt, choice: Choice, *, was_refused: bool = False) -> None:
+        """Start a turn. Unless this raises, or the session is closed, exactly one TurnEnded follows.
+
+        `was_refused`: another model has just refused this prompt, so the conversation may hold it already.
+        """
 
     async def steer(self, prompt: Prompt) -> bool:
         """Add to the running turn, which then ends only once this is answered. False if it is too late."""
@@ -178,6 +217,9 @@ class Agent(Protocol):
     info: AgentInfo  # an adapter may replace it once its program has said what it can do
 
     async def probe(self) -> Probe: ...
+
+    async def sign_in(self, on_address: Callable[[str], None]) -> None:
+        """With BROWSER_SIGN_IN: returns once the user has signed in there. Cancelling gives it up."""
 
     async def open(self, spec: SessionSpec, report: Callable[["Report"], None]) -> Session:
         """Begin or resume a conversation. Cancelling this leaves nothing behind."""

@@ -62,6 +62,7 @@ class WaitReason(StrEnum):
     PARENTS = "parents"  # the chats that it waits for are still at work
     SLOT = "slot"
     MEMORY = "memory"
+    QUOTA = "quota"  # what is left of it is kept for interactive work
     BLOCKED = "blocked"  # it goes no further until somebody acts
 
 
@@ -72,6 +73,32 @@ class Wait:
     reason: WaitReason
     text: str  # one sentence for the user
     diagnostic: str = ""
+
+
+class StallReason(StrEnum):
+    LIMIT = "limit"
+    UNKNOWN_CAPACITY = "unknown-capacity"
+    SIGN_IN = "sign-in"
+
+
+@dataclass(frozen=True)
+class Stall:
+    """A chat's last turn failed for want of quota or a sign-in. It can go on once the user says how."""
+
+    reason: StallReason
+    agent: str
+    resets_at: float | None = None
+    would_pay: bool = False  # the same agent could go on at once, on paid extra usage
+    is_resuming: bool = False  # by itself, at `resets_at`
+
+    def is_shared_with(self, other: "Stall | None") -> bool:
+        return other is not None and (self.reason, self.agent) == (other.reason, other.agent)
+
+
+class RequestClass(StrEnum):
+    SHORT = "short"
+    REGULAR = "regular"
+    COMPLEX = "complex"
 
 
 @dataclass(frozen=True)
@@ -145,7 +172,10 @@ class Chat:
     activity: Activity = Activity.IDLE
     always_allow: bool = False
     turn_count: int = 0  # of the turns that started
-    bookmark: Bookmark | None = None
+    agent: str | None = None  # who has the conversation now, whether by `choice` or by Auto
+    bookmark: Bookmark | None = None  # that agent's
+    parked: dict[str, Bookmark] = field(default_factory=dict, hash=False)  # those of its earlier agents
+    stall: Stall | None = None
     context: ContextUse | None = None
     is_renamed: bool = False  # by the user, so an agent's title no longer applies
     unread: bool = False
@@ -164,6 +194,15 @@ class Chat:
     put_back: tuple[str, ...] = ()  # the first files that an undo or a redo changed since the last prompt
     landing: Landing | None = None
     pull_request: PullRequest | None = None
+
+    @property
+    def is_resuming(self) -> bool:
+        return bool(self.stall and self.stall.is_resuming)
+
+    @property
+    def next_agent(self) -> str | None:
+        """Who answers next, unless Auto finds a reason to move."""
+        return self.choice.agent or self.agent
 
     @property
     def is_landing(self) -> bool:
@@ -208,12 +247,17 @@ class Turn:
     number: int | None = None  # its place in the chat, from 0; None while the prompt is unsent
     agent_name: str = ""
     reason: str = ""  # why this agent was chosen
+    request_class: RequestClass | None = None  # where Auto chose
+    anyway: str | None = None  # an agent that the user let Auto use, whatever its capacity or bill
+    was_sent: bool = False  # to its agent
+    has_begun: bool = False  # the agent has replied or acted, so the prompt is never sent again unasked
     billing: Billing = Billing.UNKNOWN
     is_task: bool = False  # it takes its place in the queue, and keeps it over a restart
     skips_setup: bool = False
     step: Step | None = None  # of a turn that could write, in a Git checkout
     model: str | None = None  # only ever what the agent reported
     tokens: Tokens | None = None
+    cost: float | None = None  # in US dollars, where the agent reports it
     problem: Problem | None = None
     bookmark: Bookmark | None = None
     started_at: float | None = None

@@ -1,6 +1,20 @@
 """The one way that Roost says something went wrong."""
 
 from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Failure(StrEnum):
+    """Why an agent's model did not answer."""
+
+    SIGN_IN = "sign-in"
+    USAGE = "usage"  # a window is used up, until it resets
+    CREDITS = "credits"  # it wants money that the account does not have
+    RATE = "rate"
+    MODEL = "model"  # the account has no access to it
+    CONTEXT = "context"
+    SERVER = "server"
+    OTHER = "other"
 
 
 @dataclass(frozen=True)
@@ -9,6 +23,7 @@ class Problem:
 
     message: str
     diagnostic: str = ""
+    failure: Failure = Failure.OTHER
 
 
 class RoostError(Exception):

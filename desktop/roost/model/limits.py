@@ -40,6 +40,10 @@ LANDING_ROUNDS: Annotated[int, "Tries of one landing whose target keeps moving."
 UNDOS: Annotated[int, "Undos of one chat that can be taken back."] = 50
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
 AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30
+USAGE_SECONDS: Annotated[float, "The wait for an agent to read its usage, which then stays as it was."] = 5
+SIGN_IN_SECONDS: Annotated[float, "The wait for a sign-in in the browser."] = 900
+USAGE_HISTORY_DAYS: Annotated[int, "How long observations of usage are kept."] = 35
+SKIP_SECONDS: Annotated[float, "How long Auto passes over a model that has refused."] = 300
 INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop, before it is forced."] = 2
 TERMINATE_SECONDS: Annotated[float, "The time between SIGTERM and SIGKILL."] = 1
 PUSH_SECONDS: Annotated[float, "The wait for a pull request's push, its hooks included."] = 600

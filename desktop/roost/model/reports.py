@@ -8,6 +8,7 @@ from roost.model.chats import Bookmark, ContextUse, Tokens, TurnStatus
 from roost.model.decisions import Request
 from roost.model.errors import Problem
 from roost.model.items import ActionKind, Detail, ItemKind, ItemStatus, PlanStep
+from roost.model.usage import Usage
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,14 @@ class ModelReported:
 class UsageReported:
     tokens: Tokens | None = None  # of this turn so far
     context: ContextUse | None = None
+    cost: float | None = None  # of this turn so far, in US dollars
+
+
+@dataclass(frozen=True)
+class WindowsReported:
+    """Of the agent's account. It may come at any time."""
+
+    usage: Usage
 
 
 @dataclass(frozen=True)
@@ -151,6 +160,7 @@ Report = (
     | Taken
     | ModelReported
     | UsageReported
+    | WindowsReported
     | Reconnecting
     | Heard
 )

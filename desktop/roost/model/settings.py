@@ -12,6 +12,7 @@ from roost.model.errors import RoostError
 
 TEXT_SIZES = range(10, 29)
 TASKS_AT_ONCE = range(1, 33)
+RESERVES = range(91)
 
 Variables = Annotated[dict[str, str], "Extra environment variables. `$NAME` in a value is your own variable."]
 
@@ -33,6 +34,7 @@ class AgentSettings:
     environment: Variables = field(default_factory=dict)
     context_size: Annotated[int, "The size of its context in tokens. 0: as the agent reports it."] = 0
     never_asks: Annotated[bool, "Marks an added agent that acts without asking permission."] = False
+    removed: Annotated[bool, "Roost does not use it, although it is installed."] = False
     prefix: Annotated[str, "A command that runs the program in a container or a sandbox."] = ""
     folders: Annotated[dict[str, str], "With a prefix: each folder here, and its path there."] = field(
         default_factory=dict
@@ -73,6 +75,8 @@ class Settings:
     sleep_minutes: Annotated[float, "How long an idle agent's process is kept. 0: until Roost quits."] = 10
     tasks_at_once: Annotated[int, "How many tasks the queue runs at once, from 1 to 32."] = 4
     free_memory_mib: Annotated[int, "With less memory available, no task starts. 0: no limit."] = 512
+    reserve_percent: Annotated[int, "The part of each usage window that tasks leave alone, up to 90."] = 10
+    run_anyway: Annotated[tuple[str, ...], "Agents that Auto may pick while their capacity is unknown."] = ()
     keep_awake: Annotated[bool, "Keep the computer awake while agents work."] = False
     editor: Annotated[str, "The command that opens `{path}` at `{line}`. Empty: Roost looks for one."] = ""
     terminal: Annotated[str, "The command that runs `{script}` in a terminal. Empty: Roost finds one."] = ""
@@ -80,7 +84,8 @@ class Settings:
     mcp_servers: dict[str, McpServer] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name, allowed in (("text_size", TEXT_SIZES), ("tasks_at_once", TASKS_AT_ONCE)):
+        ranges = {"text_size": TEXT_SIZES, "tasks_at_once": TASKS_AT_ONCE, "reserve_percent": RESERVES}
+        for name, allowed in ranges.items():
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} must be from {allowed[0]} to {allowed[-1]}")
         _check_commands(editor=self.editor, terminal=self.terminal)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import PurePosixPath
 
 _CONTROLS = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -10,6 +11,13 @@ _CONTROLS = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 def printable(text: str) -> str:
     """Spell out control characters, which could steer a terminal or hide a part of a command."""
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def moment(at: float, now: float) -> str:
+    """A local time, with as much of its date as tells it from now."""
+    then = datetime.fromtimestamp(at)
+    days = abs((then.date() - datetime.fromtimestamp(now).date()).days)
+    return f"{then:%H:%M}" if not days else f"{then:%a %H:%M}" if days < 6 else f"{then.day} {then:%b %H:%M}"
 
 
 def match_rank(typed: str, candidate: str) -> int | None:

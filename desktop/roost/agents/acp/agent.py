@@ -15,11 +15,10 @@ from roost.agents.acp.presets import Preset
 from roost.agents.acp.problems import failure_of, problem_of
 from roost.agents.acp.session import AcpSession
 from roost.agents.surroundings import with_surroundings
-from roost.agents.wording import Failure
 from roost.host.program import Program
 from roost.model.agents import AgentInfo, Capability, PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.chats import Access
-from roost.model.errors import RoostError
+from roost.model.errors import Failure, RoostError
 from roost.model.reports import Described, Report
 
 _COMMANDS_SECONDS = 0.3  # an agent lists its commands just after a session opens, if at all

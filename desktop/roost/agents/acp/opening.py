@@ -7,10 +7,11 @@ from roost.agents.acp.connection import UNKNOWN_METHOD, RpcError
 from roost.agents.acp.link import Link
 from roost.agents.acp.problems import failure_of
 from roost.agents.shapes import require
-from roost.agents.wording import Failure, forgotten
+from roost.agents.wording import forgotten
 from roost.host.json_lines import Message
 from roost.model.agents import AgentInfo, Capability, SessionSpec, ToolServer
 from roost.model.chats import Access
+from roost.model.errors import Failure
 from roost.model.reports import Restoration
 
 _RESTORATIONS = {"session/resume": Restoration.RESUMED, "session/load": Restoration.LOADED}

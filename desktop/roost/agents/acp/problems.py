@@ -3,9 +3,9 @@
 import re
 
 from roost.agents.acp.connection import SIGN_IN_REQUIRED, RpcError
-from roost.agents.wording import Failure, explain
+from roost.agents.wording import explain
 from roost.model.agents import AgentInfo
-from roost.model.errors import Problem
+from roost.model.errors import Failure, Problem
 
 _SIGNS = {
     Failure.SIGN_IN: r"auth\w*[ _](required|failed|error)|unauthori[sz]ed|status\W+401|api[ _]key"

@@ -2,9 +2,9 @@
 
 from roost.agents.claude.about import INFO
 from roost.agents.shapes import as_json, text_at
-from roost.agents.wording import Failure, explain
+from roost.agents.wording import explain
 from roost.host.json_lines import Message
-from roost.model.errors import Problem
+from roost.model.errors import Failure, Problem
 
 _FAILURES = {
     "usage_limit_reached": Failure.USAGE,

@@ -2,8 +2,8 @@
 
 from roost.agents.codex.about import INFO
 from roost.agents.shapes import as_json, text_at
-from roost.agents.wording import Failure, explain
-from roost.model.errors import Problem
+from roost.agents.wording import explain
+from roost.model.errors import Failure, Problem
 
 _BY_NAME = {
     "unauthorized": Failure.SIGN_IN,

@@ -1,0 +1,1 @@
+"""Who answers a request, and what becomes of it when nobody can."""
