@@ -37,6 +37,11 @@ def explain(agent: AgentInfo, failure: Failure, said: str, diagnostic: str) -> P
     return Problem(sentences.get(failure, other), diagnostic, failure)
 
 
+def no_browser_sign_in(agent: AgentInfo) -> RoostError:
+    advice = f" Run `{agent.sign_in_command}`." if agent.sign_in_command else ""
+    return RoostError(f"{agent.name} has no sign-in that Roost can begin in a browser.{advice}")
+
+
 def forgotten(agent: AgentInfo, diagnostic: str) -> RoostError:
     return ConversationLost(f"{agent.name} no longer has this conversation.", diagnostic)
 

@@ -20,6 +20,7 @@ AT_ANY_TIME = (
     | reports.Described
     | reports.Titled
     | reports.BackgroundWork
+    | reports.WindowsReported
 )
 ALLOW, DENY = Answer(allow=True), Answer(allow=False)
 
@@ -83,9 +84,10 @@ class Conversation:
     def bookmark(self):
         return Bookmark(self.last(reports.SessionSaved).session)
 
-    async def send(self, prompt, choice=AUTOMATIC):
+    async def send(self, prompt, choice=AUTOMATIC, was_refused=False):
         self.reports, self.items, self.pending, self.is_open = [], {}, {}, True
-        await self.session.send(Prompt(prompt) if isinstance(prompt, str) else prompt, choice)
+        prompt = Prompt(prompt) if isinstance(prompt, str) else prompt
+        await self.session.send(prompt, choice, was_refused=was_refused)
 
     async def asked(self):
         return next(iter((await until(lambda: self.pending)).values()))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support.agents.steps import Fail, Hold, Say
+from tests.support.agents.steps import Fail, Headers, Hold, Say
 
 UNSCRIPTED = "Nothing more was scripted."
 INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 1000, 400, 50  # of every reply; the input includes the cached
@@ -107,12 +107,13 @@ class _Handler(BaseHTTPRequestHandler):
             return
         request = model.read(json.loads(body), {name.lower(): text for name, text in self.headers.items()})
         reply = model.take_reply(request)
+        headers = {k: v for step in reply if isinstance(step, Headers) for k, v in step.values.items()}
         if failure := next((step for step in reply if isinstance(step, Fail)), None):
             error = {"type": failure.type, "message": failure.message, **failure.extra}
-            self._send_json(failure.status, {"type": "error", "error": error})
+            self._send_json(failure.status, {"type": "error", "error": error}, failure.headers | headers)
             return
-        self._begin(200, "text/event-stream")
-        for event in model.events(request, reply):
+        self._begin(200, "text/event-stream", headers)
+        for event in model.events(request, [step for step in reply if not isinstance(step, Headers)]):
             if isinstance(event, Hold):
                 model.wait_at(event)
             else:
@@ -121,13 +122,14 @@ class _Handler(BaseHTTPRequestHandler):
     def _route(self):
         return self.path.partition("?")[0]
 
-    def _begin(self, status, media_type):
+    def _begin(self, status, media_type, headers):
         self.send_response(status)
-        self.send_header("content-type", media_type)
+        for name, value in {"content-type": media_type, **headers}.items():
+            self.send_header(name, str(value))
         self.end_headers()
 
-    def _send_json(self, status, value):
-        self._begin(status, "application/json")
+    def _send_json(self, status, value, headers=None):
+        self._begin(status, "application/json", headers or {})
         self.wfile.write(json.dumps(value).encode())
 
     def log_message(self, *_):

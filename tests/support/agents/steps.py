@@ -95,6 +95,13 @@ class Evaluate:
 
 
 @dataclass
+class Headers:
+    """Added to the HTTP response, wherever in the reply this stands."""
+
+    values: dict
+
+
+@dataclass
 class Fail:
     """An HTTP error, in place of the whole reply."""
 
@@ -102,3 +109,4 @@ class Fail:
     message: str = "The scripted model refused."
     type: str = "invalid_request_error"
     extra: dict = field(default_factory=dict)
+    headers: dict = field(default_factory=dict)

@@ -15,6 +15,7 @@ from roost.agents.acp.presets import Preset
 from roost.agents.acp.problems import failure_of, problem_of
 from roost.agents.acp.session import AcpSession
 from roost.agents.surroundings import with_surroundings
+from roost.agents.wording import no_browser_sign_in
 from roost.host.program import Program
 from roost.model.agents import AgentInfo, Capability, PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.chats import Access
@@ -62,6 +63,9 @@ class AcpAgent:
                     return session.probe()
             except _SignedOut as error:
                 return error.probe
+
+    async def sign_in(self, on_address: Callable[[str], None]) -> None:
+        raise no_browser_sign_in(self.info)
 
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
         self._check_access(spec)

@@ -89,7 +89,7 @@ class AcpSession:
     def probe(self) -> Probe:
         return self._catalog.describe(self._link.about(signed_in=True))
 
-    async def send(self, prompt: Prompt, choice: Choice) -> None:
+    async def send(self, prompt: Prompt, choice: Choice, *, was_refused: bool = False) -> None:
         assert self._chooser
         if Capability.IMAGES not in self._agent.capabilities and any(a.is_image for a in prompt.attachments):
             raise RoostError(f"{self._agent.name} does not take images.")

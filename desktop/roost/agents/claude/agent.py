@@ -9,6 +9,7 @@ from roost.agents.claude.launch import launch
 from roost.agents.claude.session import ClaudeSession
 from roost.agents.claude.transcripts import Transcripts
 from roost.agents.surroundings import surroundings_of
+from roost.agents.wording import no_browser_sign_in
 from roost.host.program import Program
 from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.reports import Report
@@ -27,6 +28,9 @@ class ClaudeAgent:
             return catalog.read_probe(greeting, model)
         finally:
             await connection.close()
+
+    async def sign_in(self, on_address: Callable[[str], None]) -> None:
+        raise no_browser_sign_in(self.info)
 
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
         environment = await self._program.environment()

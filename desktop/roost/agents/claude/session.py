@@ -56,7 +56,7 @@ class ClaudeSession:
         self._recording: asyncio.Task[None] | None = None
         connection.receive, connection.lose = self._receive, self._lose
 
-    async def send(self, prompt: Prompt, choice: Choice) -> None:
+    async def send(self, prompt: Prompt, choice: Choice, *, was_refused: bool = False) -> None:
         content = await asyncio.to_thread(content_of, prompt)
         await self._choose(choice)
         if problem := self._connection.problem:

@@ -11,6 +11,7 @@ from roost.agents.codex.server import Server
 from roost.agents.codex.session import CodexSession
 from roost.agents.codex.threads import open_thread
 from roost.agents.surroundings import with_surroundings
+from roost.agents.wording import no_browser_sign_in
 from roost.host.program import Program
 from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.errors import RoostError
@@ -27,6 +28,9 @@ class CodexAgent:
     async def probe(self) -> Probe:
         async with self._server.borrowed() as connection:
             return await catalog.read_probe(connection)
+
+    async def sign_in(self, on_address: Callable[[str], None]) -> None:
+        raise no_browser_sign_in(self.info)
 
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
         if not await asyncio.to_thread(Path(spec.folder).is_dir):  # Codex would go on without it

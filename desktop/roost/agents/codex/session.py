@@ -59,7 +59,7 @@ class CodexSession:
         self._closing: asyncio.Task[None] | None = None
         connection.listeners[self._thread] = self
 
-    async def send(self, prompt: Prompt, choice: Choice) -> None:
+    async def send(self, prompt: Prompt, choice: Choice, *, was_refused: bool = False) -> None:
         if self._problem:
             raise RoostError(self._problem.message, self._problem.diagnostic)
         if prompt.is_command and prompt.text.split()[:1] != ["/compact"]:
