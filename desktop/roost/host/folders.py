@@ -33,6 +33,10 @@ class Folders:
         return self.data / "roost.db"
 
     @property
+    def scorecard(self) -> Path:
+        return self.data / "scorecard.json"
+
+    @property
     def log(self) -> Path:
         return self.data / "roost.log"
 

@@ -20,7 +20,9 @@ WALKED_FILES: Annotated[int, "Files that `@` looks through in a folder that is n
 SEARCH_RESULTS: Annotated[int, "Results of a search across chats."] = 50
 AGENTS_PER_PROMPT: Annotated[int, "Agents that one new task can go to at once."] = 32
 WORKTREE_PORTS: Annotated[int, "Ports of one worktree, from `ROOST_PORT` upwards."] = 10
-PROJECT_FILE_BYTES: Annotated[int, "A `.roost.toml` or `.worktreeinclude`."] = 65_536
+PROJECT_FILE_BYTES: Annotated[int, "A `.roost.toml`, `.worktreeinclude`, scorecard or file of tasks."] = (
+    65_536
+)
 INCLUDED_FILES: Annotated[int, "Files that `.worktreeinclude` may match."] = 10_000
 OFFERED_FILES: Annotated[int, "Ignored files that are offered for a new worktree."] = 50
 FETCH_SECONDS: Annotated[float, "Fetching the default branch."] = 60
@@ -44,6 +46,11 @@ USAGE_SECONDS: Annotated[float, "The wait for an agent to read its usage, which 
 SIGN_IN_SECONDS: Annotated[float, "The wait for a sign-in in the browser."] = 900
 USAGE_HISTORY_DAYS: Annotated[int, "How long observations of usage are kept."] = 35
 SKIP_SECONDS: Annotated[float, "How long Auto passes over a model that has refused."] = 300
+LEAST_TRIALS: Annotated[int, "The fewest trials of a model in a class that a scorecard may have."] = 5
+PASS_PERCENT: Annotated[int, "The lowest percentage of passed trials that is good enough."] = 80
+SCORECARD_DAYS: Annotated[int, "The days for which a scorecard holds."] = 90
+SCORECARD_TURNS: Annotated[int, "Trials in one run of a scorecard."] = 10_000
+TRIAL_CHECK_SECONDS: Annotated[float, "A trial's check, unless its file sets `check_seconds`."] = 600
 INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop, before it is forced."] = 2
 TERMINATE_SECONDS: Annotated[float, "The time between SIGTERM and SIGKILL."] = 1
 PUSH_SECONDS: Annotated[float, "The wait for a pull request's push, its hooks included."] = 600

@@ -28,6 +28,10 @@ class Score:
     cost: float | None = None  # US dollars
     inputs: tuple[InputType, ...] = ()  # those that a passed trial had
 
+    @property
+    def name(self) -> str:
+        return f"{self.agent}/{self.model}"
+
 
 @dataclass(frozen=True)
 class Scorecard:
@@ -35,3 +39,4 @@ class Scorecard:
     made_at: float
     expires_at: float
     scores: tuple[Score, ...]
+    unfinished: str = ""  # why its run lacks some trials

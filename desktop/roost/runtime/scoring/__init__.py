@@ -1,0 +1,1 @@
+"""Measuring models on the user's own tasks, and keeping the scorecard that results."""

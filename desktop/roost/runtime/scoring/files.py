@@ -1,0 +1,40 @@
+"""Scorecards on the disk. These functions block."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from roost.model.errors import RoostError
+from roost.model.scorecard import Scorecard
+from roost.runtime.routing.evidence import format_fault
+from roost.workspace.project_file import text_of
+
+
+@dataclass(frozen=True)
+class _AnyFormat:
+    format: int
+
+
+def read_card(file: Path) -> Scorecard:
+    text = text_of(file)
+    try:
+        if fault := format_fault(msgspec.json.decode(text, type=_AnyFormat).format):
+            raise RoostError(f"{file} cannot be read. {fault}")
+        return msgspec.json.decode(text, type=Scorecard)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise RoostError(f"{file} is not a scorecard: {error}.") from error
+
+
+def write_json(file: Path, value: object) -> None:
+    """A crash leaves the old content or the new."""
+    try:
+        file.parent.mkdir(exist_ok=True)
+        with (written := file.with_name(f".{file.name}.new")).open("wb") as stream:
+            stream.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+            stream.flush()
+            os.fsync(stream.fileno())
+        written.replace(file)
+    except OSError as error:
+        raise RoostError(f"{file} cannot be saved: {error.strerror}.") from error
