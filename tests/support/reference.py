@@ -45,7 +45,8 @@ def option(parameter):
 
 def verbs():
     commands = dict(COMMAND_LINE.commands)
-    commands |= {f"agents {name}": command for name, command in commands["agents"].commands.items()}
+    for group in ("agents", "scorecard"):
+        commands |= {f"{group} {name}": command for name, command in commands[group].commands.items()}
     for name, command in commands.items():
         if not command.hidden:
             own = [each for each in command.params if each not in COMMON]

@@ -16,13 +16,25 @@ from roost.model.operations import (
     parallel,
     reading,
     reviewing,
+    scoring,
     system,
     undoing,
     writing,
 )
 
 # Importing them is what fills METHODS.
-DECLARING_MODULES = (system, accounts, chatting, parallel, reviewing, undoing, landing, reading, writing)
+DECLARING_MODULES = (
+    system,
+    accounts,
+    chatting,
+    parallel,
+    reviewing,
+    undoing,
+    landing,
+    reading,
+    writing,
+    scoring,
+)
 SUBSCRIBE = "events.subscribe"
 
 EVENT_NAMES: dict[type, str] = {

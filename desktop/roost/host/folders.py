@@ -37,6 +37,10 @@ class Folders:
         return self.data / "scorecard.json"
 
     @property
+    def scorecards(self) -> Path:
+        return self.data / "scorecards"
+
+    @property
     def log(self) -> Path:
         return self.data / "roost.log"
 

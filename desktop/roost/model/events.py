@@ -9,6 +9,7 @@ from roost.model.errors import Problem
 from roost.model.items import Item
 from roost.model.landing import Conflict
 from roost.model.review import Viewed
+from roost.model.scorecard import ScorecardState
 from roost.model.settings import Settings
 
 
@@ -91,6 +92,7 @@ Event = (
     | TurnRemoved
     | ChatRemoved
     | AgentStatus
+    | ScorecardState
     | Settings
     | Problem
 )

@@ -41,6 +41,9 @@ from roost.runtime.review import Review
 from roost.runtime.roster import AgentMaker, Roster
 from roost.runtime.runs import Runs
 from roost.runtime.scheduler import Scheduler
+from roost.runtime.scoring.desk import ScorecardDesk
+from roost.runtime.scoring.installed import InstalledScorecard
+from roost.runtime.scoring.trial_chats import TrialChats
 from roost.runtime.tasks import TaskDesk
 from roost.runtime.undoing import Undoing
 from roost.runtime.worktree_plans import WorktreePlans
@@ -120,6 +123,7 @@ class Service:
         await self._build_on(parts)
 
     async def _build_on(self, parts: Parts) -> None:
+        scorecard = InstalledScorecard(parts)
         dependencies, runs, awake = Dependencies(parts), Runs(parts), Awake(parts)
         conversations = Conversations(parts, Preparation(parts, dependencies))
         scheduler = Scheduler(parts, conversations, dependencies)
@@ -133,6 +137,10 @@ class Service:
         for close in (landings.close, radar.close, pull_requests.close):
             self._closers.push_async_callback(close)
         await landings.start()
+        deletion = Deletion(parts, conversations, dependencies, runs, drafting)
+        scoring = ScorecardDesk(parts, scorecard, TrialChats(parts, intake, scheduler, deletion), drafting)
+        self._closers.push_async_callback(scoring.close)
+        await scoring.start()  # first, so that no trial of an ended run is taken up again
         await scheduler.restore()
         for concern in (
             *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),
@@ -141,6 +149,6 @@ class Service:
             *(Footprints(parts, conversations), TaskDesk(parts, intake, dependencies)),
             *(Review(parts), Comments(parts, intake)),
             *(Undoing(parts), Committing(parts, intake), landings, radar, pull_requests),
-            Deletion(parts, conversations, dependencies, runs, drafting),
+            *(deletion, scoring),
         ):
             self._handlers |= handlers_of(concern)

@@ -26,7 +26,7 @@ def commands_of(folder: Path) -> list[ProjectCommand]:
         return []
     text = text_of(file)
     found: dict[CommandName, str] = {}
-    for name, key, value in _named(_parsed(file, text)):
+    for name, key, value in _named(parsed_toml(file, text)):
         if problem := _problem(name, key, value, is_repeated=name in found):
             raise RoostError(f"{file}, line {_line_of(key, text)}: {problem}.")
         found[name] = value
@@ -52,7 +52,7 @@ def text_of(file: Path) -> str:
         raise RoostError(f"{file} cannot be read.", str(error)) from error
 
 
-def _parsed(file: Path, text: str) -> dict[str, Any]:
+def parsed_toml(file: Path, text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import roost
-from roost.api.cli import agents, asking, doctor, landing, lifecycle, managing, undoing
+from roost.api.cli import agents, asking, doctor, landing, lifecycle, managing, scorecard, undoing
 from roost.api.reaching import Starter
 
 
@@ -22,7 +22,11 @@ class _Verbs(click.Group):
 
 COMMAND_LINE = _Verbs(
     "roost",
-    [verb for each in (lifecycle, asking, managing, undoing, landing, agents, doctor) for verb in each.VERBS],
+    [
+        verb
+        for each in (lifecycle, asking, managing, undoing, landing, agents, scorecard, doctor)
+        for verb in each.VERBS
+    ],
     help="Run several coding agents at once. Without a verb, open the window, on DIR if it is given.",
     subcommand_metavar="[DIR | VERB [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"]},

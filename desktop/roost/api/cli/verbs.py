@@ -85,6 +85,17 @@ def verb(
     return declare
 
 
+def verb_group(main: click.Command, *others: click.Command) -> click.Group:
+    """Verbs under the name of `main`, which runs when none of them is named."""
+
+    @click.pass_context
+    def run_main(context: click.Context, /, **options: Any) -> None:
+        if not context.invoked_subcommand:
+            context.invoke(main, **options)
+
+    return click.Group(main.name, others, True, callback=run_main, params=main.params, help=main.help)
+
+
 COMMON = (
     click.Option(
         ["--project"], metavar="DIR", help="Default: the current folder. Listings cover every project."

@@ -1,10 +1,12 @@
 """When a scorecard may be trusted, and which of its models are good enough."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from math import inf
 
 from roost.model import limits
+from roost.model.agents import AgentStatus, Readiness
+from roost.model.chats import Prompt
 from roost.model.scorecard import FORMAT, InputType, Score, Scorecard
 from roost.model.text import moment
 
@@ -14,6 +16,16 @@ _DAY = 86_400
 def fault_of(card: Scorecard, catalogs: Mapping[str, Collection[str]], now: float) -> str | None:
     """Why it cannot be used, as a sentence. `catalogs` has the model ids of each agent that is ready."""
     return next(_faults(card, catalogs, now), None)
+
+
+def catalogs_of(agents: Iterable[AgentStatus]) -> dict[str, list[str]]:
+    ready = (agent for agent in agents if agent.readiness is Readiness.READY)
+    return {agent.info.id: [offer.id for offer in agent.probe.models] for agent in ready if agent.probe}
+
+
+def inputs_of(prompt: Prompt) -> set[InputType]:
+    attached = (InputType.IMAGE if each.is_image else InputType.FILE for each in prompt.attachments)
+    return {InputType.TEXT, *attached}
 
 
 def format_fault(written: int) -> str | None:

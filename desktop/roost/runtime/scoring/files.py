@@ -30,7 +30,7 @@ def read_card(file: Path) -> Scorecard:
 def write_json(file: Path, value: object) -> None:
     """A crash leaves the old content or the new."""
     try:
-        file.parent.mkdir(exist_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         with (written := file.with_name(f".{file.name}.new")).open("wb") as stream:
             stream.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
             stream.flush()

@@ -1,0 +1,1 @@
+"""The Agents page: accounts, usage and the scorecard."""

@@ -1,0 +1,121 @@
+"""What Auto routes by: the provisional rules, or a scorecard."""
+
+import time
+
+from PySide6.QtGui import QFont, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QWidget
+
+from roost.model.errors import Problem, RoostError
+from roost.model.events import Event
+from roost.model.operations.scoring import CancelScorecard, DropScorecard, ReadScorecard, UseScorecard
+from roost.model.scorecard import HEADINGS, ScorecardRun, ScorecardState
+from roost.ui.link import Link
+from roost.ui.theme.fonts import text_font
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.card import Card
+from roost.ui.widgets.dialogs import ask_paths
+from roost.ui.widgets.form import note
+from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
+from roost.ui.widgets.notice import Notice
+from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
+
+_HOW = "To measure models on your own tasks, run: roost scorecard run FILE"
+
+
+class ScorecardCard(Card):
+    def __init__(self, link: Link) -> None:
+        self._body, self._refusal = column(spacing=10), column()
+        super().__init__()
+        self._link = link
+        self._state: ScorecardState | None = None
+        self._reading = link.latest()
+        self._icon, self._basis = Icon("sparkles"), Label("Loading…", text_font(12), "dim")
+        self._off = Button("Stop using it", lambda: link.do(DropScorecard()), style="quiet")
+        self._progress = note(tone="text")
+        cancel = Button("Cancel", lambda: link.do(CancelScorecard()), tip="What is measured stays saved")
+        self._running = holding(line := row(Icon("loader-circle", "link"), self._progress, cancel))
+        line.setStretchFactor(self._progress, 1)
+        title = Label("Routing", text_font(14, QFont.Weight.DemiBold))
+        use = Button("Use a scorecard…", lambda: link.do(self._use()))
+        heading = row(self._icon, title, self._basis, STRETCH, self._off, use)
+        self.setLayout(
+            column(heading, self._body, self._running, self._refusal, spacing=10, margins=(16, 12, 16, 14))
+        )
+        self._off.hide()
+        self._running.hide()
+        link.agents_changed.connect(self._refresh)  # a model may have left its catalog
+        unsubscribe = link.runtime.subscribe(self._on_event)
+        self.destroyed.connect(lambda: unsubscribe())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            self._reading.start(self._read())
+
+    async def _read(self) -> None:
+        self._show(await self._link.run(ReadScorecard()))
+
+    async def _use(self) -> None:
+        start = self._state.run.file if self._state and self._state.run else ""
+        for file in await ask_paths(self, "Use a scorecard", QFileDialog.FileMode.ExistingFile, start):
+            self._refuse(None)
+            try:
+                await self._link.run(UseScorecard(file))
+            except RoostError as error:
+                self._refuse(error.problem)
+
+    def _refuse(self, problem: Problem | None) -> None:
+        dismiss = Button(icon="x", on_click=lambda: self._refuse(None), style="quiet", tip="Dismiss")
+        replace_contents(self._refusal, *([Notice(problem, dismiss)] if problem else []))
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, ScorecardState):
+            self._show(event)
+
+    def _show(self, state: ScorecardState) -> None:
+        if state == self._state:
+            return
+        self._state, run = state, state.run
+        self._basis.setText("by a scorecard" if state.is_in_use else "by provisional rules")
+        self._basis.updateGeometry()
+        if state.fault:
+            self._icon.show_as("triangle-alert", "waiting")
+        else:
+            self._icon.show_as(*(("list-checks", "ok") if state.card else ("sparkles", "dim")))
+        self._off.setVisible(bool(state.card or state.fault))
+        self._running.setVisible(bool(run and run.is_running))
+        self._progress.setText(_progress(run) if run else "")
+        parts: list[QWidget] = [Paragraph(state.summary(time.time()))]
+        if state.is_in_use:
+            parts.append(_figures(state))
+        if run and run.fault:
+            parts.append(note(f"The latest run: {run.outcome}"))
+        elif not state.is_in_use and not (run and run.is_running):
+            parts.append(note(_HOW))
+        replace_contents(self._body, *parts)
+
+
+def _progress(run: ScorecardRun) -> str:
+    return " ".join([f"Making a scorecard: {run.done:,} of {run.total:,} trials are done.", *run.notes])
+
+
+def _figures(state: ScorecardState) -> QWidget:
+    grid = QGridLayout()
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setHorizontalSpacing(12)
+    grid.setVerticalSpacing(6)
+    for at, heading in enumerate(HEADINGS, 1):
+        grid.addWidget(Label(heading, text_font(11), "dim"), 0, at)
+        grid.setColumnStretch(at, 1)
+    for line, score in enumerate(state.card.scores if state.card else (), 1):
+        is_good = score in state.good
+        mark = Icon("circle-check", "ok", 14) if is_good else Icon("circle-x", "dim", 14)
+        mark.setAccessibleName("Good enough" if is_good else "Not good enough")
+        mark.setToolTip(mark.accessibleName())
+        grid.addWidget(mark, line, 0)
+        for at, figure in enumerate(score.figures, 1):
+            grid.addWidget(cell := Label(figure, text_font(12), "text" if is_good else "dim"), line, at)
+            cell.setToolTip(plain_tip(figure))
+    return holding(grid)
