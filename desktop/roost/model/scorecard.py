@@ -90,9 +90,9 @@ class ScorecardRun:
     @property
     def outcome(self) -> str:
         if not self.fault:
-            return f"The result was put in use, and is saved as {self.file}"
+            return f"The latest result was put in use, and is saved as {self.file}"
         kept = f"It is saved as {self.file}" if self.counted else "No trial counted, so nothing is saved."
-        return f"The result is not used. {self.fault} {kept}"
+        return f"The latest result is not used. {self.fault} {kept}"
 
 
 @dataclass(frozen=True)

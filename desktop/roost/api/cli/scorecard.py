@@ -43,8 +43,8 @@ async def show(call: Call) -> Outcome:
     state = await (await call.runtime()).run(ReadScorecard())
     if not (run := state.run):
         return Outcome(_value(state), _text(state))
-    latest = f"{run.done} of {run.total} trials are done." if run.is_running else run.outcome
-    return Outcome(_value(state), f"{_text(state)}\nThe latest run: {latest}")
+    latest = f"A run is going: {run.done} of {run.total} trials are done." if run.is_running else run.outcome
+    return Outcome(_value(state), f"{_text(state)}\n{latest}")
 
 
 @verb(

@@ -60,7 +60,7 @@ def _faults(card: Scorecard, catalogs: Mapping[str, Collection[str]], now: float
         if not _is_possible(score):
             yield f"Its figures for {subject} are impossible."
         if score.agent in catalogs and score.model not in catalogs[score.agent]:
-            yield f"{score.model} is no longer in the catalog of {score.agent}."
+            yield f"The model {score.model} is no longer in the catalog of {score.agent}."
 
 
 def _is_possible(score: Score) -> bool:

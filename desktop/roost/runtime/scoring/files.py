@@ -20,9 +20,9 @@ class _AnyFormat:
 def read_card(file: Path) -> Scorecard:
     text = text_of(file)
     try:
-        if fault := format_fault(msgspec.json.decode(text, type=_AnyFormat).format):
+        if fault := format_fault(msgspec.json.decode(text, type=_AnyFormat, strict=False).format):
             raise RoostError(f"{file} cannot be read. {fault}")
-        return msgspec.json.decode(text, type=Scorecard)
+        return msgspec.json.decode(text, type=Scorecard, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise RoostError(f"{file} is not a scorecard: {error}.") from error
 

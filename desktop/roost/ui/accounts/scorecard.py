@@ -1,15 +1,17 @@
 """What Auto routes by: the provisional rules, or a scorecard."""
 
 import time
+from collections.abc import Collection, Sequence
 
 from PySide6.QtGui import QFont, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QSizePolicy, QWidget
 
 from roost.model.errors import Problem, RoostError
 from roost.model.events import Event
 from roost.model.operations.scoring import CancelScorecard, DropScorecard, ReadScorecard, UseScorecard
-from roost.model.scorecard import HEADINGS, ScorecardRun, ScorecardState
+from roost.model.scorecard import HEADINGS, Score, ScorecardRun, ScorecardState
 from roost.ui.link import Link
+from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
@@ -19,17 +21,18 @@ from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, 
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
 
+_LINE = 22
 _HOW = "To measure models on your own tasks, run: roost scorecard run FILE"
 
 
 class ScorecardCard(Card):
     def __init__(self, link: Link) -> None:
-        self._body, self._refusal = column(spacing=10), column()
+        self._body, self._refusal = column(note("Loading…"), spacing=10), column()
         super().__init__()
         self._link = link
         self._state: ScorecardState | None = None
         self._reading = link.latest()
-        self._icon, self._basis = Icon("sparkles"), Label("Loading…", text_font(12), "dim")
+        self._icon = Icon("sparkles")
         self._off = Button("Stop using it", lambda: link.do(DropScorecard()), style="quiet")
         self._progress = note(tone="text")
         cancel = Button("Cancel", lambda: link.do(CancelScorecard()), tip="What is measured stays saved")
@@ -37,7 +40,7 @@ class ScorecardCard(Card):
         line.setStretchFactor(self._progress, 1)
         title = Label("Routing", text_font(14, QFont.Weight.DemiBold))
         use = Button("Use a scorecard…", lambda: link.do(self._use()))
-        heading = row(self._icon, title, self._basis, STRETCH, self._off, use)
+        heading = row(self._icon, title, STRETCH, self._off, use)
         self.setLayout(
             column(heading, self._body, self._running, self._refusal, spacing=10, margins=(16, 12, 16, 14))
         )
@@ -78,8 +81,6 @@ class ScorecardCard(Card):
         if state == self._state:
             return
         self._state, run = state, state.run
-        self._basis.setText("by a scorecard" if state.is_in_use else "by provisional rules")
-        self._basis.updateGeometry()
         if state.fault:
             self._icon.show_as("triangle-alert", "waiting")
         else:
@@ -88,10 +89,10 @@ class ScorecardCard(Card):
         self._running.setVisible(bool(run and run.is_running))
         self._progress.setText(_progress(run) if run else "")
         parts: list[QWidget] = [Paragraph(state.summary(time.time()))]
-        if state.is_in_use:
-            parts.append(_figures(state))
+        if state.card and not state.fault:
+            parts.append(_figures(state.card.scores, state.good))
         if run and run.fault:
-            parts.append(note(f"The latest run: {run.outcome}"))
+            parts.append(note(run.outcome))
         elif not state.is_in_use and not (run and run.is_running):
             parts.append(note(_HOW))
         replace_contents(self._body, *parts)
@@ -101,21 +102,38 @@ def _progress(run: ScorecardRun) -> str:
     return " ".join([f"Making a scorecard: {run.done:,} of {run.total:,} trials are done.", *run.notes])
 
 
-def _figures(state: ScorecardState) -> QWidget:
-    grid = QGridLayout()
-    grid.setContentsMargins(0, 0, 0, 0)
-    grid.setHorizontalSpacing(12)
-    grid.setVerticalSpacing(6)
-    for at, heading in enumerate(HEADINGS, 1):
-        grid.addWidget(Label(heading, text_font(11), "dim"), 0, at)
-        grid.setColumnStretch(at, 1)
-    for line, score in enumerate(state.card.scores if state.card else (), 1):
-        is_good = score in state.good
-        mark = Icon("circle-check", "ok", 14) if is_good else Icon("circle-x", "dim", 14)
-        mark.setAccessibleName("Good enough" if is_good else "Not good enough")
-        mark.setToolTip(mark.accessibleName())
-        grid.addWidget(mark, line, 0)
-        for at, figure in enumerate(score.figures, 1):
-            grid.addWidget(cell := Label(figure, text_font(12), "text" if is_good else "dim"), line, at)
-            cell.setToolTip(plain_tip(figure))
-    return holding(grid)
+def _figures(scores: Sequence[Score], good: Collection[Score]) -> QWidget:
+    marks = column(_LINE, *(_mark(score in good) for score in scores), spacing=0)
+    model, *numbers, inputs = (
+        holding(
+            column(
+                _cell(heading, "dim"),
+                *(_cell(score.figures[at], "text" if score in good else "dim") for score in scores),
+                spacing=0,
+            )
+        )
+        for at, heading in enumerate(HEADINGS)
+    )
+    # In a narrow window the inputs give way first, then the names, and the numbers never.
+    for each in numbers:
+        each.setMinimumWidth(each.sizeHint().width())
+    inputs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    line = row(marks, model, *numbers, inputs, spacing=14)
+    line.setStretchFactor(inputs, 1)
+    return holding(line)
+
+
+def _mark(is_good: bool) -> QWidget:
+    mark = holding(row(Icon("circle-check", "ok", 14) if is_good else Icon("circle-x", "dim", 14)))
+    mark.setFixedSize(14, _LINE)
+    mark.setAccessibleName("Good enough" if is_good else "Not good enough")
+    mark.setToolTip(mark.accessibleName())
+    return mark
+
+
+def _cell(text: str, tone: Token) -> Label:
+    cell = Label(text, text_font(12), tone)
+    cell.setFixedHeight(_LINE)
+    cell.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    cell.setToolTip(plain_tip(text))
+    return cell
