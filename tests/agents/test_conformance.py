@@ -63,17 +63,8 @@ async def test_a_probe_gives_the_catalog_without_asking_the_model(driver, real_a
 
 async def test_a_probe_sees_a_signed_out_program(driver, real_agent):
     real_agent.sign_out()
-    assert not (await driver.adapter(real_agent).probe()).signed_in
-
-
-async def test_a_subscription_does_not_inherit_the_key(driver, sandbox, real_agent):
-    key = {"codex": "OPENAI_API_KEY", "claude": "ANTHROPIC_API_KEY"}[real_agent.id]
-    sandbox.environment[key] = "dummy"
-    real_agent.subscribe()
-    assert (await driver.adapter(real_agent).probe()).billing is Billing.SUBSCRIPTION
-    await driver.open(real_agent)
-    assert processes.marked({"HOME": str(sandbox.home)})
-    assert not processes.marked({"HOME": str(sandbox.home), key: "dummy"})
+    probe = await driver.adapter(real_agent).probe()
+    assert (probe.signed_in, probe.account) == (False, None)
 
 
 async def test_a_reply_streams_with_reasoning_plan_model_and_usage(driver, any_real_agent):

@@ -4,18 +4,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from roost.agents.accounts import observed
 from roost.agents.acp import permissions, presets, wire
 from roost.agents.acp import translator as acp
 from roost.agents.acp.catalog import Catalog, Learned
 from roost.agents.acp.read_only import plainly_writes
 from roost.agents.acp.tools import read_patch
+from roost.agents.acp.usage import dollars_of
 from roost.agents.claude import translator as claude
 from roost.agents.claude.read_only import command_only_reads
 from roost.agents.codex import translator as codex
 from roost.agents.shapes import parse
 from roost.model.agents import Probe
 from roost.model.items import ItemKind, ItemStatus
-from roost.model.reports import ItemReported, Streamed, TurnBegan, TurnEnded
+from roost.model.reports import Heard, ItemReported, Streamed, TurnBegan, TurnEnded
 
 anything = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=4),
@@ -45,7 +47,7 @@ codex_messages = st.tuples(
 )
 blocks = shaped("input content", type=one_of("tool_use tool_result text"), name=one_of("Bash Edit TodoWrite"))
 claude_messages = shaped(
-    "event usage errors error tool_use_result compact_metadata",
+    "event usage errors error tool_use_result compact_metadata total_cost_usd rate_limit_info",
     type=one_of("system assistant user result stream_event"),
     subtype=one_of("init session_state_changed api_retry compact_boundary task_notification"),
     state=one_of("idle running"),
@@ -196,3 +198,37 @@ def test_a_plain_reading_command_passes(command):
 )
 def test_a_command_that_may_write_does_not(command):
     assert not command_only_reads(command)
+
+
+MALFORMED = [float("nan"), float("inf"), 10**400, "12", -1, True, None, {}]
+
+
+@pytest.mark.parametrize("used", MALFORMED, ids=lambda value: repr(value)[:8])
+def test_a_malformed_use_gives_no_window(used):
+    limits = {"rateLimits": {"primary": {"usedPercent": used, "windowDurationMins": 300}}}
+    assert codex.Translator("main", "/", None, True).feed("account/rateLimits/updated", limits) == [Heard()]
+    info = {"status": "allowed", "unifiedWindows": {"five_hour": {"utilization": used}}}
+    assert claude.Translator("/").feed({"type": "rate_limit_event", "rate_limit_info": info}) == [Heard()]
+
+
+@pytest.mark.parametrize("value", [*MALFORMED, "2027-01-01T00:00:00"], ids=lambda value: repr(value)[:8])
+def test_a_malformed_duration_or_reset_is_unknown(value):
+    [window] = observed(value, 120, value)
+    assert (window.minutes, window.used_percent, window.resets_at) == (None, 100, None)
+
+
+def test_a_warning_of_claude_codes_gives_the_one_window_that_it_names():
+    info = {
+        "status": "allowed_warning",
+        "rateLimitType": "seven_day_opus",
+        "utilization": 0.8,
+        "resetsAt": 99,
+    }
+    [report] = claude.Translator("/").feed({"type": "rate_limit_event", "rate_limit_info": info})
+    [window] = report.usage.windows
+    assert (window.label, window.used_percent, window.resets_at) == ("7 days · Opus", 80, 99)
+
+
+def test_only_dollars_are_a_cost():
+    amounts = [dollars_of({"cost": {"amount": 2, "currency": currency}}) for currency in ("USD", "EUR")]
+    assert amounts == [2, None]

@@ -13,7 +13,8 @@ import psutil
 
 from tests.benchmarks.figures import Figure, report
 from tests.support import history
-from tests.support.agents.real import RealClaude, RealCodex
+from tests.support.agents.real_claude import RealClaude
+from tests.support.agents.real_codex import RealCodex
 from tests.support.agents.scripted import ScriptedAgent, play, stream
 from tests.support.network import keep_to_loopback
 from tests.support.outside import CommandLine, virtual_screen

@@ -16,7 +16,7 @@ from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, Settings
 Kind = tuple[str, Callable[[Program], Agent]]  # the program's usual name, and its adapter
 
 _OWN_ADAPTERS: dict[str, Kind] = {"codex": ("codex", CodexAgent), "claude": ("claude", ClaudeAgent)}
-_NEED_THIS_COMPUTER = {Capability.HISTORY, Capability.TERMINAL}
+_NEED_THIS_COMPUTER = {Capability.HISTORY, Capability.TERMINAL, Capability.BROWSER_SIGN_IN}
 
 
 def agents_for(settings: Settings, launcher: Launcher) -> list[tuple[Agent, Program]]:

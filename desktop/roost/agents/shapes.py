@@ -35,11 +35,15 @@ def require(value: object, shape: type[T], agent: str) -> T:
         raise RoostError(f"{agent} gave an answer that Roost does not understand.", str(error)) from error
 
 
-def text_at(value: object, *keys: str) -> str:
-    """The string at the end of these keys, or an empty one."""
+def value_at(value: object, *keys: str) -> object:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else ""
+    return value
+
+
+def text_at(value: object, *keys: str) -> str:
+    """The string at the end of these keys, or an empty one."""
+    return found if isinstance(found := value_at(value, *keys), str) else ""
 
 
 def as_json(value: object) -> str:

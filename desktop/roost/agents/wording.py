@@ -19,6 +19,8 @@ _STEP_STATUSES = {
 
 COMPACTING = "Compacting the conversation…"
 COMPACTED = "The conversation was compacted."
+# Sent in place of a refused prompt that the agent keeps and cannot give back.
+ANSWER_NOW = "The model could not be reached for my last message. Please answer it now."
 
 
 def explain(agent: AgentInfo, failure: Failure, said: str, diagnostic: str) -> Problem:

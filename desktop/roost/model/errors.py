@@ -29,9 +29,9 @@ class Problem:
 class RoostError(Exception):
     """A failure or refusal whose message is fit to show."""
 
-    def __init__(self, message: str, diagnostic: str = "") -> None:
+    def __init__(self, message: str, diagnostic: str = "", failure: Failure = Failure.OTHER) -> None:
         super().__init__(message)
-        self.problem = Problem(message, diagnostic)
+        self.problem = Problem(message, diagnostic, failure)
 
 
 class ProgramMissing(RoostError):

@@ -103,8 +103,8 @@ class Conversation:
             self.answer(await self.asked(), answering)
         return self.all(reports.TurnEnded | reports.SessionLost)[0]
 
-    async def turn(self, prompt, choice=AUTOMATIC, answering=None):
-        await self.send(prompt, choice)
+    async def turn(self, prompt, choice=AUTOMATIC, answering=None, was_refused=False):
+        await self.send(prompt, choice, was_refused)
         return await self.ended(answering)
 
     async def stop(self):

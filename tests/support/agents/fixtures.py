@@ -4,8 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.agents.real import RealClaude, RealCodex
 from tests.support.agents.real_acp import RealJcode, RealOpenCode
+from tests.support.agents.real_claude import RealClaude
+from tests.support.agents.real_codex import RealCodex
 from tests.support.agents.scripted import ScriptedAcp, ScriptedAgent
 
 

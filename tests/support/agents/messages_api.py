@@ -9,15 +9,41 @@ from tests.support.agents.model_server import (
     ModelRequest,
     ModelServer,
 )
-from tests.support.agents.steps import Ask, Call, Delegate, Edit, Hold, Look, Plan, Run, Say, Think, Write
+from tests.support.agents.steps import (
+    Ask,
+    Call,
+    Delegate,
+    Edit,
+    Fail,
+    Hold,
+    Look,
+    Plan,
+    Run,
+    Say,
+    Think,
+    Write,
+)
 
 
 class MessagesServer(ModelServer):
     path = "/v1/messages"
+    _missing = None
 
     def read(self, body, headers):
         effort = (body.get("output_config") or {}).get("effort")
         return ModelRequest(body, headers, body["model"], effort, body["messages"])
+
+    def take_reply(self, request):
+        """After a 404 it asks again without streaming, then tries older versions. All that counts as one."""
+        if self._missing:
+            model, reply = self._missing
+            is_older = request.model != model and request.model.split("-")[:2] == model.split("-")[:2]
+            if is_older or not request.body.get("stream"):
+                return reply
+        reply = super().take_reply(request)
+        is_missing = any(isinstance(step, Fail) and step.status == 404 for step in reply)
+        self._missing = (request.model, reply) if is_missing else None
+        return reply
 
     def events(self, request, reply):
         usage = {"input_tokens": INPUT_TOKENS - CACHED_TOKENS, "cache_read_input_tokens": CACHED_TOKENS}

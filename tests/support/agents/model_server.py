@@ -2,6 +2,9 @@
 
 import itertools
 import json
+import os
+import ssl
+import subprocess
 import threading
 from collections import deque
 from contextlib import suppress
@@ -52,7 +55,8 @@ class ModelServer:
     def __init__(self, project):
         self.project = project
         self.requests = []
-        self.pages = {}  # JSON that is served for any other path, by the path's end
+        self.pages = {}  # JSON that is served for any other path, by the path's end; or a Hold
+        self.tls = None  # for serving those pages as a proxy
         self._replies = {"": deque()}
         self._numbers = itertools.count(1)
         self._closing = threading.Event()
@@ -64,6 +68,16 @@ class ModelServer:
     def script(self, *replies, when=""):
         """Queue replies. Those with `when` go only to a conversation that was prompted with that text."""
         self._replies.setdefault(when, deque()).extend(replies)
+
+    def stand_in_for(self, host, folder):
+        """The variables that bring a program's requests for an address that cannot be set here instead."""
+        certificate, key = folder / "certificate.pem", folder / "key.pem"
+        command = ["openssl", "req", "-x509", "-nodes", "-newkey", "rsa:2048", "-subj", f"/CN={host}"]
+        command += ["-addext", f"subjectAltName=DNS:{host}", "-out", certificate, "-keyout", key]
+        subprocess.run(command, env={"PATH": os.defpath}, capture_output=True, check=True)
+        self.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        self.tls.load_cert_chain(certificate, key)
+        return {"HTTPS_PROXY": self.url, "NO_PROXY": "127.0.0.1", "NODE_EXTRA_CA_CERTS": str(certificate)}
 
     def close(self):
         self._closing.set()
@@ -97,7 +111,15 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         pages = [page for end, page in self.server.model.pages.items() if self._route().endswith(end)]
+        if pages and isinstance(pages[0], Hold):
+            self.server.model.wait_at(pages.pop())
         self._send_json(200 if pages else 404, pages[0] if pages else {})
+
+    def do_CONNECT(self):
+        """As a proxy, it answers in the named host's place. Nothing is passed on."""
+        self._begin(200, "text/plain", {})
+        with suppress(OSError), self.server.model.tls.wrap_socket(self.connection, server_side=True) as inner:
+            _Handler(inner, self.client_address, self.server)
 
     def do_POST(self):
         model = self.server.model
@@ -109,6 +131,8 @@ class _Handler(BaseHTTPRequestHandler):
         reply = model.take_reply(request)
         headers = {k: v for step in reply if isinstance(step, Headers) for k, v in step.values.items()}
         if failure := next((step for step in reply if isinstance(step, Fail)), None):
+            for hold in (step for step in reply if isinstance(step, Hold)):
+                model.wait_at(hold)
             error = {"type": failure.type, "message": failure.message, **failure.extra}
             self._send_json(failure.status, {"type": "error", "error": error}, failure.headers | headers)
             return

@@ -12,7 +12,7 @@ from roost.agents.acp.catalog import Learned
 from roost.agents.acp.connection import RpcError
 from roost.agents.acp.link import Link, connect
 from roost.agents.acp.presets import Preset
-from roost.agents.acp.problems import failure_of, problem_of
+from roost.agents.acp.problems import problem_of
 from roost.agents.acp.session import AcpSession
 from roost.agents.surroundings import with_surroundings
 from roost.agents.wording import no_browser_sign_in
@@ -27,7 +27,7 @@ _COMMANDS_SECONDS = 0.3  # an agent lists its commands just after a session open
 
 class _SignedOut(RoostError):
     def __init__(self, message: str, diagnostic: str, probe: Probe) -> None:
-        super().__init__(message, diagnostic)
+        super().__init__(message, diagnostic, Failure.SIGN_IN)
         self.probe = probe
 
 
@@ -113,9 +113,9 @@ class AcpAgent:
         except RpcError as error:
             probe = link.about(signed_in=False) if link else Probe()
             problem = problem_of(self.info, error, probe.sign_in_methods)
-            if failure_of(error, probe.sign_in_methods) is Failure.SIGN_IN:
+            if problem.failure is Failure.SIGN_IN:
                 raise _SignedOut(problem.message, problem.diagnostic, probe) from None
-            raise RoostError(problem.message, problem.diagnostic) from None
+            raise RoostError(problem.message, problem.diagnostic, problem.failure) from None
         finally:
             if link and not is_wanted:
                 link.connection.listener = None

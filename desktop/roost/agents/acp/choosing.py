@@ -6,7 +6,7 @@ from roost.agents.acp.link import Link
 from roost.agents.wording import one_line
 from roost.model.agents import AgentInfo, Capability
 from roost.model.chats import Choice
-from roost.model.errors import RoostError
+from roost.model.errors import Failure, RoostError
 
 
 class Chooser:
@@ -48,15 +48,17 @@ class Chooser:
         if option and chosen and not offer and option.category == MODEL:  # typed by its bare name
             named = [each for each in option.offers if each.name == chosen and each.is_available]
             offer = named[0] if len(named) == 1 else None
+        failure = Failure.MODEL if label == "model" else Failure.OTHER
         if chosen and not (offer and offer.is_available):
-            raise RoostError(f"{self._agent.name} does not offer the {label} {chosen}. Choose another one.")
+            message = f"{self._agent.name} does not offer the {label} {chosen}. Choose another one."
+            raise RoostError(message, failure=failure)
         value = offer.id if offer else option and self._catalog.default_of(option)
         if option and value and value != option.current:
             try:
                 await self._set(option, value)
             except RpcError as error:
                 message = f"{self._agent.name} refused the {label} {value}: {one_line(str(error))}"
-                raise RoostError(message, error.problem.diagnostic) from None
+                raise RoostError(message, error.problem.diagnostic, failure) from None
 
     async def _set(self, option: Option, value: str) -> None:
         if option.setter is Setter.DIALECT:

@@ -13,6 +13,8 @@ from roost.model.chats import Tokens
 class Dialect:
     """One for each process."""
 
+    keeps_refused_prompts = False  # the protocol does not say, and twice is better than never
+
     def __init__(self, program: Program, name: str) -> None:
         self.defaults: dict[str, str] = {}  # of options, where it knows better than a resumed session
         self._program = program

@@ -54,6 +54,8 @@ class _Spent(msgspec.Struct):
 
 
 class Jcode(Dialect):
+    keeps_refused_prompts = True
+
     def __init__(self, program: Program, name: str) -> None:
         super().__init__(program, name)
         self._sockets: Path | None = None

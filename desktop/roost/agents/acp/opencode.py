@@ -33,6 +33,8 @@ _ASKED_BY_DEFAULT = {
 
 
 class OpenCode(Dialect):
+    keeps_refused_prompts = True
+
     async def start(self, preset: Preset, spec: SessionSpec) -> Child:
         finished = await self._program.run("debug", "config", folder=spec.folder)
         printed = finished.output[max(finished.output.find("{"), 0) :]

@@ -8,9 +8,13 @@ from roost.model.agents import AgentInfo
 from roost.model.errors import Failure, Problem
 
 _SIGNS = {
+    Failure.CREDITS: r"insufficient.(quota|credit|balance|funds)|exceeded your current quota|credit balance"
+    r"|credits.required|out of credits|billing.error|usage.not.included|payment required",
     Failure.SIGN_IN: r"auth\w*[ _](required|failed|error)|unauthori[sz]ed|status\W+401|api[ _]key"
     r"|no credentials|not (logged|signed) in",
-    Failure.USAGE: r"usage limit|quota|insufficient (credit|balance)",
+    Failure.USAGE: r"usage.limit|quota",
+    Failure.MODEL: r"model.?not.?found|model\b.{0,80}\b(does not exist|not found|not supported)"
+    r"|not have access to (the )?model",
     Failure.RATE: r"rate.?limit|too many requests",
     Failure.CONTEXT: r"context.(length|window)|prompt is too long",
 }
@@ -39,7 +43,7 @@ def problem_of(agent: AgentInfo, error: RpcError, sign_in_methods: tuple[str, ..
         agent.sign_in_command and f"Run `{agent.sign_in_command}`.",
         "; ".join(sign_in_methods) and f"It offers: {'; '.join(sign_in_methods)}.",
     ]
-    return Problem(" ".join(filter(None, sentences)), diagnostic)
+    return Problem(" ".join(filter(None, sentences)), diagnostic, failure)
 
 
 def problem_of_stop(agent: AgentInfo, reason: str) -> Problem | None:

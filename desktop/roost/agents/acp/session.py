@@ -13,8 +13,10 @@ from roost.agents.acp.opening import open_conversation
 from roost.agents.acp.prompts import blocks_of
 from roost.agents.acp.read_only import wrote_unasked
 from roost.agents.acp.turn import Turn
+from roost.agents.acp.usage import dollars_of
+from roost.agents.cost import CostMeter
 from roost.agents.shapes import as_json, text_at
-from roost.agents.wording import title, with_files
+from roost.agents.wording import ANSWER_NOW, title, with_files
 from roost.host.json_lines import Message
 from roost.model.agents import AgentInfo, Capability, Probe, SessionSpec
 from roost.model.chats import Access, Choice, Prompt, TurnStatus
@@ -33,6 +35,7 @@ from roost.model.reports import (
     Taken,
     Titled,
     TurnEnded,
+    UsageReported,
 )
 
 _CATALOG_UPDATES = ("available_commands_update", "config_option_update", "current_mode_update")
@@ -61,7 +64,9 @@ class AcpSession:
         self._described: Probe | None = None
         self._notice = ""
         self._title = ""
+        self._cost = CostMeter(None)
         self._is_saved = False
+        self._was_sent = False  # the last prompt, which a refused choice of model keeps from the agent
         self._is_stopped_early = False  # while its turn was being prepared
         self._still_running: set[str] = set()  # commands that outlived their turn
         link.connection.listener = self
@@ -69,6 +74,8 @@ class AcpSession:
     async def open(self) -> None:
         opened = await open_conversation(self._link, self._agent, self._spec)
         self._id, self._is_saved = opened.session, opened.restoration is not Restoration.NONE
+        if not self._is_saved:
+            self._cost.take(0)
         self._catalog.take(opened.state)
         chooser = Chooser(self._link, self._agent, self._id, self._catalog)
         await chooser.ask_dialect()
@@ -94,6 +101,9 @@ class AcpSession:
         if Capability.IMAGES not in self._agent.capabilities and any(a.is_image for a in prompt.attachments):
             raise RoostError(f"{self._agent.name} does not take images.")
         self._is_stopped_early = False
+        self._was_sent &= was_refused
+        if self._was_sent and self._link.dialect.keeps_refused_prompts:
+            prompt = Prompt(ANSWER_NOW)
         blocks = await asyncio.to_thread(blocks_of, prompt)
         await self._chooser.apply(choice)
         if problem := self._link.connection.problem:
@@ -103,6 +113,8 @@ class AcpSession:
             return
         self._files.attached.update(attachment.path for attachment in prompt.attachments)
         turn = self._turn = Turn(self._link, self._agent, self._id, self._spec.folder, self._report)
+        self._was_sent = True
+        self._cost.begin_turn()
         self._describe()
         self._report_model()
         if self._notice:
@@ -137,6 +149,8 @@ class AcpSession:
             self._report(Taken(text))
         update = self._link.dialect.restore(update)
         kind, turn = text_at(update, "sessionUpdate"), self._turn
+        if kind == "usage_update" and (cost := self._cost.take(dollars_of(update))) and turn:
+            turn.tell([UsageReported(cost=cost)])
         if kind in _CATALOG_UPDATES:
             self._take_catalog(update)
         elif kind == "session_info_update":

@@ -1,7 +1,7 @@
-"""Token counts."""
+"""Token counts and cost."""
 
 from roost.agents.acp import wire
-from roost.agents.shapes import parse
+from roost.agents.shapes import parse, text_at, value_at
 from roost.model.chats import Tokens
 
 
@@ -18,3 +18,8 @@ def tokens_of(reported: object) -> Tokens | None:
 def added(before: Tokens | None, more: Tokens) -> Tokens:
     before = before or Tokens()
     return Tokens(before.input + more.input, before.cached + more.cached, before.output + more.output)
+
+
+def dollars_of(update: object) -> object:
+    """The session's total, unless it is in another currency."""
+    return value_at(update, "cost", "amount") if text_at(update, "cost", "currency") == "USD" else None

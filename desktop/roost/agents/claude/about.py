@@ -19,7 +19,8 @@ INFO = AgentInfo(
     ),
     install_command="npm install -g @anthropic-ai/claude-code",
     sign_in_command="claude auth login",
-    key_variables=("ANTHROPIC_API_KEY",),
+    key_variables=("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR"),
+    usage_page="https://claude.ai/settings/usage",
 )
 
 # Its other modes skip approvals.

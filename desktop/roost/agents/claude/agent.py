@@ -8,6 +8,7 @@ from roost.agents.claude.about import INFO
 from roost.agents.claude.launch import launch
 from roost.agents.claude.session import ClaudeSession
 from roost.agents.claude.transcripts import Transcripts
+from roost.agents.claude.usage import cost_so_far
 from roost.agents.surroundings import surroundings_of
 from roost.agents.wording import no_browser_sign_in
 from roost.host.program import Program
@@ -24,8 +25,7 @@ class ClaudeAgent:
     async def probe(self) -> Probe:
         connection, greeting = await launch(self._program, None)
         try:
-            model = await catalog.configured_model(connection, await self._program.environment())
-            return catalog.read_probe(greeting, model)
+            return await catalog.read_probe(connection, greeting, await self._program.environment())
         finally:
             await connection.close()
 
@@ -36,8 +36,14 @@ class ClaudeAgent:
         environment = await self._program.environment()
         surroundings = await surroundings_of(self._program)
         connection, _ = await launch(self._program, spec)
+        try:
+            cost = await cost_so_far(connection) if spec.bookmark else 0
+        except BaseException:
+            await connection.close()
+            raise
+        elsewhere = self._program.is_elsewhere
         return ClaudeSession(
-            connection, spec, environment, surroundings, report, is_elsewhere=self._program.is_elsewhere
+            connection, spec, environment, surroundings, report, cost_so_far=cost, is_elsewhere=elsewhere
         )
 
     async def past_conversations(self, folder: str) -> list[PastConversation]:

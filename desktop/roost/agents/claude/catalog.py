@@ -3,16 +3,20 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from roost.agents.accounts import fingerprint
 from roost.agents.channel import Refused
 from roost.agents.claude import wire
 from roost.agents.claude.about import MODES, TERMINAL_COMMANDS
 from roost.agents.claude.connection import Connection
+from roost.agents.claude.usage import read_usage
 from roost.agents.shapes import parse_each, text_at
 from roost.host.json_lines import Message
-from roost.model.agents import Offer, Probe
+from roost.model.agents import Account, Offer, Probe
 from roost.model.chats import Billing
+from roost.model.usage import NO_USAGE
 
-_SUBSCRIPTION_SOURCES = ("claude.ai", "CLAUDE_CODE_OAUTH_TOKEN")
+_SUBSCRIPTION_METHODS = {"claude.ai": "Claude account", "CLAUDE_CODE_OAUTH_TOKEN": "Subscription token"}
+_PROVIDERS = {"bedrock": "Amazon Bedrock", "vertex": "Google Cloud", "foundry": "Microsoft Foundry"}
 
 
 async def configured_model(connection: Connection, environment: Mapping[str, str]) -> str:
@@ -25,7 +29,8 @@ async def configured_model(connection: Connection, environment: Mapping[str, str
     return "default"
 
 
-def read_probe(greeting: Message, default_model: str) -> Probe:
+async def read_probe(connection: Connection, greeting: Message, environment: Mapping[str, str]) -> Probe:
+    default_model = await configured_model(connection, environment)
     models = tuple(
         Offer(
             model.value,
@@ -33,26 +38,41 @@ def read_probe(greeting: Message, default_model: str) -> Probe:
             model.description,
             efforts=tuple(model.supported_effort_levels),
             is_default=model.value == default_model,
+            resolves_to=model.resolved_model if model.resolved_model != model.value else "",
         )
         for model in parse_each(greeting.get("models"), wire.Model)
     )
     listed = parse_each(greeting.get("commands"), wire.Command)
     commands = {c.name: Offer(c.name, c.name, c.description) for c in listed if not c.name.startswith("_")}
     commands |= {offer.id: offer for offer in TERMINAL_COMMANDS if offer.id not in commands}
-    billing = _billing(greeting.get("account"))
-    version = text_at(greeting, "claude_code_version")
+    billing, account = _standing(greeting.get("account"), environment)
     return Probe(
-        version, billing is not None, billing or Billing.UNKNOWN, models, MODES, tuple(commands.values())
+        text_at(greeting, "claude_code_version"),
+        account is not None,
+        billing,
+        models,
+        MODES,
+        tuple(commands.values()),
+        account=account,
+        usage=await read_usage(connection) if billing is Billing.SUBSCRIPTION else NO_USAGE,
     )
 
 
-def _billing(account: object) -> Billing | None:
-    """None when signed out."""
-    token = text_at(account, "tokenSource")
-    if text_at(account, "apiProvider") not in ("", "firstParty"):
-        return Billing.KEY  # a cloud provider, which bills by use
-    if text_at(account, "apiKeySource") not in ("", "none"):
-        return Billing.KEY
-    if token in _SUBSCRIPTION_SOURCES or text_at(account, "subscriptionType"):
-        return Billing.SUBSCRIPTION
-    return None if token in ("", "none") else Billing.UNKNOWN
+def _standing(told: object, environment: Mapping[str, str]) -> tuple[Billing, Account | None]:
+    provider, key, token = (text_at(told, name) for name in ("apiProvider", "apiKeySource", "tokenSource"))
+    plan = text_at(told, "subscriptionType").removeprefix("Claude ")
+    if provider not in ("", "firstParty"):  # a cloud provider, which bills by use
+        billing, method, source = Billing.KEY, _PROVIDERS.get(provider, provider), provider
+    elif key not in ("", "none"):
+        billing, method, source = Billing.KEY, "API key", key
+    elif token in _SUBSCRIPTION_METHODS or plan:
+        source = token or "claude.ai"
+        billing, method = Billing.SUBSCRIPTION, _SUBSCRIPTION_METHODS.get(source, "Claude account")
+    elif token not in ("", "none"):
+        billing, method, source = Billing.UNKNOWN, "Bearer token", token
+    else:
+        return Billing.UNKNOWN, None
+    email = text_at(told, "email")
+    # A bare token or key comes with no address. Its source is the name of the variable that holds it.
+    identity = fingerprint(source, email, text_at(told, "organization"), environment.get(source, ""))
+    return billing, Account(method, email, plan if billing is Billing.SUBSCRIPTION else "", identity)

@@ -8,7 +8,7 @@ from roost.agents.shapes import as_json, text_at
 from roost.agents.wording import one_line
 from roost.host.child import Child
 from roost.host.json_lines import Message, Oversized
-from roost.model.errors import Problem
+from roost.model.errors import Failure, Problem
 
 
 class Connection(Channel):
@@ -63,4 +63,6 @@ def _outcome(response: Message) -> object:
     if response.get("subtype") != "error":
         return response.get("response")
     reason = one_line(text_at(response, "error")) or "no reason given"
-    return Refused(f"Claude Code refused: {reason}", as_json(response))
+    is_of_a_model = response.get("error_code") == "not_found" and "model" in response
+    failure = Failure.MODEL if is_of_a_model else Failure.OTHER
+    return Refused(f"Claude Code refused: {reason}", as_json(response), failure)

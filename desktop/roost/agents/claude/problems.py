@@ -8,12 +8,15 @@ from roost.model.errors import Failure, Problem
 
 _FAILURES = {
     "usage_limit_reached": Failure.USAGE,
-    "credits_required": Failure.USAGE,
-    "billing_error": Failure.USAGE,
+    "credits_required": Failure.CREDITS,
+    "model_requires_usage_credits": Failure.CREDITS,
+    "billing_error": Failure.CREDITS,
+    "oauth_org_not_allowed": Failure.SIGN_IN,
     "authentication_failed": Failure.SIGN_IN,
     "rate_limit": Failure.RATE,
     "model_not_found": Failure.MODEL,
     "server_error": Failure.SERVER,
+    "overloaded": Failure.SERVER,
     "prompt_too_long": Failure.CONTEXT,
 }
 # The most exact first.

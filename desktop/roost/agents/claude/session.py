@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from roost.agents.channel import PROMPT_RECORD_SECONDS, Refused
 from roost.agents.claude import guard, read_only, requests, wire
-from roost.agents.claude.catalog import configured_model
+from roost.agents.claude.choosing import Chooser
 from roost.agents.claude.connection import Connection
 from roost.agents.claude.prompts import content_of
 from roost.agents.claude.transcripts import Transcripts
 from roost.agents.claude.translator import OpenTurn, Translator
 from roost.agents.shapes import parse, text_at
+from roost.agents.wording import ANSWER_NOW
 from roost.host.json_lines import Message
 from roost.model import limits
 from roost.model.agents import SessionSpec
@@ -36,29 +37,33 @@ class ClaudeSession:
         surroundings: Surroundings,
         report: Callable[[Report], None],
         *,
+        cost_so_far: float | None,
         is_elsewhere: bool,
     ) -> None:
         self._is_elsewhere = is_elsewhere
         self._connection = connection
         self._spec = spec
-        self._environment = environment
         self._surroundings = surroundings
         self._transcripts = Transcripts(environment)
         self._listener: Callable[[Report], None] | None = report
-        self._translator = Translator(spec.folder)
+        self._translator = Translator(spec.folder, cost_so_far)
         self._waiting: dict[str, wire.Permission] = {}
         self._attached: set[str] = set()
         self._shell_folders: dict[str, str] = {}  # by tool call, for this turn
-        self._model: str | None = None
-        self._effort: str | None = None
-        self._has_chosen = False
+        self._chooser = Chooser(connection, environment, is_resumed=spec.bookmark is not None)
+        self._prompts: list[str] = []  # the ids of the last turn's
         self._saved = ""
         self._recording: asyncio.Task[None] | None = None
         connection.receive, connection.lose = self._receive, self._lose
 
     async def send(self, prompt: Prompt, choice: Choice, *, was_refused: bool = False) -> None:
+        if not was_refused:
+            self._prompts = []
+        elif not await self._take_back_refused():
+            prompt = Prompt(ANSWER_NOW)
         content = await asyncio.to_thread(content_of, prompt)
-        await self._choose(choice)
+        await self._chooser.apply(choice)
+        self._translator.context_size = self._chooser.context_size
         if problem := self._connection.problem:
             raise RoostError(problem.message, problem.diagnostic)
         prompt_id = self._say(self._translator.begin(), prompt, content)
@@ -105,31 +110,21 @@ class ClaudeSession:
     def _say(self, turn: OpenTurn, prompt: Prompt, content: str | list[Message]) -> str:
         prompt_id = str(uuid.uuid4())
         turn.unread.add(prompt_id)
+        self._prompts.append(prompt_id)
         self._attached.update(attachment.path for attachment in prompt.attachments)
         self._connection.say(prompt_id, content)
         return prompt_id
 
-    async def _choose(self, choice: Choice) -> None:
-        call = self._connection.call
-        # A resumed conversation comes back with its last model, which Roost does not know.
-        is_unknown = self._spec.bookmark is not None and not self._has_chosen
-        # Otherwise only when it differs, because each change is written into the conversation.
-        if is_new_model := is_unknown or choice.model != self._model:
-            model = choice.model or await configured_model(self._connection, self._environment)
-            await call("set_model", model=model)
-            self._model = choice.model
-        if is_unknown or choice.effort != self._effort:
-            await call("apply_flag_settings", settings={"effortLevel": choice.effort})
-            self._effort = choice.effort
-        if choice.mode not in (None, "plan"):
-            raise RoostError(f"Claude Code has no mode {choice.mode} in Roost.")
-        await call("set_permission_mode", mode=choice.mode or "default")  # accepting a plan changes it too
-        if is_new_model or not self._has_chosen:
+    async def _take_back_refused(self) -> bool:
+        """Whether the conversation is now free of the last turn's prompt."""
+        if len(self._prompts) == 1:  # what was steered in would be lost with it
             with suppress(Refused):
-                # Without `detail` this makes dozens of requests to the model service.
-                size = (await call("get_context_usage", detail="summary")).get("maxTokens")
-                self._translator.context_size = size if isinstance(size, int) else None
-        self._has_chosen = True
+                told = await self._connection.call(
+                    "rewind_conversation", target_message_uuid=self._prompts[0]
+                )
+                if told.get("rewound") is True:
+                    self._prompts = []
+        return not self._prompts
 
     async def _await_record(self, message: str, seconds: float) -> bool:
         """Claude Code names a session before it has written it, and writes each message a little late."""

@@ -6,6 +6,8 @@ from roost.agents import wording
 from roost.agents.claude import wire
 from roost.agents.claude.content import Content
 from roost.agents.claude.problems import problem_of
+from roost.agents.claude.usage import usage_of_turn
+from roost.agents.cost import CostMeter
 from roost.agents.shapes import parse, parse_each, text_and_images, text_at
 from roost.host.json_lines import Message
 from roost.model import reports
@@ -13,6 +15,7 @@ from roost.model.chats import Bookmark, ContextUse, Tokens, TurnStatus
 from roost.model.errors import Problem
 from roost.model.items import ItemKind, ItemStatus
 from roost.model.reports import ItemReported, Report
+from roost.model.usage import NO_USAGE
 
 _UNAUTHORIZED = 401
 
@@ -34,25 +37,32 @@ class OpenTurn:
 
 
 class Translator:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, cost_so_far: float | None = 0) -> None:
         self.turn: OpenTurn | None = None
+        self._cost = CostMeter(cost_so_far)
         self.session = ""
         self.context_size: int | None = None
         self._folder = folder
+        self._model = ""
         self._tells_state = False
         self._reply_input = 0
 
     def begin(self) -> OpenTurn:
-        self.turn = self.turn or OpenTurn(Content(self._folder))
+        if not self.turn:
+            self.turn = OpenTurn(Content(self._folder))
+            self._cost.begin_turn()
         return self.turn
 
     def feed(self, message: Message) -> list[Report]:
-        return self._translate(message) or [reports.Heard()]
+        usage = usage_of_turn(message, self._model)
+        windows: list[Report] = [] if usage == NO_USAGE else [reports.WindowsReported(usage)]
+        return windows + self._translate(message) or [reports.Heard()]
 
     def _translate(self, message: Message) -> list[Report]:
         kind = text_at(message, "type")
         if kind == "system" and message.get("subtype") == "init":
             self.session = text_at(message, "session_id") or self.session  # `/clear` changes it
+            self._model = text_at(message, "model")
             began: list[Report] = [] if self.turn else [reports.TurnBegan()]
             self.begin()
             return began
@@ -171,13 +181,16 @@ class Translator:
             turn.problem = (turn.api_problem or problem_of(message, said)) if has_failed else None
         turn.api_problem = None
         found: list[Report] = []
+        cost = self._cost.take(message.get("total_cost_usd"))
         if (usage := parse(message.get("usage"), wire.Usage)) and usage.all_input:
             turn.tokens = Tokens(
                 turn.tokens.input + usage.all_input,
                 turn.tokens.cached + (usage.cache_read_input_tokens or 0),
                 turn.tokens.output + (usage.output_tokens or 0),
             )
-            found.append(reports.UsageReported(turn.tokens))
+            found.append(reports.UsageReported(turn.tokens, cost=cost))
+        elif cost:  # compacting costs money, and counts no tokens here
+            found.append(reports.UsageReported(cost=cost))
         return found if self._tells_state else found + self._end_if_done(turn)
 
     def _end_if_done(self, turn: OpenTurn) -> list[Report]:

@@ -64,6 +64,7 @@ class Permission(Struct):
 
 class Model(Struct, rename="camel"):
     value: str
+    resolved_model: str = ""
     display_name: str = ""
     description: str = ""
     supported_effort_levels: list[str] = field(default_factory=list)

@@ -16,11 +16,13 @@ INFO = AgentInfo(
             Capability.ASKS_PERMISSION,
             Capability.MCP,
             Capability.SHARED_PROCESS,
+            Capability.BROWSER_SIGN_IN,
         }
     ),
     install_command="npm install -g @openai/codex",
     sign_in_command="codex login",
     key_variables=("OPENAI_API_KEY", "CODEX_API_KEY"),
+    usage_page="https://chatgpt.com/settings/usage",
 )
 
 # Codex's slash commands belong to its terminal interface, so the server has no list of them.

@@ -9,11 +9,12 @@ from roost.agents.codex import catalog, history
 from roost.agents.codex.about import INFO
 from roost.agents.codex.server import Server
 from roost.agents.codex.session import CodexSession
+from roost.agents.codex.sign_in import sign_in
 from roost.agents.codex.threads import open_thread
 from roost.agents.surroundings import with_surroundings
 from roost.agents.wording import no_browser_sign_in
 from roost.host.program import Program
-from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
+from roost.model.agents import Capability, PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.errors import RoostError
 from roost.model.reports import Report
 
@@ -30,7 +31,9 @@ class CodexAgent:
             return await catalog.read_probe(connection)
 
     async def sign_in(self, on_address: Callable[[str], None]) -> None:
-        raise no_browser_sign_in(self.info)
+        if Capability.BROWSER_SIGN_IN not in self.info.capabilities:
+            raise no_browser_sign_in(self.info)
+        await sign_in(self._program, on_address)
 
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
         if not await asyncio.to_thread(Path(spec.folder).is_dir):  # Codex would go on without it

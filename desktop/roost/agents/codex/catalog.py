@@ -3,21 +3,31 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from roost.agents.accounts import fingerprint
 from roost.agents.channel import Refused
 from roost.agents.codex import wire
 from roost.agents.codex.about import COMMANDS
 from roost.agents.codex.connection import Connection
+from roost.agents.codex.usage import read_usage
 from roost.agents.shapes import parse_each, text_at
-from roost.model.agents import Offer, Probe
+from roost.model.agents import Account, Offer, Probe
 from roost.model.chats import Billing, Choice
+from roost.model.usage import NO_USAGE
 
 DEFAULT_MODE = "default"
+_METHODS = {
+    "chatgpt": ("ChatGPT", Billing.SUBSCRIPTION),
+    "apiKey": ("API key", Billing.KEY),
+    "amazonBedrock": ("Amazon Bedrock", Billing.KEY),
+    "gcp": ("Google Cloud", Billing.KEY),
+}
 
 
 @dataclass(frozen=True)
-class Account:
+class Standing:
     signed_in: bool
     billing: Billing
+    account: Account | None = None
 
 
 @dataclass(frozen=True)
@@ -26,15 +36,20 @@ class Configuration:
     mcp_servers: tuple[str, ...]
 
 
-async def read_account(connection: Connection) -> Account:
+async def read_account(connection: Connection) -> Standing:
     try:
         result = await connection.call("account/read")
     except Refused:
         # Only a ChatGPT sign-in is checked with the service, so only that can fail, as it does offline.
-        return Account(True, Billing.SUBSCRIPTION)
-    kind = text_at(result, "account", "type")
-    billing = {"chatgpt": Billing.SUBSCRIPTION, "apiKey": Billing.KEY}.get(kind, Billing.UNKNOWN)
-    return Account(bool(kind) or result.get("requiresOpenaiAuth") is False, billing)
+        return Standing(True, Billing.SUBSCRIPTION)
+    if not (kind := text_at(result, "account", "type")):
+        return Standing(result.get("requiresOpenaiAuth") is False, Billing.UNKNOWN)
+    method, billing = _METHODS.get(kind, (kind, Billing.UNKNOWN))
+    email, plan = text_at(result, "account", "email"), text_at(result, "account", "planType")
+    # One address can be in several workspaces, each with an allowance of its own.
+    workspace = text_at(result, "workspaceRouting", "chatgptAccountId")
+    plan = "" if plan == "unknown" else plan.replace("_", " ").title()
+    return Standing(True, billing, Account(method, email, plan, fingerprint(kind, email, workspace)))
 
 
 async def read_configuration(connection: Connection, folder: str | None) -> Configuration:
@@ -48,7 +63,7 @@ async def read_configuration(connection: Connection, folder: str | None) -> Conf
 
 
 async def read_probe(connection: Connection) -> Probe:
-    account = await read_account(connection)
+    standing = await read_account(connection)
     default = (await read_configuration(connection, None)).defaults.model
     models = [_offer(model, default) for model in await _models(connection)]
     if default and all(model.id != default for model in models):
@@ -57,7 +72,17 @@ async def read_probe(connection: Connection) -> Probe:
     with suppress(Refused):  # an experimental method
         modes = parse_each((await connection.call("collaborationMode/list")).get("data"), wire.Mode)
     offers = tuple(Offer(mode.mode, mode.name) for mode in modes if mode.mode != DEFAULT_MODE)
-    return Probe(connection.version, account.signed_in, account.billing, tuple(models), offers, COMMANDS)
+    has_windows = standing.account and standing.billing is Billing.SUBSCRIPTION
+    return Probe(
+        connection.version,
+        standing.signed_in,
+        standing.billing,
+        tuple(models),
+        offers,
+        COMMANDS,
+        account=standing.account,
+        usage=await read_usage(connection) if has_windows else NO_USAGE,
+    )
 
 
 async def _models(connection: Connection) -> list[wire.Model]:

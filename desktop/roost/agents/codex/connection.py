@@ -14,6 +14,8 @@ from roost.host.child import Child
 from roost.host.json_lines import Message, Oversized
 from roost.model.errors import Problem, RoostError
 
+NO_THREAD = ""
+LIMITS_UPDATED = "account/rateLimits/updated"
 _METHOD_NOT_FOUND = -32601
 _CLAIM_SECONDS = 1
 _NAMED_THREAD = re.compile(rb'"threadId":\s*"([^"\\]+)"')
@@ -36,6 +38,7 @@ class Connection(Channel):
         # A sub-agent can speak before its parent has said that it exists.
         self._unclaimed: dict[str, list[Message]] = {}
         self._inbox: deque[Message] = deque()
+        self._last_at_work = NO_THREAD
 
     async def greet(self) -> None:
         client = {"name": "roost", "title": "Roost", "version": roost.__version__}
@@ -81,6 +84,10 @@ class Connection(Channel):
 
     async def _route(self, message: Message) -> None:
         thread = text_at(message, "params", "threadId")
+        if message["method"] == LIMITS_UPDATED:
+            thread = self._last_at_work  # it names none, and one chat is enough to pass it on
+        elif text_at(message, "params", "turnId") and thread in self.listeners:
+            self._last_at_work = thread
         if listener := self.listeners.get(thread):
             await listener.receive(message)
         elif not thread:

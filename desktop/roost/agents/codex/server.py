@@ -12,7 +12,7 @@ from roost.model.chats import Billing
 from roost.model.errors import Problem
 
 # A thread that stayed loaded would keep its old settings, and stay locked against Codex's own terminal.
-_ARGUMENTS = ("-c", "thread_unload_delay_secs=0", "app-server")
+ARGUMENTS = ("-c", "thread_unload_delay_secs=0", "app-server")
 
 
 class Server:
@@ -60,6 +60,6 @@ class Server:
 
     async def _spawn(self, without: Collection[str]) -> Connection:
         await self.close()  # the last process holds its threads' locks until it is gone
-        self._connection = connection = Connection(await self._program.start(*_ARGUMENTS, remove=without))
+        self._connection = connection = Connection(await self._program.start(*ARGUMENTS, remove=without))
         await connection.greet()
         return connection

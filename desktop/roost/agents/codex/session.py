@@ -52,6 +52,7 @@ class CodexSession:
         self._translator = Translator(self._thread, spec.folder, opened.model, spec.bookmark is not None)
         self._waiting: dict[str, _Waiting] = {}
         self._absent_before_turn: list[Path] = []
+        self._last_turn: OpenTurn | None = None
         self._was_stopped = False
         self._changed = asyncio.Event()
         self._stopping: asyncio.Task[None] | None = None
@@ -65,10 +66,15 @@ class CodexSession:
         if prompt.is_command and prompt.text.split()[:1] != ["/compact"]:
             raise RoostError(f"Codex cannot run {prompt.text.strip()} from Roost.")
         content = await asyncio.to_thread(policy.user_input, prompt)
+        kept = self._last_turn if was_refused and not await self._take_back_refused() else None
+        self._last_turn = kept
         if self._spec.access is Access.WRITE:
             self._absent_before_turn = await asyncio.to_thread(mount_points.absent_in, self._spec.folder)
         # The turn is expected from here on, so that it is still stopped if this is cancelled.
-        turn = self._translator.begin()
+        turn = self._last_turn = self._translator.begin()
+        if kept:
+            content = []  # the model then answers the prompt that is there
+            turn.has_prompt = turn.is_kept = True
         try:
             if prompt.is_command:
                 turn.has_prompt = True
@@ -79,6 +85,7 @@ class CodexSession:
                 turn.id = turn.id or text_at(started, "turn", "id")
         except Refused:
             self._translator.turn = None
+            self._last_turn = kept
             self._changed.set()
             raise
 
@@ -88,6 +95,7 @@ class CodexSession:
         await self._until(lambda: bool(turn.running) or self._is_over(turn), limits.AGENT_REPLY_SECONDS)
         if turn.is_stopping or self._thread not in turn.running:
             return False
+        turn.is_kept = True
         return await self._steer(self._thread, turn.running[self._thread], prompt)
 
     def answer(self, key: str, answer: Answer) -> None:
@@ -161,6 +169,19 @@ class CodexSession:
 
     async def _call(self, method: str, **params: object) -> Message:
         return await self._connection.call(method, threadId=self._thread, **params)
+
+    async def _take_back_refused(self) -> bool:
+        """Whether the conversation is now free of the last turn's prompt.
+
+        Left in, it can make Codex compact for the next model, by asking the one that has just refused.
+        """
+        if not (turn := self._last_turn) or not turn.has_prompt:
+            return True
+        with suppress(Refused):
+            if not turn.is_kept:
+                await self._call("thread/revert", beforeTurnId=turn.id)
+                return True
+        return False
 
     async def _steer(self, thread: str, turn: str, prompt: Prompt) -> bool:
         content = await asyncio.to_thread(policy.user_input, prompt)

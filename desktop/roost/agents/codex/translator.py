@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 from roost.agents.codex import items, wire
+from roost.agents.codex.connection import LIMITS_UPDATED
 from roost.agents.codex.problems import problem_of
 from roost.agents.codex.subagents import Subagents
+from roost.agents.codex.usage import usage_of
 from roost.agents.shapes import parse, parse_each, text_and_images, text_at
 from roost.agents.wording import plan_step
 from roost.host.json_lines import Message
@@ -12,6 +14,7 @@ from roost.model import reports
 from roost.model.chats import Bookmark, ContextUse, Tokens, TurnStatus
 from roost.model.items import Detail, ItemKind, ItemStatus
 from roost.model.reports import ItemReported, Report, Taken, TurnEnded
+from roost.model.usage import NO_USAGE
 
 _DELTAS = {
     "item/agentMessage/delta": ItemKind.MESSAGE,
@@ -29,6 +32,7 @@ class OpenTurn:
 
     id: str | None = None
     has_prompt: bool = False  # Codex has recorded it
+    is_kept: bool = False  # reverting it would lose more than its prompt, or would leave that behind
     is_stopping: bool = False
     ending: TurnEnded | None = None
     running: dict[str, str] = field(default_factory=dict)  # Codex's turns, by thread
@@ -59,6 +63,9 @@ class Translator:
         return self._translate(method, params, images) or [reports.Heard()]
 
     def _translate(self, method: str, params: Message, images: tuple[bytes, ...]) -> list[Report]:
+        if method == LIMITS_UPDATED:
+            usage = usage_of(params.get("rateLimits"))
+            return [] if usage == NO_USAGE else [reports.WindowsReported(usage)]
         thread = text_at(params, "threadId")
         is_main = thread == self._thread
         if not is_main and thread not in self.subagents.cards:
