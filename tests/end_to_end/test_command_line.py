@@ -33,6 +33,7 @@ def test_a_script_drives_a_real_agent_from_trust_to_delete(sandbox, real_agent, 
         "text": "Made it.",
         "folder": str(sandbox.project),
         "branch": "trunk",
+        "reason": "chosen by you",
     }
     assert asking.returncode == 0 and (sandbox.project / "made").exists()
 

@@ -59,7 +59,7 @@ class Instance:
         return cast(Result, result)
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, Chat) and (event.status.is_open or event.is_landing):
+        if isinstance(event, Chat) and (event.status.is_open or event.is_landing or event.is_resuming):
             self._working[event.id] = event.title
         elif isinstance(event, Chat | ChatRemoved):
             self._working.pop(event.id if isinstance(event, Chat) else event.chat, None)

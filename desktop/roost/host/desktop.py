@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from string import Template
 from tempfile import NamedTemporaryFile
 
 from roost.host.processes import start_detached
@@ -59,6 +60,13 @@ def open_in_terminal(
         script.write(f"{steps} || {{ printf 'Press Enter to close. '; read -r _; }}\n")
     Path(script.name).chmod(0o700)
     _launch([word.replace("{script}", script.name) for word in words], environment)
+
+
+def export(name: str, value: str) -> list[str]:
+    """A command for the terminal. It expands `$NAME` there, so that no secret is written into the script."""
+    quoted = Template("'" + value.replace("'", "'\\''") + "'")
+    word = quoted.safe_substitute({each: f"'\"${each}\"'" for each in quoted.get_identifiers()})
+    return ["eval", f"export {name}={word}"]
 
 
 def _command(

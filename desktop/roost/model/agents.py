@@ -130,6 +130,11 @@ class AgentStatus:
     def billing(self) -> Billing:
         return self.probe.billing if self.probe else Billing.UNKNOWN
 
+    def model(self, model_id: str | None = None) -> Offer | None:
+        """Without an id, its default."""
+        offers = self.probe.models if self.probe else ()
+        return next((each for each in offers if (each.id == model_id if model_id else each.is_default)), None)
+
     def capacity(self, now: float, model: str = "", reserve_percent: float = 0) -> Capacity:
         """Only a subscription has windows. Anything else counts as available."""
         if self.billing is not Billing.SUBSCRIPTION:

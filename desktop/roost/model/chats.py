@@ -175,6 +175,8 @@ class Chat:
     agent: str | None = None  # who has the conversation now, whether by `choice` or by Auto
     bookmark: Bookmark | None = None  # that agent's
     parked: dict[str, Bookmark] = field(default_factory=dict, hash=False)  # those of its earlier agents
+    billing: Billing = Billing.UNKNOWN  # of the last turn that was sent
+    request_class: RequestClass | None = None  # of the last one that Auto routed
     stall: Stall | None = None
     context: ContextUse | None = None
     is_renamed: bool = False  # by the user, so an agent's title no longer applies

@@ -55,6 +55,14 @@ class Chats:
             self._journal.save(chat)
         return chat
 
+    def hand_to(self, chat_id: str, agent: str) -> None:
+        """Each agent keeps its own record of the conversation, and takes that up again when it returns."""
+        chat = self[chat_id]
+        if chat.agent != agent:
+            parked = chat.parked | ({chat.agent: chat.bookmark} if chat.agent and chat.bookmark else {})
+            bookmark = parked.pop(agent, None)
+            self.update(chat_id, agent=agent, bookmark=bookmark, parked=parked, context=None, model=None)
+
     def sharing(self, worktree: Worktree) -> list[Chat]:
         return [chat for chat in self if chat.worktree and chat.worktree.path == worktree.path]
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from roost.host.tasks import Tasks
 from roost.model.agents import Agent
-from roost.model.chats import Access, Billing, Prompt, Turn, TurnStatus, new_id
+from roost.model.chats import Access, Choice, Prompt, Turn, TurnStatus, new_id
 from roost.model.errors import Problem
 from roost.model.events import Event
 from roost.model.settings import Settings
@@ -17,16 +17,18 @@ from roost.runtime.handover import Handover
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.parts import Parts
 from roost.runtime.preparation import Preparation
+from roost.runtime.routing.dispatch import Dispatcher
 
 log = logging.getLogger(__name__)
 
 
 class Conversations:
-    def __init__(self, parts: Parts, preparation: Preparation) -> None:
+    def __init__(self, parts: Parts, preparation: Preparation, dispatcher: Dispatcher) -> None:
         self.on_ended: Callable[[Turn], None] = lambda _: None
         self.is_closing = False
         self._parts = parts
         self._preparation = preparation
+        self._dispatcher = dispatcher
         self._by_chat: dict[str, Conversation] = {}
         self._running: dict[str, asyncio.Task[None]] = {}  # by chat
         self._tasks = Tasks()
@@ -50,7 +52,7 @@ class Conversations:
     def start(self, turn: Turn, handover: Handover | None) -> LiveTurn:
         if turn.chat not in self._by_chat:
             self._by_chat[turn.chat] = Conversation(
-                turn.chat, self._parts, self._preparation, self._start_unprompted
+                turn.chat, self._parts, self._preparation, self._dispatcher, self._start_unprompted
             )
         if turn.access is Access.WRITE:
             self._parts.writers.enter(turn.chat)
@@ -96,11 +98,13 @@ class Conversations:
         if self.is_closing or not conversation.keeper.agent:
             return
         status = self._parts.roster.status(conversation.keeper.agent.info.id)
+        choice = chat.choice if chat.choice.agent == status.info.id else Choice(status.info.id)
         turn = Turn(
-            *(new_id(), chat.id, Prompt(), chat.choice, time.time(), conversation.keeper.access),
+            *(new_id(), chat.id, Prompt(), choice, time.time(), conversation.keeper.access),
             agent_name=status.info.name,
             reason="went on by itself",
-            billing=status.probe.billing if status.probe else Billing.UNKNOWN,
+            billing=status.billing,
+            was_sent=True,
         )
         # It cannot be made to wait for the checkout, but it can be kept from writing there.
         may_write = chat.access is Access.WRITE and not self._parts.writers.obstacle(chat.id)

@@ -15,11 +15,11 @@ log = logging.getLogger(__name__)
 
 
 async def cut_short(
-    live: LiveTurn, own_work: asyncio.Task[None], keeper: SessionKeeper, roster: Roster, *, is_sent: bool
+    live: LiveTurn, own_work: asyncio.Task[None], keeper: SessionKeeper, roster: Roster
 ) -> None:
     # Listed first: once its parent is gone, a child that cleared its environment cannot be traced.
     known = await asyncio.to_thread(processes.marked, keeper.marker)
-    if keeper.session and keeper.agent and is_sent and not live.ended.done():
+    if keeper.session and keeper.agent and live.turn.was_sent and not live.ended.done():
         await _interrupt(keeper.session, keeper.agent, live, roster)
     own_work.cancel()
     await keeper.end_processes(known)

@@ -1,10 +1,13 @@
 """Passing a file, a folder or a chat to the user's own editor or terminal."""
 
 import asyncio
+from collections.abc import Sequence
+from itertools import starmap
 from pathlib import Path
 
 from roost.host import desktop
 from roost.host.environment import shell_of
+from roost.host.program import Program
 from roost.model.agents import Capability
 from roost.model.chats import Billing, Chat
 from roost.model.errors import RoostError
@@ -38,7 +41,9 @@ class Handoff:
     @handles
     async def _shell(self, shell: OpenShell) -> None:
         interactive = ["exec", shell_of(await self._parts.launcher.environment()), "-i"]
-        await self._run_in_terminal([*await self._entering(self._parts.chats[shell.chat]), interactive])
+        await run_in_terminal(
+            self._parts, [*await self._entering(self._parts.chats[shell.chat]), interactive]
+        )
 
     @handles
     async def _terminal(self, terminal: OpenInTerminal) -> None:
@@ -54,7 +59,8 @@ class Handoff:
         agent = parts.roster[terminal.agent]
         if Capability.TERMINAL not in agent.info.capabilities:
             raise RoostError(f"{agent.info.name} has no terminal program of its own.")
-        bookmark = parts.chats.stopped(terminal.chat).bookmark if terminal.chat else None
+        chat = parts.chats.stopped(terminal.chat) if terminal.chat else None
+        bookmark = chat and (chat.bookmark if chat.agent == agent.info.id else chat.parked.get(agent.info.id))
         if bookmark and bookmark.point:
             raise RoostError(
                 "Send one message first: the agent has no record yet of this chat as it now stands."
@@ -64,23 +70,29 @@ class Handoff:
         await parts.preferences.reload()
         program = parts.roster.program(agent.info.id)
         arguments = agent.terminal_arguments(bookmark.session if bookmark else None, terminal.command)
-        commands.append([await program.locate(), *arguments])
-        probe = parts.roster.status(agent.info.id).probe
-        if probe and probe.billing is Billing.SUBSCRIPTION and agent.info.key_variables:
-            commands.insert(0, ["unset", *agent.info.key_variables])
-        await self._run_in_terminal(commands)
+        is_subscribed = parts.roster.status(agent.info.id).billing is Billing.SUBSCRIPTION
+        without = agent.info.key_variables if is_subscribed else ()
+        await run_in_terminal(
+            parts, commands + agent_command(program, [await program.locate(), *arguments], without)
+        )
 
     async def _entering(self, chat: Chat) -> list[list[str]]:
         variables = chat.worktree.variables if chat.worktree else {}
         exports = (["export", f"{name}={value}"] for name, value in variables.items())
         return [["cd", await present_folder(self._parts, chat)], *exports]
 
-    async def _run_in_terminal(self, commands: list[list[str]]) -> None:
-        parts = self._parts
-        settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
-        await asyncio.to_thread(
-            desktop.open_in_terminal, settings.terminal, commands, parts.folders.data, environment
-        )
+
+async def run_in_terminal(parts: Parts, commands: list[list[str]]) -> None:
+    settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
+    await asyncio.to_thread(
+        desktop.open_in_terminal, settings.terminal, commands, parts.folders.data, environment
+    )
+
+
+def agent_command(program: Program, command: list[str], without: Sequence[str]) -> list[list[str]]:
+    """With the agent's own variables, which may say where its sign-in is kept."""
+    unset = [["unset", *without]] if without else []
+    return [*unset, *starmap(desktop.export, program.settings.environment.items()), command]
 
 
 async def present_folder(parts: Parts, chat: Chat) -> str:

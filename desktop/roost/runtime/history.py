@@ -3,10 +3,11 @@
 import time
 from dataclasses import replace
 from itertools import accumulate, groupby
+from typing import Any
 
 from roost.model.agents import Agent, Capability, PastConversation, PastEntry
 from roost.model.changes import Undo
-from roost.model.chats import Bookmark, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
+from roost.model.chats import Billing, Bookmark, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
 from roost.model.items import Item, ItemKind, ItemStatus
 from roost.model.operations.chatting import ForkChat, ListPast, ResumePast, RewindChat
@@ -30,13 +31,13 @@ class History:
         turns = await self._parts.store.run(queries.started_turns, chat.id, 0, chat.turn_count)
         if not 0 <= rewind.number < len(turns):
             raise RoostError(f"This chat has no turn {rewind.number}.")
-        bookmark = await self._bookmark_before(chat, rewind.number)
+        standing = await self._standing_before(chat, rewind.number)
         await self._conversations.release(chat.id)
         if self._parts.chats.stopped(chat.id).turn_count != chat.turn_count:
             raise RoostError("The chat went on meanwhile, so it was not rewound.")
         self._parts.journal.save(TurnsDropped(chat.id, rewind.number))
         self._parts.chats.update(
-            chat.id, turn_count=rewind.number, bookmark=bookmark, context=None, status=TurnStatus.COMPLETED
+            chat.id, turn_count=rewind.number, context=None, status=TurnStatus.COMPLETED, **standing
         )
         await self._parts.journal.commit()
         dropped, remaining = turns[rewind.number :], turns[: rewind.number]
@@ -51,7 +52,6 @@ class History:
             source,
             id=new_id(),
             title=f"{first_line(source.title, TITLE_LENGTH - 7)} (fork)",
-            bookmark=await self._bookmark_before(source, source.turn_count),
             created_at=now,
             updated_at=now,
             is_renamed=True,
@@ -61,6 +61,7 @@ class History:
             waits_for=(),
             heard_from=(),
             landing=None if source.is_landing else source.landing,
+            **await self._standing_before(source, source.turn_count),
         )
         chat = replace(chat, undos=await self._undos_for(chat.id, source))
         await self._parts.chats.add(chat, TurnsCopied(source.id, chat.id, source.turn_count))
@@ -94,7 +95,7 @@ class History:
             return already
         title = first_line(past.title, TITLE_LENGTH) or "Untitled"
         chat = Chat(new_id(), title, project.folder, folder, now, now, choice=Choice(past.agent))
-        chat = replace(chat, bookmark=bookmark, turn_count=len(turns))
+        chat = replace(chat, agent=past.agent, bookmark=bookmark, turn_count=len(turns))
         chat = replace(chat, worktree=self._parts.chats.worktree_holding(folder))
         rows = [
             row for number, entries in enumerate(turns) for row in _rows(chat, number, entries, agent, past)
@@ -113,14 +114,25 @@ class History:
             for undo in source.undos
         )
 
-    async def _bookmark_before(self, chat: Chat, number: int) -> Bookmark | None:
-        """Where the agent's own record stands just before a turn. None is an empty conversation."""
-        if number == 0 or not chat.bookmark or not chat.choice.agent:
-            return None
-        info = self._parts.roster[chat.choice.agent].info
+    async def _standing_before(self, chat: Chat, number: int) -> dict[str, Any]:
+        """The chat's fields just before a turn. Its earlier agents start afresh, from a brief."""
+        last = await self._parts.store.run(queries.last_sent, chat.id, number)
+        agent = last.choice.agent if last else None
+        has_record = agent in chat.parked or (agent == chat.agent and chat.bookmark)
+        return {
+            "agent": agent,
+            "bookmark": await self._bookmark_before(chat, agent, number) if agent and has_record else None,
+            "parked": {},
+            "billing": last.billing if last else Billing.UNKNOWN,
+            "request_class": last.request_class if last else None,
+            "stall": None,
+        }
+
+    async def _bookmark_before(self, chat: Chat, agent: str, number: int) -> Bookmark:
+        info = self._parts.roster[agent].info
         if Capability.FORK not in info.capabilities:
             raise RoostError(f"{info.name} cannot continue from an earlier point of a conversation.")
-        if bookmark := await self._parts.store.run(queries.last_bookmark, chat.id, number):
+        if bookmark := await self._parts.store.run(queries.last_bookmark, chat.id, agent, number):
             return bookmark
         raise RoostError(f"{info.name} kept no point before that turn to continue from.")
 
@@ -146,6 +158,7 @@ def _rows(
         number=number,
         agent_name=agent.info.name,
         reason="in its own program",
+        was_sent=True,
         model=next((entry.model for entry in reversed(entries) if entry.model), None),
         bookmark=Bookmark(past.session, point) if point else None,
     )

@@ -14,6 +14,7 @@ from roost.runtime.dependencies import Dependencies
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.refusals import check_agent, check_prompt
+from roost.runtime.routing.dispatch import Dispatcher
 from roost.runtime.scheduler import Scheduler
 from roost.runtime.worktree_plans import WorktreePlans
 from roost.store import queries
@@ -30,12 +31,18 @@ class _Checked:
 
 class Intake:
     def __init__(
-        self, parts: Parts, scheduler: Scheduler, dependencies: Dependencies, plans: WorktreePlans
+        self,
+        parts: Parts,
+        scheduler: Scheduler,
+        dependencies: Dependencies,
+        plans: WorktreePlans,
+        dispatcher: Dispatcher,
     ) -> None:
         self._parts = parts
         self._scheduler = scheduler
         self._dependencies = dependencies
         self._plans = plans
+        self._dispatcher = dispatcher
         # Keeps prompts in order, and a repeated request from racing its twin.
         self._accepting = asyncio.Lock()
 
@@ -62,8 +69,7 @@ class Intake:
     @handles
     async def _choose(self, choose: Choose) -> None:
         if choose.chat:
-            chat = self._parts.chats[choose.chat]
-            self._parts.chats.update(chat.id, choice=self._choice_for(chat, choose.choice))
+            self._parts.chats.update(choose.chat, choice=self._known(choose.choice))
         self._parts.projects.update(choose.project, choice=choose.choice)
         await self._parts.journal.commit()
 
@@ -76,12 +82,13 @@ class Intake:
         self._dependencies.check(chat, ask.after)
         if len(self._scheduler.queued_in(chat.id)) >= limits.QUEUED_MESSAGES:
             raise RoostError(f"{limits.QUEUED_MESSAGES} messages already wait in this chat.")
-        choice = self._choice_for(chat, ask.choice or chat.choice)
+        choice = self._known(ask.choice or chat.choice)
         access = Access.READ_ONLY if ask.read_only else chat.access
         turn = Turn(new_id(), chat.id, ask.prompt, choice, time.time(), access, ask.approve)
         # A queued task whose prompt is edited and sent again is still that task.
         is_task = bool(ask.as_task or ask.after or (chat.is_task and not chat.turn_count))
-        turn = replace(turn, is_task=is_task, skips_setup=ask.skip_setup)
+        turn = replace(turn, is_task=is_task, skips_setup=ask.skip_setup, anyway=ask.anyway)
+        await self._dispatcher.vet(turn, chat)
         if choice.agent:
             check_agent(turn, chat.folder, parts.roster.status(choice.agent))
         return _Checked(ask, chat, turn)
@@ -117,7 +124,7 @@ class Intake:
         if ask.chat:
             parts.chats.set_parents(chat.id, ask.after, on=True)
             await parts.journal.commit(turn, served)
-            parts.chats.update(chat.id, choice=turn.choice)
+            parts.chats.update(chat.id, choice=turn.choice, stall=None)
         else:
             chat = replace(
                 chat, choice=turn.choice, is_task=turn.is_task, waits_for=tuple(dict.fromkeys(ask.after))
@@ -131,14 +138,9 @@ class Intake:
             self._parts.journal.save(RequestServed(checked.ask.request_id, submitted.id))
         return submitted
 
-    def _choice_for(self, chat: Chat, wanted: Choice) -> Choice:
-        """A conversation lives in its agent's own history, so it stays with that agent."""
-        if wanted.agent:
-            wanted = replace(wanted, agent=self._parts.roster[wanted.agent.lower()].info.id)
-        is_bound = chat.bookmark or chat.status is TurnStatus.RUNNING
-        if not is_bound or not chat.choice.agent:
-            return wanted
-        if wanted.agent not in (None, chat.choice.agent):
-            name = self._parts.roster[chat.choice.agent].info.name
-            raise RoostError(f"This chat is with {name}. Start a new chat to ask another agent.")
-        return replace(wanted, agent=chat.choice.agent)
+    def _known(self, choice: Choice) -> Choice:
+        return (
+            replace(choice, agent=self._parts.roster[choice.agent.lower()].info.id)
+            if choice.agent
+            else choice
+        )

@@ -42,6 +42,7 @@ class LiveTurn:
         self._decisions: dict[str, tuple[Decision, Asked]] = {}  # by the agent's key
         self._own_questions: dict[str, asyncio.Future[Answer]] = {}
         self.is_agents_move = True  # otherwise its silence means nothing
+        self.problem: Problem | None = None  # the agent's, with what Roost has found out since
         self._is_reconnecting = False
         self._context_size = 0
         self.undelivered: list[Prompt] = []  # what the agent has not taken up yet
@@ -61,6 +62,7 @@ class LiveTurn:
             started_at=now,
             archived=False,
             wait=None,
+            stall=None,
         )
 
     def runs_on(self, program: Program) -> None:
@@ -121,7 +123,8 @@ class LiveTurn:
         if outcome.status is not TurnStatus.COMPLETED:
             self._hold_undelivered()
         bookmark = said.bookmark if said else None
-        self.update(status=outcome.status, problem=outcome.problem, bookmark=bookmark, ended_at=time.time())
+        problem = outcome.problem if self.halted.done() else self.problem or outcome.problem
+        self.update(status=outcome.status, problem=problem, bookmark=bookmark, ended_at=time.time())
         return self.turn
 
     def _hold_undelivered(self) -> None:
@@ -134,7 +137,8 @@ class LiveTurn:
             self._parts.journal.save(replace(held, status=TurnStatus.INTERRUPTED, is_task=is_task))
 
     def _count(self, usage: UsageReported) -> None:
-        self.update(tokens=usage.tokens or self.turn.tokens)
+        cost = self.turn.cost if usage.cost is None else usage.cost
+        self.update(tokens=usage.tokens or self.turn.tokens, cost=cost)
         if usage.context:
             context = replace(usage.context, size=self._context_size or usage.context.size)
             self._parts.chats.update(self.turn.chat, context=context)

@@ -32,15 +32,17 @@ class Preferences:
         async with self._file_in_use:
             return self._adopt(await asyncio.to_thread(read_settings, self._file))
 
+    async def change(self, name: str, value: object) -> Settings:
+        async with self._file_in_use:
+            return self._adopt(await asyncio.to_thread(change_setting, self._file, name, value, self._check))
+
     @handles
     async def _read(self, _: ReadSettings) -> Settings:
         return await self.reload()
 
     @handles
     async def _change(self, change: ChangeSetting) -> Settings:
-        async with self._file_in_use:
-            arguments = (self._file, change.name, change.value, self._check)
-            return self._adopt(await asyncio.to_thread(change_setting, *arguments))
+        return await self.change(change.name, change.value)
 
     def _adopt(self, settings: Settings) -> Settings:
         if settings != self.current:

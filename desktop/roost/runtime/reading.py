@@ -5,6 +5,7 @@ import asyncio
 from roost.model.chats import Exchange, Prompt, Tokens, Turn
 from roost.model.errors import RoostError
 from roost.model.items import Detail
+from roost.model.operations.accounts import ReadSpending, Spending
 from roost.model.operations.reading import (
     CountTokens,
     ExportChat,
@@ -70,6 +71,10 @@ class Reading:
     @handles
     async def _tokens(self, count: CountTokens) -> Tokens | None:
         return await self._store.run(queries.tokens, self._chats[count.chat].id)
+
+    @handles
+    async def _spending(self, read: ReadSpending) -> list[Spending]:
+        return await self._store.run(queries.spending, read.chat and self._chats[read.chat].id)
 
     @handles
     async def _prompts(self, prompts: ListPrompts) -> list[Match]:

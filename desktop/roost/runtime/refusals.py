@@ -45,6 +45,5 @@ def _check_images(prompt: Prompt, agent: AgentStatus, model: str | None) -> None
         return
     if Capability.IMAGES not in agent.info.capabilities:
         raise RoostError(f"{agent.info.name} cannot take images, such as {image.name}.")
-    for offer in agent.probe.models if agent.probe else ():
-        if (offer.id == model if model else offer.is_default) and not offer.takes_images:
-            raise RoostError(f"{offer.name} cannot take images, such as {image.name}. Pick another model.")
+    if (offer := agent.model(model)) and not offer.takes_images:
+        raise RoostError(f"{offer.name} cannot take images, such as {image.name}. Pick another model.")

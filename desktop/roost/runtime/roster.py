@@ -2,18 +2,22 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from roost.host.launcher import Launcher
 from roost.host.program import Program
 from roost.host.tasks import Tasks
-from roost.model.agents import Agent, AgentStatus, Capability, Probe, Readiness
-from roost.model.errors import Problem, ProgramMissing, RoostError
+from roost.model.agents import Agent, AgentStatus, Capability, Probe, Readiness, SignIn
+from roost.model.errors import RoostError
 from roost.model.operations.system import CheckAgents, ListAgents
 from roost.model.settings import NO_AGENT_SETTINGS, Settings
+from roost.model.usage import NO_USAGE, Usage
+from roost.runtime.examining import examine, probed
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
+from roost.runtime.usage import UsageBook
 
 log = logging.getLogger(__name__)
 
@@ -26,18 +30,24 @@ class _Member:
     program: Program
     status: AgentStatus
     check: asyncio.Task[None] | None = None
+    checked_at: float = 0
 
 
 class Roster:
-    def __init__(self, make_agents: AgentMaker, launcher: Launcher, journal: Journal) -> None:
+    def __init__(
+        self, make_agents: AgentMaker, launcher: Launcher, journal: Journal, usage: UsageBook
+    ) -> None:
         self._make_agents = make_agents
         self._launcher = launcher
         self._journal = journal
+        self._usage = usage
+        self._settings = Settings()
+        self._sign_ins: dict[str, SignIn | None] = {}
         self._members: dict[str, _Member] = {}
         self._retired: list[Agent] = []  # replaced in the settings, perhaps in the middle of a turn
         self._is_in_use = False
         self._tasks = Tasks()
-        self.follow(Settings())
+        self.follow(self._settings)
 
     def __iter__(self) -> Iterator[Agent]:
         return (member.agent for member in self._members.values())
@@ -45,21 +55,32 @@ class Roster:
     def __getitem__(self, agent_id: str) -> Agent:
         return self._member(agent_id).agent
 
+    def has(self, agent_id: str | None) -> bool:
+        """None, which is Auto, is always there."""
+        return agent_id is None or agent_id in self._members
+
     def status(self, agent_id: str) -> AgentStatus:
         return self._member(agent_id).status
 
     def program(self, agent_id: str) -> Program:
         return self._member(agent_id).program
 
+    def checked_at(self, agent_id: str) -> float:
+        return self._member(agent_id).checked_at
+
     def validate(self, settings: Settings) -> None:
         self._make_agents(settings, self._launcher)
 
-    def follow(self, settings: Settings) -> None:
+    def renew(self, agent_id: str) -> None:
+        self.follow(self._settings, renewed=self._member(agent_id))
+
+    def follow(self, settings: Settings, renewed: _Member | None = None) -> None:
         """An agent whose settings changed is made anew. Its chats move over at their next turn."""
         made = self._make_agents(settings, self._launcher)
-        before, self._members = self._members, {}
+        before, self._members, self._settings = self._members, {}, settings
         for agent, program in made:
-            if (old := before.get(agent.info.id)) and old.program.settings == program.settings:
+            old = before.get(agent.info.id)
+            if old and old is not renewed and old.program.settings == program.settings:
                 self._members[agent.info.id] = before.pop(agent.info.id)
                 continue
             member = self._members[agent.info.id] = _Member(agent, program, AgentStatus(agent.info))
@@ -81,9 +102,24 @@ class Roster:
         member.check = member.check or self._tasks.start(self._record_check(member, fully))
         return member.check
 
+    async def examined(self, agent_id: str) -> AgentStatus:
+        """After a full check that began no earlier than this call."""
+        await self._check_all(CheckAgents(agent_id, fully=True))
+        return self.status(agent_id)
+
+    def observe(self, agent: Agent, usage: Usage) -> None:
+        if (member := self._members.get(agent.info.id)) and member.agent is agent:
+            self._usage.observe(agent.info.id, usage)
+            self._set(member, member.status)
+
+    def set_sign_in(self, agent_id: str, sign_in: SignIn | None) -> None:
+        self._sign_ins[agent_id] = sign_in
+        if (member := self._members.get(agent_id)) and member.status.sign_in != sign_in:
+            self._set(member, member.status)
+
     def describe(self, agent: Agent, probe: Probe) -> None:
         if (member := self._members.get(agent.info.id)) and member.agent is agent:
-            self._set(member, replace(_probed(agent, member.status.path, probe), hung=member.status.hung))
+            self._set(member, replace(probed(agent, member.status.path, probe), hung=member.status.hung))
 
     def set_hung(self, agent: Agent, hung: bool) -> bool:
         """False for an agent that has no shared process to restart."""
@@ -128,10 +164,13 @@ class Roster:
         return self._members[agent_id]
 
     async def _record_check(self, member: _Member, fully: bool) -> None:
-        status = await _examine(member, fully)
+        status = await examine(member.agent, member.program, member.status, fully=fully)
         if status.path:
             log.info("%s is %s at %s", status.info.name, status.readiness, status.path)
-        member.check = None
+        member.check, member.checked_at = None, time.time()
+        if status.probe:
+            self._usage.signed_in_as(status.info.id, status.probe.account)
+            self._usage.observe(status.info.id, status.probe.usage)
         self._set(member, replace(status, hung=member.status.hung and status.probe is None))
 
     def _set(self, member: _Member, status: AgentStatus) -> None:
@@ -143,35 +182,7 @@ class Roster:
             is_offered=is_expected or status.path is not None,
             is_elsewhere=program.is_elsewhere,
             folders=tuple(program.settings.folders) if program.is_elsewhere else (),
+            usage=self._usage.of(status.info.id) if status.readiness is Readiness.READY else NO_USAGE,
+            sign_in=self._sign_ins.get(status.info.id),
         )
         self._journal.announce(member.status)
-
-
-async def _examine(member: _Member, fully: bool) -> AgentStatus:
-    agent, path = member.agent, None
-    try:
-        path = await member.program.locate()
-        if agent.info.is_slow_to_start and not fully:
-            is_known = member.status.readiness is Readiness.READY
-            return (
-                replace(member.status, is_being_asked=False)
-                if is_known
-                else AgentStatus(agent.info, Readiness.FOUND, path)
-            )
-        probe = await agent.probe()
-    except RoostError as error:
-        readiness = Readiness.MISSING if isinstance(error, ProgramMissing) else Readiness.BROKEN
-        return AgentStatus(agent.info, readiness, path, problem=error.problem)
-    except Exception as error:
-        log.exception("Checking %s crashed", agent.info.name)
-        problem = Problem(f"{agent.info.name} cannot be checked.", repr(error))
-        return AgentStatus(agent.info, Readiness.BROKEN, path, problem=problem)
-    return _probed(agent, path, probe)
-
-
-def _probed(agent: Agent, path: str | None, probe: Probe) -> AgentStatus:
-    if probe.signed_in:
-        return AgentStatus(agent.info, Readiness.READY, path, probe)
-    ways = "” or “".join(filter(None, (agent.info.sign_in_command, *probe.sign_in_methods)))
-    problem = Problem(f"{agent.info.name} is signed out." + (f" Sign in with “{ways}”." if ways else ""))
-    return AgentStatus(agent.info, Readiness.SIGNED_OUT, path, probe, problem)

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, replace
 
 from roost.host.tasks import LatestTask, Tasks
+from roost.model.agents import AgentStatus
 from roost.model.chats import (
     Activity,
     Chat,
@@ -24,9 +25,10 @@ from roost.runtime.dependencies import Dependencies
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.recovery import lasting
+from roost.runtime.routing.dispatch import Dispatcher
 from roost.store import queries
 
-_MEMORY_RECHECK_SECONDS = 2  # nothing announces that memory is free again
+_RECHECK_SECONDS = 2  # nothing announces that memory is free again, or that a window has reset
 
 
 @dataclass
@@ -36,10 +38,13 @@ class _Queued:
 
 
 class Scheduler:
-    def __init__(self, parts: Parts, conversations: Conversations, dependencies: Dependencies) -> None:
+    def __init__(
+        self, parts: Parts, conversations: Conversations, dependencies: Dependencies, dispatcher: Dispatcher
+    ) -> None:
         self._parts = parts
         self._conversations = conversations
         self._dependencies = dependencies
+        self._dispatcher = dispatcher
         self._queue: dict[str, _Queued] = {}  # by turn, oldest first
         self._tasks = Tasks()
         self._rechecking = LatestTask(self._tasks.start)
@@ -88,6 +93,8 @@ class Scheduler:
 
     @handles
     async def _stop(self, stop: StopChat) -> None:
+        if stall := self._parts.chats[stop.chat].stall:
+            self._parts.chats.update(stop.chat, stall=replace(stall, is_resuming=False))
         await self.stop(stop.chat)
 
     @handles
@@ -115,15 +122,16 @@ class Scheduler:
         self._parts.roster.check(restart.agent, fully=False)
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, Settings):
+        if isinstance(event, Settings | AgentStatus):
             self._advance()
 
     def _can_steer(self, turn: Turn) -> bool:
         running = self._conversations.running().get(turn.chat)
         if not running or self.queued_in(turn.chat) or turn.prompt.is_command or turn.is_task:
             return False
-        same_choice = replace(turn.choice, agent=running.choice.agent) == running.choice
-        return same_choice and turn.access is running.access
+        wanted, given = turn.choice, running.choice
+        filled = replace(wanted, agent=wanted.agent or given.agent, model=wanted.model or given.model)
+        return filled == given and turn.access is running.access
 
     def _advance(self) -> None:
         if self._conversations.is_closing:
@@ -132,7 +140,7 @@ class Scheduler:
         while self._admit():  # a chat that became blocked blocks those that wait for it, in turn
             pass
         waits = (self._parts.chats[each.turn.chat].wait for each in self._queue.values())
-        if any(wait and wait.reason is WaitReason.MEMORY for wait in waits):
+        if any(wait and wait.reason in (WaitReason.MEMORY, WaitReason.QUOTA) for wait in waits):
             self._rechecking.start(self._recheck())
 
     def _admit(self) -> bool:
@@ -143,6 +151,7 @@ class Scheduler:
             if chat.id not in passed and not queued.is_steering:
                 running = self._conversations.running().values()
                 wait = self._dependencies.why_wait(turn) or want_of_room(self._parts, turn, running)
+                wait = wait or self._dispatcher.why_wait(turn)
                 has_changed |= not wait or wait != chat.wait
                 if wait:
                     self._wait(chat, wait)
@@ -153,7 +162,7 @@ class Scheduler:
         return has_changed
 
     async def _recheck(self) -> None:
-        await asyncio.sleep(_MEMORY_RECHECK_SECONDS)
+        await asyncio.sleep(_RECHECK_SECONDS)
         asyncio.get_running_loop().call_soon(self._advance)
 
     def _wait(self, chat: Chat, wait: Wait) -> None:

@@ -1,5 +1,6 @@
 """The runtime as a whole: builds its concerns, and hands each operation to the one that carries it out."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
@@ -11,6 +12,7 @@ from roost.model.errors import RoostError
 from roost.model.events import Event
 from roost.model.operations import Operation, Result
 from roost.model.settings import Settings
+from roost.runtime.accounts import Accounts
 from roost.runtime.awake import Awake
 from roost.runtime.chats import Chats
 from roost.runtime.checkpoints import Checkpoints
@@ -39,13 +41,17 @@ from roost.runtime.recovery import recover
 from roost.runtime.repositories import Repositories
 from roost.runtime.review import Review
 from roost.runtime.roster import AgentMaker, Roster
+from roost.runtime.routing.dispatch import Dispatcher
+from roost.runtime.routing.rules import bundled_rules
 from roost.runtime.runs import Runs
 from roost.runtime.scheduler import Scheduler
 from roost.runtime.scoring.desk import ScorecardDesk
 from roost.runtime.scoring.installed import InstalledScorecard
 from roost.runtime.scoring.trial_chats import TrialChats
+from roost.runtime.stalls import Stalls
 from roost.runtime.tasks import TaskDesk
 from roost.runtime.undoing import Undoing
+from roost.runtime.usage import UsageBook
 from roost.runtime.worktree_plans import WorktreePlans
 from roost.runtime.worktrees import Worktrees
 from roost.runtime.writers import Writers
@@ -103,12 +109,15 @@ class Service:
         chats = Chats(journal, await store.run(recover))
         self._closers.push_async_callback(journal.close)
         projects = Projects(journal, chats, await store.run(queries.projects))
-        roster = Roster(self._make_agents, launcher, journal)
+        usage = UsageBook(store, journal, await store.run(queries.latest_observations))
+        roster = Roster(self._make_agents, launcher, journal, usage)
         self._closers.push_async_callback(roster.close)
 
         def apply(settings: Settings) -> None:
             roster.follow(settings)
-            projects.forget_agents_other_than([agent.info.id for agent in roster])
+            projects.forget_agents_other_than(
+                [agent.info.id for agent in roster if not roster.program(agent.info.id).settings.removed]
+            )
 
         preferences = Preferences(self._folders.settings, journal, roster.validate, apply)
         with suppress(RoostError):  # reported again when a prompt or a view needs the settings
@@ -120,21 +129,24 @@ class Service:
             *(self._folders, launcher, store, journal, preferences, projects, chats),
             *(Decisions(chats, journal), roster, Worktrees(chats, launcher), Writers(chats), checkpoints),
         )
-        await self._build_on(parts)
+        await self._build_on(parts, usage)
 
-    async def _build_on(self, parts: Parts) -> None:
+    async def _build_on(self, parts: Parts, usage: UsageBook) -> None:
         scorecard = InstalledScorecard(parts)
+        await scorecard.load()
+        dispatcher = Dispatcher(parts, await asyncio.to_thread(bundled_rules), scorecard)
         dependencies, runs, awake = Dependencies(parts), Runs(parts), Awake(parts)
-        conversations = Conversations(parts, Preparation(parts, dependencies))
-        scheduler = Scheduler(parts, conversations, dependencies)
+        conversations = Conversations(parts, Preparation(parts, dependencies), dispatcher)
+        scheduler = Scheduler(parts, conversations, dependencies, dispatcher)
         for close in (awake.close, runs.close, dependencies.close, conversations.close, scheduler.close):
             self._closers.push_async_callback(close)
         drafting, plans = Drafting(parts), WorktreePlans(parts)
         await drafting.remove_unused_attachments()
-        intake = Intake(parts, scheduler, dependencies, plans)
+        intake = Intake(parts, scheduler, dependencies, plans, dispatcher)
+        stalls, accounts = Stalls(parts, intake), Accounts(parts)
         landings = Landings(parts)
         radar, pull_requests = Radar(parts), PullRequests(parts)
-        for close in (landings.close, radar.close, pull_requests.close):
+        for close in (landings.close, radar.close, pull_requests.close, stalls.close, accounts.close):
             self._closers.push_async_callback(close)
         await landings.start()
         deletion = Deletion(parts, conversations, dependencies, runs, drafting)
@@ -142,6 +154,7 @@ class Service:
         self._closers.push_async_callback(scoring.close)
         await scoring.start()  # first, so that no trial of an ended run is taken up again
         await scheduler.restore()
+        stalls.start()
         for concern in (
             *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),
             *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),
@@ -149,6 +162,6 @@ class Service:
             *(Footprints(parts, conversations), TaskDesk(parts, intake, dependencies)),
             *(Review(parts), Comments(parts, intake)),
             *(Undoing(parts), Committing(parts, intake), landings, radar, pull_requests),
-            *(deletion, scoring),
+            *(deletion, scoring, usage, accounts, stalls),
         ):
             self._handlers |= handlers_of(concern)

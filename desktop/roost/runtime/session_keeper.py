@@ -21,6 +21,7 @@ from roost.model.reports import (
     SessionLost,
     SessionSaved,
     Titled,
+    WindowsReported,
 )
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.parts import Parts
@@ -39,6 +40,9 @@ class SessionKeeper:
         self.marker = parts.launcher.chat_marker(chat)
         self.is_lost = False
         self.was_asleep = False
+        # Both hold until the session has had a message.
+        self.restoration: Restoration | None = None
+        self.is_blank = False
         self._chat = chat
         self._parts = parts
         self._on_report = on_report
@@ -61,6 +65,7 @@ class SessionKeeper:
                 await self._close_session()
             if not self.session:
                 self.agent, self.access, self._opened_with = agent, access, (agent, spec)
+                self.restoration, self.is_blank = None, not parts.chats[self._chat].bookmark
                 self.session = await self._reopen(agent, spec)
                 self._own_jobs = await self._jobs()
             self.was_asleep = False
@@ -128,6 +133,10 @@ class SessionKeeper:
         match report:
             case SessionSaved(session):
                 chats.update(self._chat, bookmark=Bookmark(session))
+            case Reopened(restoration):
+                self.restoration = restoration
+            case WindowsReported(usage):
+                roster.observe(self.agent, usage)
             case SessionLost():
                 self.is_lost = True
             case Described(probe):

@@ -1,11 +1,13 @@
 """Every write to the database."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from sqlite3 import Connection, DataError, IntegrityError
 
 import msgspec
 
+from roost.model.agents import Account
 from roost.model.chats import Chat, Project, Prompt, Turn
 from roost.model.decisions import Decision
 from roost.model.errors import RoostError
@@ -13,6 +15,7 @@ from roost.model.events import ChatRemoved, ProjectRemoved, TurnRemoved
 from roost.model.items import Item, ItemKind
 from roost.model.operations.reading import ItemDetail
 from roost.model.review import Comment, Viewed
+from roost.model.usage import UsageWindow
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,29 @@ class CommentRemoved:
     comment: str
 
 
+@dataclass(frozen=True)
+class Observation:
+    agent: str
+    account: Account | None
+    window: UsageWindow
+
+
+@dataclass(frozen=True)
+class ObservationsDropped:
+    agent: str
+    before: float = math.inf
+
+
+_Removal = (
+    Draft
+    | CommentRemoved
+    | Viewed
+    | TurnRemoved
+    | TurnsDropped
+    | ChatRemoved
+    | ProjectRemoved
+    | ObservationsDropped
+)
 Change = (
     Project
     | ProjectRemoved
@@ -63,6 +89,8 @@ Change = (
     | TurnsDropped
     | TurnsCopied
     | ChatRemoved
+    | Observation
+    | ObservationsDropped
 )
 
 
@@ -110,16 +138,17 @@ def _apply(db: Connection, change: Change) -> None:
             _put(db, "comments", id=change.id, chat=change.chat, body=_json(change))
         case Viewed(chat, path, version, is_viewed=True):
             db.execute("INSERT OR IGNORE INTO viewed VALUES (?, ?, ?)", [chat, path, version])
+        case Observation(agent, _, window):
+            db.execute(
+                "INSERT INTO observations VALUES (?, ?, ?)", [agent, window.observed_at, _json(change)]
+            )
         case TurnsCopied():
             _copy_turns(db, change)
         case _:
             _remove(db, change)
 
 
-def _remove(
-    db: Connection,
-    change: Draft | CommentRemoved | Viewed | TurnRemoved | TurnsDropped | ChatRemoved | ProjectRemoved,
-) -> None:
+def _remove(db: Connection, change: _Removal) -> None:
     match change:
         case Draft(key):
             db.execute("DELETE FROM drafts WHERE key = ?", [key])
@@ -136,6 +165,8 @@ def _remove(
             db.execute("DELETE FROM drafts WHERE key = ?", [chat])
         case ProjectRemoved(folder):
             db.execute("DELETE FROM projects WHERE folder = ?", [folder])
+        case ObservationsDropped(agent, before):
+            db.execute("DELETE FROM observations WHERE agent = ? AND at < ?", [agent, before])
 
 
 def _put_item(db: Connection, item: Item) -> None:

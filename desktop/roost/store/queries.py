@@ -11,13 +11,17 @@ from roost.model import limits
 from roost.model.chats import Bookmark, Chat, Exchange, Project, Prompt, Tokens, Turn, first_line
 from roost.model.decisions import Decision
 from roost.model.items import Detail, Item
+from roost.model.operations.accounts import Spending
 from roost.model.operations.reading import ItemDetail, Match
 from roost.model.review import Comment
+from roost.model.usage import UsageWindow
+from roost.store.changes import Observation
 
 Row = TypeVar("Row")
 
 _EXCERPT = 160
 _MARKUP = re.compile(r"\*\*|`|^#+ ", re.MULTILINE)
+_BY = "json_extract(body, '$.choice.agent') = ?"
 _ITEMS_IN_TURNS = "turns JOIN items ON items.turn = turns.id"
 
 
@@ -59,10 +63,22 @@ def turn_of_request(db: Connection, request: str) -> Turn | None:
     return next(iter(found), None)
 
 
-def last_bookmark(db: Connection, chat: str, before: int) -> Bookmark | None:
-    has_one = "json_extract(body, '$.bookmark.point') IS NOT NULL"
-    source = f"turns WHERE chat = ? AND number < ? AND {has_one} ORDER BY number DESC LIMIT 1"
-    return next((turn.bookmark for turn in _rows(db, Turn, source, chat, before)), None)
+def last_sent(db: Connection, chat: str, before: int) -> Turn | None:
+    return _last_turn(db, chat, before, "json_extract(body, '$.was_sent')")
+
+
+def last_bookmark(db: Connection, chat: str, agent: str, before: int) -> Bookmark | None:
+    turn = _last_turn(
+        db, chat, before, f"json_extract(body, '$.bookmark.point') IS NOT NULL AND {_BY}", agent
+    )
+    return turn.bookmark if turn else None
+
+
+def last_heard_by(db: Connection, chat: str, agent: str | None, before: int) -> int:
+    """The number of the last turn whose message this agent got, or -1."""
+    is_message = "json_extract(body, '$.was_sent') AND NOT json_extract(body, '$.prompt.is_command')"
+    turn = _last_turn(db, chat, before, f"{is_message} AND {_BY}", agent)
+    return turn.number if turn and turn.number is not None else -1
 
 
 def sessions(db: Connection, folder: str) -> set[str]:
@@ -80,6 +96,36 @@ def tokens(db: Connection, chat: str) -> Tokens | None:
     sums = ", ".join(f"sum(json_extract(body, '$.tokens.{name}'))" for name in ("input", "cached", "output"))
     row = db.execute(f"SELECT {sums} FROM turns WHERE chat = ?", [chat]).fetchone()
     return None if row[0] is None else Tokens(*row)
+
+
+def spending(db: Connection, chat: str | None) -> list[Spending]:
+    """A fork's copies of turns were spent by the chat that it came from."""
+    counts = (f"total(json_extract(body, '$.tokens.{name}'))" for name in ("input", "cached", "output"))
+    cost = (
+        "sum(json_extract(body, '$.cost')) FILTER (WHERE json_extract(body, '$.billing') {} 'subscription')"
+    )
+    rows = db.execute(
+        f"""SELECT chat, {cost.format("!=")}, {cost.format("=")}, {", ".join(counts)} FROM turns
+            WHERE {"chat = :chat AND" if chat else ""} id NOT LIKE chat || '-%'
+            AND coalesce(json_extract(body, '$.tokens'), json_extract(body, '$.cost')) IS NOT NULL
+            GROUP BY chat""",
+        {"chat": chat},
+    )
+    return [
+        Spending(chat, Tokens(*map(int, tokens)), billed, notional)
+        for chat, billed, notional, *tokens in rows
+    ]
+
+
+def latest_observations(db: Connection) -> list[Observation]:
+    window = "agent, json_extract(body, '$.window.scope'), json_extract(body, '$.window.minutes')"
+    return _rows(
+        db, Observation, f"(SELECT body, max(at) AS at FROM observations GROUP BY {window}) ORDER BY at"
+    )
+
+
+def usage_history(db: Connection, agent: str) -> list[UsageWindow]:
+    return [each.window for each in _rows(db, Observation, "observations WHERE agent = ? ORDER BY at", agent)]
 
 
 def pending_decisions(db: Connection, turn: str) -> list[Decision]:
@@ -170,6 +216,11 @@ def _matches_in(db: Connection, chat: str, count: str, value: str) -> list[Match
     return [
         Match(chat, number, index, first_line(text, _EXCERPT), count) for number, index, text, count in rows
     ]
+
+
+def _last_turn(db: Connection, chat: str, before: int, condition: str, *values: object) -> Turn | None:
+    source = f"turns WHERE chat = ? AND number < ? AND {condition} ORDER BY number DESC LIMIT 1"
+    return next(iter(_rows(db, Turn, source, chat, before, *values)), None)
 
 
 def _exchanges(db: Connection, condition: str, *values: object) -> list[Exchange]:

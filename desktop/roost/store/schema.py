@@ -62,6 +62,9 @@ MIGRATIONS = (
         PRIMARY KEY (chat, path, version)
     );
 
+    CREATE TABLE observations (agent TEXT NOT NULL, at REAL NOT NULL, body TEXT NOT NULL);
+    CREATE INDEX observations_in_order ON observations (agent, at);
+
     CREATE VIRTUAL TABLE words USING fts5(text, content=items, content_rowid=id);
     CREATE TRIGGER index_new_item AFTER INSERT ON items WHEN new.is_indexed BEGIN
         INSERT INTO words (rowid, text) VALUES (new.id, new.text);

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import roost
-from roost.api.cli import agents, asking, doctor, landing, lifecycle, managing, scorecard, undoing
+from roost.api.cli import agents, asking, doctor, landing, lifecycle, managing, scorecard, stalled, undoing
 from roost.api.reaching import Starter
 
 
@@ -24,7 +24,7 @@ COMMAND_LINE = _Verbs(
     "roost",
     [
         verb
-        for each in (lifecycle, asking, managing, undoing, landing, agents, scorecard, doctor)
+        for each in (lifecycle, asking, stalled, managing, undoing, landing, agents, scorecard, doctor)
         for verb in each.VERBS
     ],
     help="Run several coding agents at once. Without a verb, open the window, on DIR if it is given.",

@@ -1,20 +1,23 @@
 """`roost agents`: list, add, change and remove."""
 
-from contextlib import suppress
+import time
 from typing import Any
 
 import click
 
 from roost.api.cli.verbs import Call, Outcome, full_path, table, verb
 from roost.model.agents import AgentStatus, Readiness
+from roost.model.chats import Billing
 from roost.model.errors import RoostError
+from roost.model.operations.accounts import RemoveAgent
 from roost.model.operations.system import ChangeSetting, CheckAgents, ReadSettings
 from roost.model.settings import NO_AGENT_SETTINGS, as_written, assignments
+from roost.model.text import moment
 
 
 @verb("agents")
 async def listing(call: Call) -> Outcome:
-    """List the agents, after asking each how it is. No model is called."""
+    """List the agents, with their account and usage brought up to date. No model is called."""
     runtime = await call.runtime()
     await runtime.run(ReadSettings())
     agents = await runtime.run(CheckAgents(fully=True))
@@ -52,6 +55,7 @@ async def add(
     given["folders"] = present.folders | {
         full_path(here): there for here, there in assignments(folders).items()
     }
+    given["removed"] = False
     changes = {name: value for name, value in given.items() if value is not None}
     written = {name: value for name, value in (as_written(present) | changes).items() if value}
     await runtime.run(ChangeSetting(f"agents.{agent}", written))
@@ -63,34 +67,48 @@ async def add(
 
 @verb("remove", [click.Argument(["agent"], metavar="ID")])
 async def remove(call: Call, agent: str) -> Outcome:
-    """Remove an added agent, or a known one's settings. Its chats can still be read."""
+    """Stop using an agent. Its program stays signed in, and its chats can still be read."""
     runtime, agent = await call.runtime(), agent.lower()
-    is_there = True
-    with suppress(RoostError):  # this very agent may be what is wrong with the settings
-        is_there = agent in (await runtime.run(ReadSettings())).agents
-    if not is_there:
-        raise RoostError(f"Settings have no agent {agent}.")
-    await runtime.run(ChangeSetting(f"agents.{agent}", None))
+    try:
+        await runtime.run(ReadSettings())
+    except RoostError:  # this very agent may be what is wrong with the settings
+        await runtime.run(ChangeSetting(f"agents.{agent}", None))
+    else:
+        await runtime.run(RemoveAgent(agent))
     return Outcome({"id": agent}, "Removed.")
 
 
 def _summary(agent: AgentStatus) -> dict[str, Any]:
+    account = agent.probe.account if agent.probe else None
     return {
         "id": agent.info.id,
         "name": agent.info.name,
         "ready": agent.readiness is Readiness.READY,
         "state": agent.readiness,
         "models": [model.id for model in agent.probe.models if model.is_available] if agent.probe else [],
-        "usage": [],
+        "usage": agent.usage.current(time.time()),
+        "billing": agent.billing,
+        "account": account and {"email": account.email, "plan": account.plan, "method": account.method},
         "asks_permission": agent.asks_permission,
     }
 
 
 def _row(agent: AgentStatus) -> list[str]:
-    notes = ["Never asks permission."] * (not agent.asks_permission) + (
-        [agent.problem.message] if agent.problem else []
-    )
+    notes = ["Never asks permission."] * (not agent.asks_permission)
+    notes += [agent.problem.message] if agent.problem else _allowance(agent)
     return [agent.info.id, agent.info.name, agent.readiness, " ".join(notes)]
+
+
+def _allowance(agent: AgentStatus) -> list[str]:
+    now = time.time()
+    windows = [
+        f"{window.label}: {window.left_percent:.0f}% left"
+        + (f" until {moment(window.resets_at, now)}." if window.resets_at else ".")
+        for window in agent.usage.current(now)
+    ]
+    if agent.billing is Billing.SUBSCRIPTION:
+        return ["Subscription.", *(windows or [f"Usage unknown: {agent.info.usage_page}"])]
+    return ["Bills a key."] * (agent.billing is Billing.KEY) + windows
 
 
 @click.pass_context

@@ -3,15 +3,20 @@
 import asyncio
 import signal
 import sys
+from collections.abc import Awaitable
 from dataclasses import replace
 
 import click
 
 from roost.api.cli.following import Follower
+from roost.api.cli.managing import chat_named
 from roost.api.cli.placing import offer_setup, trusted_project, worktree_beside_rival
+from roost.api.cli.stalled import question_of, ways_on
 from roost.api.cli.verbs import Call, Outcome, tell, verb
-from roost.model.chats import Approve, Chat, Choice, Prompt, TurnStatus, new_id
+from roost.api.client import Client
+from roost.model.chats import Approve, Chat, Choice, Prompt, Turn, TurnStatus, new_id
 from roost.model.errors import Problem
+from roost.model.operations.accounts import GoOn
 from roost.model.operations.chatting import Ask
 from roost.model.operations.reading import ListChats
 from roost.model.operations.system import ListAgents
@@ -22,8 +27,8 @@ from roost.model.worktrees import NewWorktree
     "ask",
     [
         click.Argument(["prompt"]),
-        click.Option(["--agent"], metavar="ID", help="One that `agents` lists. Default: one that is ready."),
-        click.Option(["--model"], help="A model of that agent. Default: the agent's own choice."),
+        click.Option(["--agent"], metavar="ID", help="One that `agents` lists. Default: Auto picks one."),
+        click.Option(["--model"], help="A model of that agent. Default: Auto's, or the agent's own."),
         click.Option(["--chat"], metavar="ID", help="Continue this chat."),
         click.Option(["--read-only"], is_flag=True, help="Deny every request to write."),
         click.Option(
@@ -86,7 +91,6 @@ async def ask(
     for known in await runtime.run(ListAgents(with_absent=True)):
         if known.info.id == (choice.agent or "").lower() and not known.asks_permission and not chat:
             tell(f"{known.info.name} never asks permission: it runs commands and changes files at once.")
-    follower = Follower(runtime, is_quiet=call.as_json or detach)
     request = Ask(
         *(Prompt(prompt), chat, None if chat else call.folder, choice, read_only, Approve(approve)),
         request_id=request_id or new_id(),
@@ -95,8 +99,29 @@ async def ask(
         as_task=bool(wanted),
         skip_setup=skip_setup,
     )
-    asyncio.get_running_loop().add_signal_handler(signal.SIGINT, follower.interrupt)
-    await follower.follow(await runtime.run(request), until_accepted=detach)
+    follower = await _follow(call, runtime.run(request), detach=detach)
+    problem, question = follower.turn.problem, question_of(follower.chat)
+    if problem and question and call.confirm(f"{problem.message} {question}"):
+        follower = await _follow(call, _go_on(runtime, follower.chat), detach=detach)
+    return _outcome(follower, detach=detach)
+
+
+async def _follow(call: Call, sending: Awaitable[Turn], *, detach: bool) -> Follower:
+    runtime, loop = await call.runtime(), asyncio.get_running_loop()
+    follower = Follower(runtime, is_quiet=call.as_json or detach)
+    loop.add_signal_handler(signal.SIGINT, follower.interrupt)
+    await follower.follow(await sending, until_accepted=detach)
+    loop.remove_signal_handler(signal.SIGINT)
+    if follower.turn.status is TurnStatus.FAILED:
+        follower.chat = await chat_named(runtime, follower.chat.id)  # its stall is announced after the turn
+    return follower
+
+
+async def _go_on(runtime: Client, chat: Chat) -> Turn:
+    return (await runtime.run(GoOn(chat.id, alone=True)))[0]
+
+
+def _outcome(follower: Follower, *, detach: bool) -> Outcome:
     turn, home = follower.turn, follower.chat
     value = {
         "chat": home.id,
@@ -106,10 +131,12 @@ async def ask(
         "text": follower.text,
         "folder": home.folder,
         "branch": home.branch,
+        "reason": turn.reason,
     }
     if turn.status in (TurnStatus.FAILED, TurnStatus.INTERRUPTED):
         problem = turn.problem or follower.obstacle or Problem("The turn was stopped.")
-        return Outcome({**value, "error": problem.message}, failure=problem)
+        failure = replace(problem, diagnostic=f"{problem.diagnostic}\n{ways_on(home)}".strip())
+        return Outcome({**value, "error": problem.message, "stall": home.stall}, failure=failure)
     return Outcome(value, home.id if detach else "")
 
 

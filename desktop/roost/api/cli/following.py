@@ -80,6 +80,10 @@ class Follower:
                     )
             case Turn() if event.id == self.turn.id and not _is_older(event, self.turn):
                 self.turn = event
+                if event.request_class and not self._is_quiet:
+                    self._note(
+                        f"{event.agent_name} {event.choice.model or ''}".strip() + f" · {event.reason}"
+                    )
             case Chat() if event.id == self.chat.id:
                 self.chat = event
                 if event.activity is Activity.RECONNECTING:

@@ -1,0 +1,154 @@
+"""Getting a turn's prompt to an agent: who, where, and with what before it."""
+
+import logging
+from dataclasses import replace
+
+from roost.model.agents import AgentStatus, restart_advice
+from roost.model.chats import Prompt, Stall, TurnStatus
+from roost.model.errors import AgentUnresponsive, Problem, RoostError
+from roost.model.reports import Heard, TurnEnded
+from roost.runtime.briefing import briefed
+from roost.runtime.handover import Handover
+from roost.runtime.live_turn import LiveTurn
+from roost.runtime.parts import Parts
+from roost.runtime.preparation import Preparation
+from roost.runtime.refusals import check_agent
+from roost.runtime.routing.dispatch import Dispatcher, Stalled
+from roost.runtime.routing.stepping import step_down
+from roost.runtime.session_keeper import SessionKeeper
+from roost.runtime.turn_step import open_step, with_put_back
+from roost.workspace.checkouts import branch_of
+
+log = logging.getLogger(__name__)
+
+
+class Delivery:
+    """Of one turn. A failure ends that turn, and is never raised."""
+
+    def __init__(
+        self,
+        live: LiveTurn,
+        keeper: SessionKeeper,
+        parts: Parts,
+        preparation: Preparation,
+        dispatcher: Dispatcher,
+    ) -> None:
+        self.stall: Stall | None = None
+        self._live = live
+        self._keeper = keeper
+        self._parts = parts
+        self._preparation = preparation
+        self._dispatcher = dispatcher
+        self._is_model_picked = bool(live.turn.choice.model)
+        self._sent: Prompt | None = None
+
+    async def deliver(self, handover: Handover | None) -> None:
+        """Without a handover, the prompt goes again, after `steps_down`."""
+        try:
+            await (self._send(handover) if handover else self._send_again())
+        except RoostError as error:
+            self.stall = error.stall if isinstance(error, Stalled) else None
+            self._live.take(TurnEnded(TurnStatus.FAILED, self._with_advice(error)))
+        except Exception as error:
+            log.exception("Starting a turn of chat %s crashed", self._live.turn.chat)
+            self._live.take(
+                TurnEnded(TurnStatus.FAILED, Problem("Roost could not start this turn.", repr(error)))
+            )
+
+    def steps_down(self, ended: TurnEnded) -> bool:
+        return bool(self._sent) and step_down(
+            self._dispatcher, self._live, ended, is_picked=self._is_model_picked
+        )
+
+    async def learn(self, ended: TurnEnded) -> None:
+        if ended.problem and not self.stall:
+            self._live.problem, self.stall = await self._dispatcher.stall_after(
+                self._live.turn, ended.problem
+            )
+        elif ended.status is TurnStatus.COMPLETED and self._live.turn.choice.agent:
+            self._dispatcher.forgive(self._live.turn.choice.agent)
+
+    async def _send(self, handover: Handover) -> None:
+        parts, live, chat = self._parts, self._live, self._live.turn.chat
+        await parts.journal.commit()  # the turn is on disk before anything is done for it
+        folder = parts.chats[chat].folder
+        await parts.projects.require_for(parts.chats[chat])
+        status = await self._choose_agent()
+        check_agent(live.turn, folder, status)
+        await self._preparation.prepare(live, handover.start)
+        parts.chats.update(chat, branch=await branch_of(folder, parts.launcher))
+        live.runs_on(parts.roster.program(status.info.id))
+        session = await self._keeper.open(parts.roster[status.info.id], live.turn.access)
+        self._check_again(status, folder)
+        prompt = await self._prompt(handover)
+        live.is_agents_move = False
+        live.take(Heard())
+        await open_step(parts, live)
+        live.is_agents_move = True
+        live.take(Heard())
+        if not live.halted.done():
+            if put_back := () if prompt.is_command else parts.chats[chat].put_back:
+                prompt = with_put_back(live, prompt, put_back)
+            self._sent = prompt
+            live.update(was_sent=True)
+            parts.chats.update(chat, billing=live.turn.billing)
+            await session.send(prompt, live.turn.choice)
+            if put_back and parts.chats[chat].put_back == put_back:
+                parts.chats.update(chat, put_back=())
+
+    async def _send_again(self) -> None:
+        assert self._sent and self._keeper.session
+        await self._keeper.session.send(self._sent, self._live.turn.choice, was_refused=True)
+
+    async def _choose_agent(self) -> AgentStatus:
+        live, chats = self._live, self._parts.chats
+        route, request_class = await self._dispatcher.choose(live.turn)
+        status = self._parts.roster.status(route.agent)
+        live.update(
+            choice=replace(live.turn.choice, agent=route.agent, model=route.model),
+            agent_name=status.info.name,
+            reason=route.reason,
+            request_class=request_class,
+        )
+        if chats[live.turn.chat].agent not in (None, route.agent):
+            await (
+                self._keeper.release()
+            )  # first, or a late report of the last agent would pass for this one's
+        chats.hand_to(live.turn.chat, route.agent)
+        chats.update(live.turn.chat, request_class=request_class or chats[live.turn.chat].request_class)
+        return status
+
+    def _check_again(self, before: AgentStatus, folder: str) -> None:
+        """An agent that was not probed has now said what it is."""
+        status = self._parts.roster.status(before.info.id)
+        if before.asks_permission and not status.asks_permission:
+            raise RoostError(
+                f"{status.info.name} turns out never to ask permission, so nothing was sent. "
+                f"To use it, mark it so in Settings, or with: roost agents add {status.info.id} --never-asks"
+            )
+        check_agent(self._live.turn, folder, status)
+        self._live.update(billing=status.billing)
+
+    async def _prompt(self, handover: Handover) -> Prompt:
+        live, keeper = self._live, self._keeper
+        prompt = await briefed(self._parts, live, keeper.restoration, is_new=keeper.is_blank)
+        if prompt.is_command:
+            return prompt
+        keeper.restoration, keeper.is_blank = None, False
+        if handover.briefing:
+            live.recorder.add_notice(
+                "The agent gets the results that this task waited for.", handover.briefing
+            )
+            prompt = replace(prompt, text=f"{handover.briefing}\n\n## Your task\n\n{prompt.text}")
+        return prompt
+
+    def _with_advice(self, error: RoostError) -> Problem:
+        problem, agent, roster = error.problem, self._keeper.agent, self._parts.roster
+        if not agent or isinstance(error, Stalled):
+            return problem
+        if isinstance(error, AgentUnresponsive) and roster.set_hung(agent, True):
+            return replace(problem, message=f"{problem.message} {restart_advice(agent.info)}")
+        if not self._keeper.session and agent in roster and roster.program(agent.info.id).is_elsewhere:
+            advice = "Check that its container is running and has the program."
+            return replace(problem, message=f"{problem.message} {advice}")
+        return problem

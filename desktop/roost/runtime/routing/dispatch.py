@@ -1,0 +1,180 @@
+"""Puts the router to work: tells it how things stand, and learns from the turns that fail."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+from roost.model import limits
+from roost.model.agents import AgentStatus, Offer, Readiness
+from roost.model.chats import Billing, Chat, RequestClass, Stall, StallReason, Turn, Wait, WaitReason
+from roost.model.errors import Failure, Problem, RoostError
+from roost.model.usage import Capacity, capacity_of
+from roost.runtime.parts import Parts
+from roost.runtime.routing import readiness, router
+from roost.runtime.routing.evidence import catalogs_of, fault_of, inputs_of
+from roost.runtime.routing.holds import Hold, at_limit
+from roost.runtime.routing.options import Request, Situation
+from roost.runtime.routing.router import Route
+from roost.runtime.routing.rules import Rules, names_of
+from roost.runtime.scoring.installed import InstalledScorecard
+
+STEPS_DOWN = (Failure.CREDITS, Failure.MODEL)
+
+
+class Stalled(RoostError):
+    def __init__(self, problem: Problem, stall: Stall | None) -> None:
+        super().__init__(problem.message, problem.diagnostic)
+        self.stall = stall
+
+
+class Dispatcher:
+    def __init__(self, parts: Parts, rules: Rules, scorecard: InstalledScorecard) -> None:
+        self._parts = parts
+        self._rules = rules
+        self._scorecard = scorecard
+        self._skipped: dict[tuple[str, str | None], float] = {}  # until when
+
+    async def vet(self, turn: Turn, chat: Chat) -> None:
+        """Before a prompt is accepted. The queue can then tell at once whether a task has quota."""
+        if _is_automatic(turn) and (reason := self._rules.requests.unsupported(turn.prompt)):
+            raise RoostError(f"{reason} Pick an agent to send it all the same.")
+        if turn.is_task:
+            await self._scorecard.load()
+            if checks := readiness.ask_the_unheard(self._parts.roster, self._candidates(turn, chat)):
+                await asyncio.wait(checks, timeout=readiness.PATIENCE_SECONDS)
+
+    async def choose(self, turn: Turn) -> tuple[Route, RequestClass | None]:
+        """Raises Stalled if nobody can take it."""
+        chat = self._parts.chats[turn.chat]
+        await readiness.ask_the_unsure(self._parts, self._candidates(turn, chat))
+        statuses = self._candidates(turn, chat)
+        if not (ready := [each for each in statuses if each.is_usable]):
+            problem = readiness.nobody_ready(statuses, is_wanted=bool(_wanted(turn, chat)))
+            raise Stalled(problem, _signed_out(statuses, turn.anyway or chat.next_agent))
+        if not _is_automatic(turn):
+            return _picked(turn, chat, ready), None
+        await self._scorecard.load()
+        outcome = self._route(turn, chat)
+        stays = isinstance(outcome, Route) and outcome.agent == chat.agent
+        if not stays and (checks := readiness.refresh_the_short(self._parts.roster, ready)):
+            await asyncio.wait(checks, timeout=readiness.PATIENCE_SECONDS)
+            outcome = self._route(turn, chat)
+        if isinstance(outcome, Hold) and outcome.wait:
+            outcome = self._route(replace(turn, is_task=False), chat)  # it has left the queue already
+        if isinstance(outcome, Hold):
+            raise Stalled(Problem(outcome.message), outcome.stall or _signed_out(statuses, chat.agent))
+        return outcome, self._request(turn, chat).request_class
+
+    def why_wait(self, turn: Turn) -> Wait | None:
+        chat, roster = self._parts.chats[turn.chat], self._parts.roster
+        if not turn.is_task or not roster.has(_wanted(turn, chat)):
+            return None
+        statuses = self._candidates(turn, chat)
+        if readiness.ask_the_unheard(roster, statuses):
+            return Wait(WaitReason.QUOTA, "Waits to hear how much quota is left.")
+        if not any(each.is_usable for each in statuses):
+            return None  # it starts, and fails with the cause
+        outcome = self._route(turn, chat) if _is_automatic(turn) else self._hold_on_pick(turn, chat, statuses)
+        return Wait(WaitReason.QUOTA, outcome.wait) if isinstance(outcome, Hold) and outcome.wait else None
+
+    def skip(self, turn: Turn) -> Offer | None:
+        """Pass over the model that has just refused this turn. Gives it, if the catalog has it."""
+        assert turn.choice.agent
+        if refused := self._parts.roster.status(turn.choice.agent).model(turn.choice.model):
+            probe = self._parts.roster.status(turn.choice.agent).probe
+            for offer in probe.models if probe else ():
+                if (offer.resolves_to or offer.id) == (refused.resolves_to or refused.id):
+                    self._skipped[turn.choice.agent, offer.id] = time.time() + limits.SKIP_SECONDS
+        self._parts.roster.check(turn.choice.agent, fully=False)
+        return refused
+
+    def weaker_than(self, refused: Offer, turn: Turn) -> Offer | None:
+        assert turn.choice.agent
+        chat, agent = self._parts.chats[turn.chat], self._parts.roster.status(turn.choice.agent)
+        situation = self._situation([agent])
+        if not turn.request_class:  # the user picked the agent, so the scorecard has no say
+            situation = replace(situation, scorecard=None)
+        return router.step_down(agent, refused, self._request(turn, chat), situation)
+
+    async def stall_after(self, turn: Turn, problem: Problem) -> tuple[Problem, Stall | None]:
+        """For a turn that its agent has failed. At a limit, the problem then says until when."""
+        roster, agent_id = self._parts.roster, turn.choice.agent
+        if not (agent_id and roster.has(agent_id)) or problem.failure not in (Failure.USAGE, Failure.SIGN_IN):
+            return problem, None
+        await asyncio.wait([roster.check(agent_id, fully=False)], timeout=readiness.PATIENCE_SECONDS)
+        if problem.failure is Failure.SIGN_IN:
+            return problem, Stall(StallReason.SIGN_IN, agent_id)
+        agent, now = roster.status(agent_id), time.time()
+        windows = agent.usage.counting(names_of(agent.model(turn.choice.model)), now)
+        if capacity_of(windows) is not Capacity.SPENT or agent.billing is not Billing.SUBSCRIPTION:
+            self._skipped[agent_id, None] = now + limits.SKIP_SECONDS  # no window would keep Auto away
+        # Had there been extra usage to spend, the provider would have spent it.
+        hold = at_limit(replace(agent, usage=replace(agent.usage, has_extra=False)), windows, now)
+        return replace(problem, message=hold.message), hold.stall
+
+    def forgive(self, agent_id: str) -> None:
+        """It has answered after all."""
+        self._skipped.pop((agent_id, None), None)
+
+    def _candidates(self, turn: Turn, chat: Chat) -> list[AgentStatus]:
+        return readiness.candidates(self._parts.roster, _wanted(turn, chat), chat.folder)
+
+    def _route(self, turn: Turn, chat: Chat) -> Route | Hold:
+        ready = [each for each in self._candidates(turn, chat) if each.is_usable]
+        return router.route(self._request(turn, chat), self._situation(ready))
+
+    def _hold_on_pick(self, turn: Turn, chat: Chat, statuses: list[AgentStatus]) -> Hold | None:
+        picked = _picked(turn, chat, [each for each in statuses if each.is_usable])
+        agent, now = self._parts.roster.status(picked.agent), time.time()
+        names, reserve = names_of(agent.model(picked.model)), self._parts.preferences.current.reserve_percent
+        capacity = agent.capacity(now, names, reserve)
+        if capacity is Capacity.RESERVE or (capacity is Capacity.SPENT and not turn.anyway):
+            return at_limit(agent, agent.usage.counting(names, now), now, reserve)
+        return None
+
+    def _request(self, turn: Turn, chat: Chat) -> Request:
+        return Request(
+            turn.request_class or self._rules.requests.class_of(turn.prompt, chat.request_class),
+            frozenset(inputs_of(turn.prompt)),
+            chat.agent,
+            chat.billing is Billing.SUBSCRIPTION,
+            turn.anyway,
+            self._parts.preferences.current.reserve_percent if turn.is_task else 0,
+        )
+
+    def _situation(self, agents: list[AgentStatus]) -> Situation:
+        now, card, roster = time.time(), self._scorecard.card, self._parts.roster
+        catalogs = catalogs_of(roster.status(agent.info.id) for agent in roster)
+        fault = fault_of(card, catalogs, now) if card else self._scorecard.fault
+        skipped = {key for key, until in self._skipped.items() if now < until}
+        anyway = [each.lower() for each in self._parts.preferences.current.run_anyway]
+        return Situation(now, self._rules.models, agents, skipped, anyway, None if fault else card, fault)
+
+
+def _is_automatic(turn: Turn) -> bool:
+    return not (turn.choice.agent or turn.choice.model or turn.prompt.is_command)
+
+
+def _wanted(turn: Turn, chat: Chat) -> str | None:
+    """A command means something only to the agent that has the chat."""
+    return turn.choice.agent or turn.anyway or (chat.agent if turn.prompt.is_command else None)
+
+
+def _picked(turn: Turn, chat: Chat, ready: list[AgentStatus]) -> Route:
+    model = turn.choice.model
+    if turn.choice.agent:
+        return Route(turn.choice.agent, model, "chosen by you")
+    best = min(
+        ready,
+        key=lambda each: (
+            not (model and each.model(model)),
+            each.info.id != chat.agent,
+            each.billing is not Billing.SUBSCRIPTION,
+        ),
+    )
+    return Route(best.info.id, model, f"you asked for {model}" if model else "runs its own command")
+
+
+def _signed_out(statuses: list[AgentStatus], agent_id: str | None) -> Stall | None:
+    is_out = any(each.info.id == agent_id and each.readiness is Readiness.SIGNED_OUT for each in statuses)
+    return Stall(StallReason.SIGN_IN, agent_id) if agent_id and is_out else None
