@@ -35,12 +35,21 @@ class Hunk:
 
 
 @dataclass(frozen=True)
+class UndonePart:
+    turns: tuple[str, ...]
+    paths: tuple[str, ...]  # of very many, only the first
+    hunk: Hunk | None = None  # None where the files were undone altogether
+
+
+@dataclass(frozen=True)
 class Undo:
     id: str
     title: str  # what was undone, such as "turn 3" or "a.py in turn 3"
     step: Step
     at: float
     whole_turns: tuple[str, ...] = ()  # those that it undid altogether
+    only_copies: tuple[str, ...] = ()  # as in its plan
+    part: UndonePart | None = None  # where it undid less than that
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,8 @@ class UndoPlan:
     restored: tuple[str, ...]  # also those that are merged with a later edit
     deleted: tuple[str, ...]
     possibly_yours: tuple[str, ...]  # those of the above that need a confirmation
-    beyond_reach: tuple[str, ...] = ()  # they stay, since what they held before is not known
+    beyond_reach: tuple[str, ...] = ()  # they stay, since undoing them could lose something for good
+    only_copies: tuple[str, ...] = ()  # those of them that may be all that is left of an older file
 
 
 @dataclass(frozen=True)

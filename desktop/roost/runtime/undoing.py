@@ -1,12 +1,13 @@
 """Taking back changes to files."""
 
+import posixpath
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from roost.model import limits
-from roost.model.changes import Checkpoint, Undo, UndoPlan
+from roost.model.changes import Checkpoint, Undo, UndonePart, UndoPlan
 from roost.model.chats import Access, Chat, Turn, new_id
 from roost.model.errors import RoostError
 from roost.model.operations.undoing import PlanUndo, Redo, UndoChanges
@@ -20,6 +21,8 @@ from roost.workspace.checkpoints.reversal import Reversal, Selection, reversal_o
 from roost.workspace.git import Git
 from roost.workspace.records import to_the_end
 from roost.workspace.status import listed
+
+_MARKED_PATHS = 200  # they are saved again at each change of the chat
 
 
 @dataclass(frozen=True)
@@ -52,13 +55,23 @@ class Undoing:
                 )
             is_whole = wanted.path is None and not wanted.kept
             step = await record(git, wanted.chat, planned.now, planned.reversal)
-            whole_turns = tuple(turn.id for turn in planned.turns if is_whole)
-            undo = Undo(new_id(), planned.title, step, time.time(), whole_turns)
+            turns = tuple(turn.id for turn in planned.turns)
+            part = UndonePart(turns, (*plan.restored, *plan.deleted)[:_MARKED_PATHS], wanted.hunk)
+            title = f"some files of {planned.title}" if wanted.kept and not wanted.path else planned.title
+            undo = Undo(new_id(), title, step, time.time(), only_copies=plan.only_copies)
+            undo = replace(undo, whole_turns=turns) if is_whole else replace(undo, part=part)
             await to_the_end(self._carry_out(git, wanted.chat, undo, planned.reversal))
             return undo
 
     @handles
     async def _redo(self, wanted: Redo) -> UndoPlan:
+        try:
+            return await self._redone(wanted)
+        except RoostError as error:
+            message = error.problem.message.replace("Nothing was undone", "Nothing was redone", 1)
+            raise RoostError(message, error.problem.diagnostic) from error
+
+    async def _redone(self, wanted: Redo) -> UndoPlan:
         async with self._working(wanted.chat) as git:
             undos = self._parts.chats[wanted.chat].undos
             if not (undo := next((each for each in reversed(undos) if wanted.undo in (None, each.id)), None)):
@@ -66,7 +79,7 @@ class Undoing:
             now = await self._parts.checkpoints.now(git.folder)
             reversal = await reversal_of(git, [undo.step], now)
             reversal.doubted.clear()  # Roost itself made every one of these changes
-            if reversal.beyond_reach and not reversal.changes:
+            if reversal.plan.beyond_reach and not reversal.changes:
                 raise _out_of_reach(reversal.plan)
             await record(git, wanted.chat, now, reversal)
             await to_the_end(self._take_back(git, wanted.chat, undo, reversal))
@@ -94,16 +107,16 @@ class Undoing:
         chosen = await self._turns(chat, wanted.number, wanted.onwards)
         first, last = ((turn.number or 0) + 1 for turn in (chosen[0], chosen[-1]))
         title = f"turn {first}" if first == last else f"turns {first} to {last}"
-        if wanted.path is not None:
-            title = f"{'a hunk of ' if wanted.hunk else ''}{wanted.path} in {title}"
+        if (path := wanted.path and posixpath.normpath(wanted.path)) is not None:
+            title = f"{'a hunk of ' if wanted.hunk else ''}{path} in {title}"
         undone = {turn for undo in chat.undos for turn in undo.whole_turns}
         turns = [turn for turn in chosen if turn.id not in undone]
         now = await self._parts.checkpoints.now(git.folder)
         steps = [turn.step for turn in turns if turn.step]
-        reversal = await reversal_of(git, steps, now, Selection(wanted.path, wanted.hunk, kept))
+        reversal = await reversal_of(git, steps, now, Selection(path, wanted.hunk, kept))
         if reversal.changes:
             return _Planned(title, turns, now, reversal)
-        if reversal.beyond_reach:
+        if reversal.plan.beyond_reach:
             raise _out_of_reach(reversal.plan)
         if not reversal.is_known and len(turns) == len(chosen):
             raise RoostError(f"There is nothing to undo: Roost has recorded no change for {title}.")
@@ -131,7 +144,7 @@ class Undoing:
     async def _carry_out(self, git: Git, chat: str, undo: Undo, reversal: Reversal) -> None:
         chats, earlier = self._parts.chats, self._parts.chats[chat].undos
         # Stored first, so that Redo can mend it if Roost is killed halfway.
-        begun = replace(undo, whole_turns=())
+        begun = replace(undo, whole_turns=(), part=None)
         chats.update(chat, undos=(*earlier, begun))
         try:
             await self._parts.journal.commit(chats[chat])
@@ -156,6 +169,12 @@ class Undoing:
 
 
 def _out_of_reach(plan: UndoPlan) -> RoostError:
+    if plan.only_copies:
+        return RoostError(
+            f"Nothing was undone, because {listed(plan.only_copies)} may hold the only copy of something "
+            "that was there before the turn.",
+            "\n".join(plan.only_copies),
+        )
     return RoostError(
         f"Nothing was undone, because checkpoints do not cover {listed(plan.beyond_reach)}.",
         "\n".join(plan.beyond_reach),
