@@ -80,14 +80,16 @@ class Node(QGraphicsRectItem):
         for deed, place in buttons.items():
             _paint_button(painter, deed, place, deed == self._hovered_deed)
 
-        def write(line: Line, font: QFont, middle: float, icon: str = "") -> None:
+        def write(
+            line: Line, font: QFont, middle: float, icon: str = "", cut: Qt.TextElideMode = _END
+        ) -> None:
             left = _PADDING + 2 * (face.shape is Shape.CARD)
             if icon:
                 paint_icon(painter, icon, QRectF(left, middle - 7.5, 15, 15), face.tone)
                 left += 22
             beside = (place.left() - 6 for place in buttons.values() if place.top() < middle < place.bottom())
             right = min(beside, default=self.area.width() - 10)
-            _paint_line(painter, QRectF(left, middle - 12, right - left, 24), line, font, _END)
+            _paint_line(painter, QRectF(left, middle - 12, right - left, 24), line, font, cut)
 
         title, small = (Span(face.title, "text"),), text_font(12)
         match face.shape:
@@ -102,7 +104,7 @@ class Node(QGraphicsRectItem):
                 write((Span(face.title),), small, self.area.center().y(), face.icon)
             case Shape.PROJECT | Shape.BRANCH:
                 font = title_font(19) if face.shape is Shape.PROJECT else code_font(12)
-                write(title, font, self.area.center().y() - 9, face.icon)
+                write(title, font, self.area.center().y() - 9, face.icon, _MIDDLE)
                 write(face.status, small, self.area.center().y() + 11)
 
     def _paint_flag(self, painter: QPainter) -> None:

@@ -22,6 +22,9 @@ class Log(CodeView):
         self._whole_lines = ""  # the last line is drawn again until it ends, as a progress bar needs
         self._style = CODE  # in force after those lines
         self._open_length = 0
+        self._is_following = True
+        self.verticalScrollBar().valueChanged.connect(self._note_place)
+        self.verticalScrollBar().rangeChanged.connect(self._follow)  # also when it is resized, or lines wrap
         self.setMaximumBlockCount(_MOST_LINES)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         look.changed.connect(self._redraw)
@@ -30,8 +33,7 @@ class Log(CodeView):
         return QSize(200, 280)
 
     def show_output(self, output: str) -> None:
-        bar = self.verticalScrollBar()
-        is_following = bar.value() == bar.maximum()
+        was_following = self._is_following
         if (unseen := unseen_part(self._whole_lines, output)) is None:
             self._forget()
             unseen = output
@@ -47,8 +49,15 @@ class Log(CodeView):
         self._open_length = cursor.position() - start
         cursor.endEditBlock()
         self._output, self._whole_lines = output, output[: len(output) - len(open_line)]
-        if is_following:
-            bar.setValue(bar.maximum())
+        self._is_following = was_following
+        self._follow()
+
+    def _note_place(self, position: int) -> None:
+        self._is_following = position == self.verticalScrollBar().maximum()
+
+    def _follow(self) -> None:
+        if self._is_following:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
     def _forget(self) -> None:
         self.clear()

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy
 
 from roost.ui.theme import look
 from roost.ui.theme.colors import Token
@@ -30,6 +30,17 @@ class Pressable(QAbstractButton):
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self._pressed_at: int | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = event.timestamp()
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """If the first click was on something else, this came under the pointer only since."""
+        first = self._pressed_at
+        if first is not None and event.timestamp() - first <= QApplication.doubleClickInterval():
+            super().mouseDoubleClickEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_enter(event) and not event.isAutoRepeat():
@@ -57,6 +68,7 @@ class Button(Pressable):
         self.tone = tone
         self.icon_name = icon
         self.trailing_icon = trailing_icon
+        self.cut = Qt.TextElideMode.ElideRight
         self._shows_focus = False
         self.setText(text)
         self.setFont(text_font(12, QFont.Weight.Medium if style == "primary" else QFont.Weight.Normal))
@@ -122,5 +134,5 @@ class Button(Pressable):
             paint_icon(painter, self.trailing_icon, QRect(area.right() - _ICON + 2, top, _ICON, _ICON), tone)
             area.adjust(0, 0, -_ICON - _GAP, 0)
         painter.setPen(look.color(tone))
-        label = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        label = self.fontMetrics().elidedText(self.text(), self.cut, area.width())
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, label)

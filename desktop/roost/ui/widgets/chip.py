@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from roost.ui.theme import look
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.layout import STRETCH, holding, row
-from roost.ui.widgets.text import Icon, Label, plain_tip
+from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, plain_tip
 
 
 class Chip(QWidget):
@@ -17,6 +17,7 @@ class Chip(QWidget):
         super().__init__()
         self._icon = Icon("info", size=14)
         self._label = Label(font=text_font(12), tone="dim")
+        self._label.cut = KEEP_ENDS
         self.setLayout(
             row(self._icon, self._label, *ending, spacing=6, margins=(9, 0, 0 if ending else 8, 0))
         )

@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
     QSyntaxHighlighter,
     QTextCursor,
     QTextDocument,
@@ -23,6 +24,7 @@ from roost.ui.widgets.layout import column
 from roost.ui.widgets.text import Label
 
 _PAGE = 100_000  # characters laid out at a time; scrolling to the end brings the next ones
+_MEASURED_LINES = 200  # past these, one that wraps counts once
 _VERY_LONG_LINE = re.compile("[^\n]{5000}(?=[^\n])")
 
 LineTone = Callable[[str], Token]
@@ -68,6 +70,13 @@ class CodeView(QPlainTextEdit):
         self._unshown = text[_PAGE:]
         self.updateGeometry()
 
+    def count_lines(self) -> int:
+        """As they wrap. Qt knows that only of those that it has laid out."""
+        document = self.document()
+        for number in range(min(document.blockCount(), _MEASURED_LINES)):
+            self.blockBoundingRect(document.findBlockByNumber(number))
+        return document.lineCount() + self._unshown.count("\n")
+
     def sizeHint(self) -> QSize:
         height, most = 0.0, self._most_lines * self.fontMetrics().lineSpacing()
         block = self.document().begin()
@@ -96,10 +105,23 @@ class CodeCard(QWidget):
 
     def __init__(self, name: str, text: str, most_lines: int = 6, *, is_named: bool = False) -> None:
         super().__init__()
-        view = CodeView(name, most_lines, code_font(12))
+        self._view = view = CodeView(name, most_lines, code_font(12))
         view.show_text(text)
         heading = [Label(name, text_font(12), "dim")] if is_named else []
-        self.setLayout(column(*heading, view, spacing=3, margins=(10, 6, 4, 4)))
+        self._more = Label(font=text_font(12), tone="waiting")
+        self.setLayout(column(*heading, view, self._more, spacing=3, margins=(10, 6, 4, 4)))
+        self._more.hide()
+        view.verticalScrollBar().rangeChanged.connect(
+            self._say_what_is_hidden, Qt.ConnectionType.QueuedConnection
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._say_what_is_hidden()
+
+    def _say_what_is_hidden(self) -> None:
+        """A thin scroll bar is easily missed, and the rest may be a command that is about to be approved."""
+        self._more.setText(f"Scroll to read all {self._view.count_lines():,} lines.")
+        self._more.setVisible(self._view.verticalScrollBar().maximum() > 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

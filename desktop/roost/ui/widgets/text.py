@@ -11,6 +11,8 @@ from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import text_font
 from roost.ui.theme.icons import paint_icon
 
+KEEP_ENDS = Qt.TextElideMode.ElideMiddle  # for names that differ at their ends, as branches do
+
 
 def plain_tip(text: str) -> str:
     """Qt guesses whether a tool tip is HTML, and would load the images in it."""
@@ -38,10 +40,15 @@ class Label(QLabel):
     def __init__(self, text: str = "", font: QFont | None = None, tone: Token = "text") -> None:
         super().__init__()
         self.tone = tone
+        self.cut = Qt.TextElideMode.ElideRight
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
         self.setFont(font or text_font(13))
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+
+    @property
+    def shown(self) -> str:
+        return self.fontMetrics().elidedText(self.text(), self.cut, self.width())
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance(self.text()) + 2, self.fontMetrics().height())
@@ -52,8 +59,7 @@ class Label(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(look.color(self.tone))
-            shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.shown)
 
 
 class Icon(QWidget):
