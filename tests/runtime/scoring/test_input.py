@@ -79,6 +79,15 @@ async def test_only_the_plan_that_was_shown_runs(sandbox, repository, scripted_c
     assert not await roost.run(ListChats())
 
 
+async def test_a_model_skips_a_task_whose_attachment_it_cannot_take(sandbox, repository, scripted_acp, roost):
+    scripted_acp.offer("controls")
+    (sandbox.folder("tasks") / "dot.png").write_bytes(b"\x89PNG")
+    file = tasks_file(sandbox, task("See", attachment="dot.png"), task("Go"), models=["acp/north/swift"])
+    plan = await roost.run(PlanScorecard(file, str(repository)))
+    assert (plan.turns, plan.entrants[0].tasks) == (5, (1,))
+    assert "skips “See”" in plan.warnings[0] and "No task is regular or complex" in plan.warnings[1]
+
+
 async def test_a_refused_scorecard_leaves_the_one_in_use(sandbox, scripted_claude, roost):
     file = sandbox.root / "card.json"
     absent = replace(SCORE, agent="codex", model="any", passes=1)  # an agent that is not ready is no fault

@@ -10,11 +10,13 @@ from roost.model.chats import Approve
 from roost.model.decisions import Answer
 from roost.model.operations.chatting import AnswerDecision
 from roost.model.operations.reading import ListChats
+from roost.model.operations.system import ChangeSetting
 from roost.model.scorecard import ScorecardState
 from roost.runtime.scoring.files import read_card
 from tests.support.agents.model_server import INPUT_TOKENS, OUTPUT_TOKENS
 from tests.support.agents.steps import Fail, Run, Say
-from tests.support.scoring import begin, ending, task, tasks_file, traces
+from tests.support.scoring import begin, ending, task, tasks_file, traces, trial_chat
+from tests.support.waiting import until
 
 MODELS = {"codex": "codex/gpt-5.5", "claude": "claude/haiku"}
 ANSWER = 'grep -qx 42 "$ROOST_REPLY"'
@@ -49,6 +51,7 @@ async def test_edits_and_replies_are_checked_and_nothing_stays(sandbox, reposito
     assert (short.trials, short.passes, short.inputs) == (2, 1, ("text", "image"))
     assert (regular.trials, regular.passes, regular.inputs) == (1, 1, ("text",))
     assert regular.tokens == 2 * (INPUT_TOKENS + OUTPUT_TOKENS) and 0 < regular.seconds < 60
+    assert (regular.cost is not None) == (real_agent.id == "claude")  # only it reports one
     assert [trial.output for trial in trials_of(roost)] == ["", "", "wrong\nExit status 1"]
     assert all(name.partition("/")[2] in request.model for request in real_agent.model.requests)
     assert "too few trials" in state.run.fault and not state.card
@@ -85,6 +88,19 @@ async def test_a_server_error_costs_one_trial_only(sandbox, repository, codex, r
     await begin(roost.run, sandbox, tasks_file(sandbox, task("Go"), models=[MODELS["codex"]], trials=6))
     state = await ending(roost.run)
     assert state.is_in_use and (state.card.scores[0].trials, state.card.scores[0].passes) == (5, 5)
+
+
+async def test_a_model_in_its_reserve_waits_and_holds_up_no_other(
+    sandbox, repository, codex, scripted_claude, roost
+):
+    codex.subscribe()
+    codex.has_usage((300, 95, time.time() + 3600))
+    file = tasks_file(sandbox, task("Go"), models=[MODELS["codex"], "claude/default"], trials=2)
+    await begin(roost.run, sandbox, file)
+    await until(lambda: len(trials_of(roost)) == 2)
+    assert (await trial_chat(roost.run, "queued")).wait.reason == "quota" and not codex.model.requests
+    await roost.run(ChangeSetting("reserve_percent", 0))
+    assert (await ending(roost.run)).run.counted == 4
 
 
 async def test_a_trial_asks_permission(sandbox, repository, claude, roost):

@@ -17,6 +17,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.scoring import Entrant, PlanScorecard, ScorecardPlan, TrialTask
 from roost.runtime.parts import Parts
 from roost.runtime.refusals import check_agent
+from roost.runtime.routing.rules import names_of
 from roost.runtime.scoring.tasks_file import TasksFile
 from roost.store.attachments import snapshot
 from roost.workspace.branches import resolve_base, tip_of
@@ -44,7 +45,7 @@ async def plan_run(parts: Parts, wish: PlanScorecard) -> ScorecardPlan:
         refusals = [_refusal(replace(turn, prompt=prompt), folder, agent) for prompt in prompts]
         if all(refusals):
             raise RoostError(refusals[0])
-        windows = agent.usage.counting(f"{offer.id} {offer.name} {offer.resolves_to}", time.time())
+        windows = agent.usage.counting(names_of(offer), time.time())
         entrant = Entrant(
             *(agent.info.id, offer.id, agent.billing, replace(agent.usage, windows=tuple(windows))),
             tuple(at for at, refusal in enumerate(refusals) if not refusal),

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 import msgspec
 
+from roost.model import limits
 from roost.model.chats import Activity, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
 from roost.model.items import ItemKind
@@ -116,8 +117,8 @@ class TrialChats:
         await self.stop(chat.id)
         async with parts.worktrees.holding(chat.id) as worktree:
             if not worktree.is_gone and worktree.state is not WorktreeState.PLANNED:
-                with suppress(RoostError):  # nobody's work is in it, so it goes either way
-                    await tear_down(parts, chat, worktree)
+                with suppress(RoostError, TimeoutError):  # nobody's work is in it, so it goes either way
+                    await asyncio.wait_for(tear_down(parts, chat, worktree), limits.TRIAL_CHECK_SECONDS)
             if await self.is_taken_over(ticket):  # stopping and tearing down can take a while
                 return False
             await _discard(Git(parts.launcher, worktree.source), replace(worktree, branch=ticket.branch))
