@@ -104,7 +104,8 @@ async def test_an_agent_that_cannot_resume_goes_on_from_a_summary_that_the_user_
         "Scripted could not restore this conversation, so it goes on from a summary."
     ]
     brief = (await roost.run(ReadDetail(exchange.turn.id, 1))).output
-    assert brief == "User: about herons\nYou: You said: about herons" and exchange.items[1].has_detail
+    assert brief == "User: about herons\nYou: You said: about herons\nOutcome: completed"
+    assert exchange.items[1].has_detail
     await roost.ended(await roost.ask("and storks", chat=chat))
     _, second, third = (each["prompt"][0]["text"] for each in scripted_acp.sent("session/prompt"))
     assert brief in second and second.endswith("and egrets") and third == "and storks"

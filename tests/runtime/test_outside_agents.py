@@ -72,7 +72,7 @@ async def test_writes_in_other_checkouts_ask_under_always_allow(sandbox, agent, 
 async def test_nothing_is_written_outside_unanswered(sandbox, real_agent, roost, mode, is_lenient):
     if is_lenient:
         make_lenient(sandbox, real_agent)
-    chat = await worktree_chat(roost)
+    chat = await worktree_chat(roost, real_agent)
     Path(chat.folder, "link").symlink_to(sandbox.project)
     real_agent.model.script(
         [Write(f"{chat.folder}/link/planted", "x\n")],

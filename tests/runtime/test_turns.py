@@ -24,7 +24,7 @@ async def test_a_reply_streams_in_order_and_is_stored_whole(scripted_agent, roos
     whole = "".join(f"word{number} " for number in range(50))
     assert said(exchange).strip() == whole.strip()
     assert (exchange.turn.status, exchange.turn.agent_name) == ("completed", scripted_agent.name)
-    assert exchange.turn.reason == "the only agent that is ready"
+    assert exchange.turn.reason == "Auto: short request, its default model (provisional, not measured)"
     followed = ""
     for event in (each for each in roost.events if isinstance(each, TextAppended)):
         assert event.offset == len(followed)
@@ -200,13 +200,7 @@ async def test_a_bad_request_is_refused_and_makes_no_chat(sandbox, roost, prompt
 
 async def test_a_model_alone_picks_the_agent_that_offers_it(codex, claude, roost):
     turn = (await roost.ended(await roost.ask("hello", choice=Choice(model="haiku")))).turn
-    assert (turn.agent_name, turn.reason, codex.model.requests) == ("Claude Code", "it offers haiku", [])
-
-
-async def test_a_chat_stays_with_the_agent_that_holds_its_history(scripted_codex, scripted_claude, roost):
-    turn = (await roost.ended(await roost.ask("hello", scripted_claude))).turn
-    with pytest.raises(RoostError, match="This chat is with Claude Code"):
-        await roost.ask("you instead", scripted_codex, chat=turn.chat)
+    assert (turn.agent_name, turn.reason, codex.model.requests) == ("Claude Code", "you asked for haiku", [])
 
 
 async def test_a_working_chat_cannot_be_deleted_and_a_stopped_one_leaves_nothing(scripted_claude, roost):

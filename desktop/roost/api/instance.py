@@ -13,7 +13,9 @@ from roost.model.errors import RoostError
 from roost.model.events import ChatRemoved, Event
 from roost.model.operations import Operation, Result, Runtime
 from roost.model.operations.system import Greet, Greeting, Quit, Show
+from roost.model.scorecard import ScorecardState
 
+_SCORING = "scorecard"  # among the ids of chats
 _LINGER_SECONDS = 3  # so that a script's next verb finds it still running
 
 
@@ -63,6 +65,10 @@ class Instance:
             self._working[event.id] = event.title
         elif isinstance(event, Chat | ChatRemoved):
             self._working.pop(event.id if isinstance(event, Chat) else event.chat, None)
+        elif isinstance(event, ScorecardState) and event.run and event.run.is_running:
+            self._working[_SCORING] = "Making a scorecard"
+        elif isinstance(event, ScorecardState):
+            self._working.pop(_SCORING, None)
         else:
             return
         self._watch_idleness()

@@ -40,12 +40,15 @@ class Delivery:
         self._preparation = preparation
         self._dispatcher = dispatcher
         self._is_model_picked = bool(live.turn.choice.model)
-        self._sent: Prompt | None = None
+        self._prompt: Prompt | None = None  # as the agent gets it
+        self._put_back: tuple[str, ...] = ()
 
     async def deliver(self, handover: Handover | None) -> None:
         """Without a handover, the prompt goes again, after `steps_down`."""
         try:
-            await (self._send(handover) if handover else self._send_again())
+            if handover:
+                await self._prepare(handover)
+            await self._send(was_refused=not handover)
         except RoostError as error:
             self.stall = error.stall if isinstance(error, Stalled) else None
             self._live.take(TurnEnded(TurnStatus.FAILED, self._with_advice(error)))
@@ -56,7 +59,7 @@ class Delivery:
             )
 
     def steps_down(self, ended: TurnEnded) -> bool:
-        return bool(self._sent) and step_down(
+        return bool(self._prompt) and step_down(
             self._dispatcher, self._live, ended, is_picked=self._is_model_picked
         )
 
@@ -68,7 +71,7 @@ class Delivery:
         elif ended.status is TurnStatus.COMPLETED and self._live.turn.choice.agent:
             self._dispatcher.forgive(self._live.turn.choice.agent)
 
-    async def _send(self, handover: Handover) -> None:
+    async def _prepare(self, handover: Handover) -> None:
         parts, live, chat = self._parts, self._live, self._live.turn.chat
         await parts.journal.commit()  # the turn is on disk before anything is done for it
         folder = parts.chats[chat].folder
@@ -78,27 +81,33 @@ class Delivery:
         await self._preparation.prepare(live, handover.start)
         parts.chats.update(chat, branch=await branch_of(folder, parts.launcher))
         live.runs_on(parts.roster.program(status.info.id))
-        session = await self._keeper.open(parts.roster[status.info.id], live.turn.access)
+        await self._keeper.open(parts.roster[status.info.id], live.turn.access)
         self._check_again(status, folder)
-        prompt = await self._prompt(handover)
+        prompt = await self._with_briefs(handover)
         live.is_agents_move = False
         live.take(Heard())
         await open_step(parts, live)
         live.is_agents_move = True
         live.take(Heard())
-        if not live.halted.done():
-            if put_back := () if prompt.is_command else parts.chats[chat].put_back:
-                prompt = with_put_back(live, prompt, put_back)
-            self._sent = prompt
-            live.update(was_sent=True)
-            parts.chats.update(chat, billing=live.turn.billing)
-            await session.send(prompt, live.turn.choice)
-            if put_back and parts.chats[chat].put_back == put_back:
-                parts.chats.update(chat, put_back=())
+        if not prompt.is_command:
+            self._put_back = parts.chats[chat].put_back
+        self._prompt = with_put_back(live, prompt, self._put_back) if self._put_back else prompt
 
-    async def _send_again(self) -> None:
-        assert self._sent and self._keeper.session
-        await self._keeper.session.send(self._sent, self._live.turn.choice, was_refused=True)
+    async def _send(self, *, was_refused: bool) -> None:
+        live, chats = self._live, self._parts.chats
+        if live.halted.done():
+            return
+        assert self._prompt and self._keeper.session
+        live.update(was_sent=True)
+        chats.update(live.turn.chat, billing=live.turn.billing)
+        try:
+            await self._keeper.session.send(self._prompt, live.turn.choice, was_refused=was_refused)
+        except RoostError as error:  # an agent may refuse a model before it has taken the prompt
+            if not self.steps_down(TurnEnded(TurnStatus.FAILED, error.problem)):
+                raise
+            await self._send(was_refused=was_refused)
+        if chats[live.turn.chat].put_back == self._put_back:
+            chats.update(live.turn.chat, put_back=())
 
     async def _choose_agent(self) -> AgentStatus:
         live, chats = self._live, self._parts.chats
@@ -129,7 +138,7 @@ class Delivery:
         check_agent(self._live.turn, folder, status)
         self._live.update(billing=status.billing)
 
-    async def _prompt(self, handover: Handover) -> Prompt:
+    async def _with_briefs(self, handover: Handover) -> Prompt:
         live, keeper = self._live, self._keeper
         prompt = await briefed(self._parts, live, keeper.restoration, is_new=keeper.is_blank)
         if prompt.is_command:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from roost.api.cli.verbs import Call, Outcome, full_path, table, verb
+from roost.api.cli.verbs import Call, Outcome, full_path, table, verb, verb_group
 from roost.model.agents import AgentStatus, Readiness
 from roost.model.chats import Billing
 from roost.model.errors import RoostError
@@ -111,14 +111,4 @@ def _allowance(agent: AgentStatus) -> list[str]:
     return ["Bills a key."] * (agent.billing is Billing.KEY) + windows
 
 
-@click.pass_context
-def _list_unless_another(context: click.Context, /, **options: Any) -> None:
-    if not context.invoked_subcommand:
-        context.invoke(listing, **options)
-
-
-VERBS = (
-    click.Group(
-        "agents", [add, remove], True, callback=_list_unless_another, params=listing.params, help=listing.help
-    ),
-)
+VERBS = (verb_group(listing, add, remove),)
