@@ -4,7 +4,7 @@ import asyncio
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QUrl, Slot
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -43,9 +43,22 @@ def is_in_reach(widget):
     return widget.height() > 20 and widget.visibleRegion().contains(widget.rect().center())
 
 
+class Browser(QObject):
+    """Takes the addresses that would open in a real one."""
+
+    def __init__(self):
+        super().__init__()
+        self.visited = []
+
+    @Slot(QUrl)
+    def visit(self, address):
+        self.visited.append(address.toString(QUrl.ComponentFormattingOption.FullyEncoded))
+
+
 class Desk:
     def __init__(self, sandbox):
         self.sandbox = sandbox
+        self.browser = Browser()
         self.window = self._life = None
 
     async def launch(self, target=None):
@@ -204,6 +217,22 @@ class Desk:
         field.activateWindow()  # with no window manager, nothing else gives the focus back after a menu
         await until(field.hasFocus)
         return field
+
+    def tab_through(self, stops):
+        """Gives the names of what the focus reaches."""
+        names = []
+        for _ in range(stops):
+            self.press("Tab")
+            focused = QApplication.focusWidget()
+            names.append(focused.accessibleName() or focused.text())
+        return names
+
+    async def tab_to(self, name, key="Tab"):
+        def has_arrived():
+            self.press(key)
+            return (focused := QApplication.focusWidget()) and focused.accessibleName() == name and focused
+
+        return await until(has_arrived)
 
     async def fill(self, name, text):
         field = await self.focus(name)

@@ -2,6 +2,7 @@ import asyncio
 import gc
 
 import pytest
+from PySide6.QtGui import QDesktopServices
 
 from roost.model.settings import Settings
 from roost.ui.application import collect_garbage_here
@@ -31,4 +32,9 @@ def loop(application):
 @pytest.fixture
 def desk(sandbox, monkeypatch):
     monkeypatch.setenv("HOME", str(sandbox.home))  # where Qt's file dialog starts, and keeps its history
-    return Desk(sandbox)
+    desk = Desk(sandbox)
+    for scheme in ("http", "https"):
+        QDesktopServices.setUrlHandler(scheme, desk.browser, "visit")
+    yield desk
+    for scheme in ("http", "https"):
+        QDesktopServices.unsetUrlHandler(scheme)

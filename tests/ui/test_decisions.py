@@ -107,6 +107,8 @@ async def test_an_approval_says_when_a_subagent_is_asking(real_agent, desk):
     real_agent.model.script([Delegate("Count the herons")])
     real_agent.model.script([Run("touch x")], when="Count the herons")
     await desk.open()
+    await desk.send(f"/model {real_agent.id}")  # the fast model that Auto would pick has other tools
+    await until(lambda: desk.button(real_agent.name))
     await desk.send("go")
     await desk.sees("Asked by a sub-agent")
 

@@ -2,8 +2,6 @@ from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QObject, QUrl, Slot
-from PySide6.QtGui import QDesktopServices
 
 from roost.model.text import unseen_part
 from roost.ui.parallel.log import Log
@@ -19,14 +17,6 @@ exec sleep 600
 """
 
 
-class Browser(QObject):
-    address = None
-
-    @Slot(QUrl)
-    def visit(self, address):
-        self.address = address.toString()
-
-
 async def test_run_shows_its_log_and_port_and_outlives_its_dialog(sandbox, repository, scripted_claude, desk):
     commit(sandbox, {"serve.sh": SERVER, ".roost.toml": 'run = "sh serve.sh"'})
     await desk.open()
@@ -37,12 +27,8 @@ async def test_run_shows_its_log_and_port_and_outlives_its_dialog(sandbox, repos
     await desk.photograph("run")
     (log,) = desk.visible(Log)
     assert log.document().find("ready").charFormat().foreground().color() == look.color("ok")
-    QDesktopServices.setUrlHandler("http", browser := Browser(), "visit")
-    try:
-        await desk.click(f"http://localhost:{port}")
-    finally:
-        QDesktopServices.unsetUrlHandler("http")
-    assert browser.address == f"http://localhost:{port}"
+    await desk.click(f"http://localhost:{port}")
+    assert desk.browser.visited == [f"http://localhost:{port}"]
     await desk.click("Close")
     await desk.click("Running")
     await desk.sees(f"ready on {port}")

@@ -16,7 +16,7 @@ async def new_task(desk, prompt=""):
 
 
 async def waiting_chat(desk, gate, **options):
-    prompt = Prompt(play(wait_for(gate), say("Forty herons.")))
+    prompt = Prompt("Count the herons\n" + play(wait_for(gate), say("Forty herons.")))
     turn = await desk.link.run(Ask(prompt, folder=str(desk.sandbox.project), **options))
     return desk.link.chats[turn.chat]
 

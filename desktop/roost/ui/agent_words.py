@@ -1,10 +1,18 @@
-"""How the window words an agent's state."""
+"""How the window words an agent's state, its limits and its cost."""
+
+import time
+from collections.abc import Sequence
 
 from roost.model.agents import Readiness
-from roost.model.chats import Billing
+from roost.model.chats import Billing, Stall, StallReason
+from roost.model.operations.accounts import Spending
+from roost.model.text import moment
 from roost.ui.theme.colors import Token
+from roost.ui.transcript.wording import Sign
 
 NEVER_ASKS = "never asks permission"
+UNREPORTED = "not reported"
+NOTIONAL = "A notional cost is what a subscription's turns would have cost with a key. It is not billed."
 BILLING = {Billing.SUBSCRIPTION: "subscription", Billing.KEY: "API key", Billing.UNKNOWN: "billing unknown"}
 READINESS: dict[Readiness, tuple[str, str, Token]] = {
     Readiness.CHECKING: ("Looking for it…", "loader-circle", "dim"),
@@ -13,4 +21,34 @@ READINESS: dict[Readiness, tuple[str, str, Token]] = {
     Readiness.MISSING: ("Not found", "circle-question-mark", "dim"),
     Readiness.BROKEN: ("Not working", "circle-x", "error"),
     Readiness.SIGNED_OUT: ("Signed out", "key-round", "waiting"),
+    Readiness.REMOVED: ("Removed", "ban", "dim"),
 }
+_STALLS = {
+    StallReason.LIMIT: Sign("Stopped at a usage limit", "hourglass", "waiting"),
+    StallReason.UNKNOWN_CAPACITY: Sign("Not sent: capacity unknown", "circle-question-mark", "waiting"),
+    StallReason.SIGN_IN: Sign("Waiting for a sign-in", "key-round", "waiting"),
+}
+
+
+def when(at: float, now: float) -> str:
+    said = moment(at, now)
+    return f"on {said}" if " " in said else f"at {said}"
+
+
+def stall_sign(stall: Stall) -> Sign:
+    if stall.is_resuming and stall.resets_at:
+        return Sign(f"Resumes {when(stall.resets_at, time.time())}", "alarm-clock", "link")
+    return _STALLS[stall.reason]
+
+
+def cost(spent: Sequence[Spending]) -> str:
+    """Empty where none was reported."""
+    kinds = {
+        "billed": [each.billed for each in spent if each.billed is not None],
+        "notional": [each.notional for each in spent if each.notional is not None],
+    }
+    return " + ".join(f"{_dollars(sum(amounts))} {kind}" for kind, amounts in kinds.items() if amounts)
+
+
+def _dollars(amount: float) -> str:
+    return "under $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"

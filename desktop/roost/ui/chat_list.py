@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, QTimer
 
 from roost.model.chats import Activity, Chat, Project, TurnStatus
+from roost.ui.agent_words import stall_sign
 from roost.ui.chat.actions import ChatActions
 from roost.ui.link import Link
 from roost.ui.transcript.wording import WORK, Sign
@@ -27,6 +28,8 @@ _STATES: dict[Activity | TurnStatus, Sign] = {
 
 
 def chat_sign(chat: Chat) -> Sign:
+    if chat.stall:
+        return stall_sign(chat.stall)
     if chat.wait and chat.status is not TurnStatus.RUNNING:
         why = chat.wait.text.removesuffix(".")
         return Sign(why, "ban", "error") if chat.is_blocked else Sign(why, "clock")

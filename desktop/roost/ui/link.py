@@ -1,10 +1,12 @@
 """The window's line to the runtime: the rows that are always in view, kept current by events."""
 
 import asyncio
+import math
+import time
 from collections.abc import Awaitable, Coroutine
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from roost.host.tasks import LatestTask, Tasks
 from roost.model.agents import AgentStatus
@@ -13,11 +15,13 @@ from roost.model.decisions import Decision, DecisionStatus
 from roost.model.errors import Problem, RoostError
 from roost.model.events import ChatRemoved, ConflictsChanged, Event, ProjectRemoved, TurnRemoved
 from roost.model.items import Item, ItemKind
-from roost.model.operations import Operation, Runtime
+from roost.model.operations import Operation, Result, Runtime
 from roost.model.operations.chatting import ListDecisions
 from roost.model.operations.reading import ListChats
 from roost.model.operations.system import ListAgents, ListProjects
 from roost.model.settings import Settings
+
+_LOOK_AT_THE_CLOCK_SECONDS = 15  # a timer stands still while the computer sleeps
 
 
 class Link(QObject):
@@ -27,20 +31,25 @@ class Link(QObject):
     decisions_changed = Signal(str)  # of this chat
     conflicts_changed = Signal()
     projects_changed = Signal()
-    agents_changed = Signal()
+    agents_changed = Signal()  # also as time passes, which ends their usage windows
     settings_changed = Signal(object)
-    trouble = Signal(object)
+    trouble = Signal(object)  # a Problem, or None to take the last one down
+    mended = Signal(object)  # the Problem of an operation that has since succeeded
+    told = Signal(object)  # a Fact about what the user just did, or None to clear the last word
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__()
         self.runtime = runtime
-        self.run = runtime.run
+        self._refusals: dict[type, Problem] = {}  # the last of each kind of operation
         self.chats: dict[str, Chat] = {}
         self.projects: dict[str, Project] = {}
         self.agents: dict[str, AgentStatus] = {}
         self._known_agents: dict[str, AgentStatus] = {}  # the absent too, so that the order never changes
         self.decisions: dict[str, Decision] = {}
         self.conflicts: dict[str, ConflictsChanged] = {}  # by project, once the radar has looked
+        self.settings = Settings()
+        self._clock = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self._on_clock)
         self._tasks = Tasks()
         self._unsubscribe = runtime.subscribe(self._on_event)
 
@@ -50,6 +59,16 @@ class Link(QObject):
         self._take_agents(*await self.run(ListAgents(with_absent=True)))
         self.decisions = {decision.id: decision for decision in await self.run(ListDecisions())}
 
+    async def run(self, operation: Operation[Result]) -> Result:
+        try:
+            result = await self.runtime.run(operation)
+        except RoostError as error:
+            self._refusals[type(operation)] = error.problem
+            raise
+        if refusal := self._refusals.pop(type(operation), None):
+            self.mended.emit(refusal)
+        return result
+
     def do(self, work: Operation[Any] | Coroutine[Any, Any, object]) -> asyncio.Task[None]:
         """Start something from a click or a key. If it is refused, the window says why."""
         started = self.run(work) if isinstance(work, Operation) else work
@@ -57,11 +76,15 @@ class Link(QObject):
         task.add_done_callback(lambda _: started.close())  # cancelled early, it would never have been awaited
         return task
 
+    def agent_name(self, agent: str) -> str:
+        return self._known_agents[agent].info.name if agent in self._known_agents else agent
+
     def latest(self) -> LatestTask:
         return LatestTask(self.do)
 
     async def close(self) -> None:
         self._unsubscribe()
+        self._clock.stop()
         await self._tasks.close()
 
     async def _reporting(self, work: Awaitable[object]) -> None:
@@ -73,11 +96,26 @@ class Link(QObject):
     def _take_agents(self, *statuses: AgentStatus) -> None:
         self._known_agents |= {status.info.id: status for status in statuses}
         self.agents = {name: status for name, status in self._known_agents.items() if status.is_offered}
+        self._wind_clock()
+
+    def _wind_clock(self) -> None:
+        now = time.time()
+        windows = (window for agent in self.agents.values() for window in agent.usage.current(now))
+        ends = [window.resets_at or math.inf for window in windows]
+        ends += (chat.stall.resets_at or 0 for chat in self.chats.values() if chat.stall)
+        if waits := [end - now for end in ends if end > now]:
+            self._clock.start(math.ceil(min(*waits, _LOOK_AT_THE_CLOCK_SECONDS) * 1000))
+
+    def _on_clock(self) -> None:
+        self._wind_clock()
+        self.agents_changed.emit()
 
     def _on_event(self, event: Event) -> None:
         match event:
             case Chat():
                 self.chats[event.id] = event
+                if event.stall:
+                    self._wind_clock()
                 self.chat_changed.emit(event.id)
             case ChatRemoved(chat):
                 self.chats.pop(chat, None)
@@ -105,6 +143,7 @@ class Link(QObject):
                 self._take_agents(event)
                 self.agents_changed.emit()
             case Settings():
+                self.settings = event
                 self.settings_changed.emit(event)
             case Problem():
                 self.trouble.emit(event)

@@ -18,7 +18,7 @@ from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Paragraph
 
 CHAT, PROCESSES, WELCOME, SETTINGS = "chat", "processes", "welcome", "settings"
-CHANGES, COMPARE = "changes", "compare"
+AGENTS, CHANGES, COMPARE = "agents", "changes", "compare"
 
 
 class Navigator(QObject):

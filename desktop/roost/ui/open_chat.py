@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from roost.model.agents import AgentStatus, Offer, Readiness
-from roost.model.chats import AUTOMATIC, Access, Chat, Choice, TurnStatus
+from roost.model.chats import AUTOMATIC, Access, Chat, Choice
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Choose, UpdateChat
 from roost.model.operations.parallel import ProposeWorktree
@@ -52,9 +52,9 @@ class OpenChat(QObject):
         return self.may_ask_for_worktree and self._new_wants_worktree
 
     @property
-    def is_bound(self) -> bool:
-        """A conversation stays with the agent that holds its history."""
-        return bool(self.chat and (self.chat.bookmark or self.chat.status is TurnStatus.RUNNING))
+    def is_under_way(self) -> bool:
+        """The agent that answers next already has the conversation."""
+        return bool(self.chat and self.chat.bookmark and self.chat.agent == self.chat.next_agent)
 
     @property
     def choice(self) -> Choice:
@@ -62,10 +62,14 @@ class OpenChat(QObject):
         return owner.choice if owner else AUTOMATIC
 
     @property
+    def next_agent(self) -> str | None:
+        return self.chat.next_agent if self.chat else self.choice.agent
+
+    @property
     def agent(self) -> AgentStatus | None:
-        """The one that will answer, if that is certain."""
-        if self.choice.agent:
-            return self.link.agents.get(self.choice.agent)
+        """The one that will answer, if that is known. Auto may yet find a reason to move."""
+        if self.next_agent:
+            return self.link.agents.get(self.next_agent)
         agents = self.link.agents.values()
         ready = [
             each for each in agents if each.is_usable and each.asks_permission and each.can_see(self.folder)
@@ -74,9 +78,7 @@ class OpenChat(QObject):
 
     @property
     def model(self) -> Offer | None:
-        offers = self.agent.probe.models if self.agent and self.agent.probe else ()
-        wanted = self.choice.model
-        return next((offer for offer in offers if (offer.id == wanted if wanted else offer.is_default)), None)
+        return self.agent.model(self.choice.model) if self.agent else None
 
     def require(self) -> Chat:
         if not self.chat:

@@ -14,19 +14,19 @@ from roost.model.errors import RoostError
 from roost.model.operations import Runtime
 from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.system import CheckAgents, ReadSettings, Show
+from roost.ui.accounts.sidebar_bars import SidebarBars
 from roost.ui.banners import Banners
 from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.page import ChatPage
-from roost.ui.chat_list import ChatList
+from roost.ui.chat_list import ChatList, chat_sign
 from roost.ui.link import Link
 from roost.ui.menus import fill_menus
-from roost.ui.navigator import CHANGES, CHAT, COMPARE, PROCESSES, SETTINGS, WELCOME, Navigator
+from roost.ui.navigator import AGENTS, CHANGES, CHAT, COMPARE, PROCESSES, SETTINGS, WELCOME, Navigator
 from roost.ui.open_chat import OpenChat
-from roost.ui.pages.welcome import WelcomePage
 from roost.ui.palette import Palette
 from roost.ui.settings.page import SettingsPage
 from roost.ui.theme import look
-from roost.ui.widgets.layout import replace_contents
+from roost.ui.widgets.layout import order_tabs, replace_contents
 from roost.ui.widgets.picker import Picker
 
 if TYPE_CHECKING:
@@ -40,7 +40,8 @@ class Shell:
         await link.load()
         shell, mistake = cls(window, link), None
         try:
-            look.apply(await link.run(ReadSettings()))
+            link.settings = await link.run(ReadSettings())
+            look.apply(link.settings)
         except RoostError as error:
             mistake = error.problem
         link.do(CheckAgents())
@@ -60,6 +61,7 @@ class Shell:
         self.actions = ChatActions(window, self.current, navigator, self.picker)
         self.chat_page = ChatPage(self.current, self.actions)
         self.chat_list = ChatList(link, self.actions)
+        self.usage_bars = SidebarBars(link, window, partial(navigator.show, AGENTS))
         self.palette = Palette(self)
         self._asking_to_quit: asyncio.Task[None] | None = None
         navigator.builders = {
@@ -67,7 +69,8 @@ class Shell:
             PROCESSES: self._build_processes,
             CHANGES: self._build_changes,
             COMPARE: self._build_compare,
-            WELCOME: partial(WelcomePage, link, navigator),
+            AGENTS: self._build_agents,
+            WELCOME: self._build_welcome,
             SETTINGS: partial(SettingsPage, link, window.folders),
         }
         window.pages.addWidget(self.chat_page)
@@ -75,6 +78,7 @@ class Shell:
         fill_menus(self)
         self._cover_window()
         window.resized.connect(self._cover_window)
+        window.resized.connect(self.usage_bars.refresh)
         window.activated.connect(self._show_place)
         navigator.moved.connect(self._show_place)
         self.current.changed.connect(self._show_place)
@@ -85,11 +89,7 @@ class Shell:
 
     def quit(self) -> None:
         async def ask_first() -> None:
-            chats = self.link.chats.values()
-            working = [chat.title for chat in chats if chat.status is TurnStatus.RUNNING]
-            title = "Quit while agents work?" if working else "Quit during a landing?"
-            working += (f"{chat.title} (landing)" for chat in chats if chat.is_landing)
-            if not working or await self.window.confirm_interrupting(title, working, "Quit"):
+            if await self._may_quit():
                 self.window.quitting.set()
 
         if not self._asking_to_quit or self._asking_to_quit.done():
@@ -99,6 +99,27 @@ class Shell:
         await self.chat_page.dispose()
         await self.closers.aclose()
         await self.link.close()
+
+    async def _may_quit(self) -> bool:
+        chats, ask = self.link.chats.values(), self.window.confirm_interrupting
+        working = [chat.title for chat in chats if chat.status is TurnStatus.RUNNING]
+        title = "Quit while agents work?" if working else "Quit during a landing?"
+        working += (f"{chat.title} (landing)" for chat in chats if chat.is_landing)
+        resuming = [f"{chat.title} · {chat_sign(chat).word}" for chat in chats if chat.is_resuming]
+        if working:
+            return await ask(title, working + resuming, "Quit")
+        late = "A chat resumes only while Roost runs. One whose time has passed does so at the next start."
+        return not resuming or await ask("Quit with a resume scheduled?", resuming, "Quit", late)
+
+    def _build_agents(self) -> QWidget:
+        from roost.ui.accounts.page import AgentsPage
+
+        return AgentsPage(self.link)
+
+    def _build_welcome(self) -> QWidget:
+        from roost.ui.pages.welcome import WelcomePage
+
+        return WelcomePage(self.link, self.navigator)
 
     def _build_processes(self) -> QWidget:
         from roost.ui.canvas.page import ProcessesPage
@@ -121,13 +142,14 @@ class Shell:
 
     def _connect_sidebar(self) -> None:
         sidebar, navigator = self.window.sidebar, self.navigator
-        replace_contents(sidebar.middle, self.chat_list)
-        QWidget.setTabOrder(sidebar.agents, self.chat_list)
+        replace_contents(sidebar.middle, self.chat_list, self.usage_bars)
+        order_tabs((sidebar.agents, self.chat_list, self.usage_bars))
+        self.usage_bars.refresh()
         sidebar.new_chat.clicked.connect(lambda: navigator.new_chat())
         sidebar.search.clicked.connect(lambda: self.palette.search())
         sidebar.open_project.clicked.connect(lambda: navigator.choose_project())
         sidebar.processes.clicked.connect(lambda: navigator.show(PROCESSES))
-        sidebar.agents.clicked.connect(lambda: navigator.show(WELCOME))
+        sidebar.agents.clicked.connect(lambda: navigator.show(AGENTS))
         sidebar.settings.clicked.connect(lambda: navigator.show(SETTINGS))
 
     def _cover_window(self) -> None:
@@ -138,7 +160,7 @@ class Shell:
         chat = self.current.chat if page in (CHAT, CHANGES, COMPARE) else None
         sidebar.new_chat.light(page == CHAT and not chat)
         sidebar.processes.light(page == PROCESSES)
-        sidebar.agents.light(page == WELCOME)
+        sidebar.agents.light(page == AGENTS)
         sidebar.settings.light(page == SETTINGS)
         self.chat_list.light(chat.id if chat else "")
         # Qt takes [*] in a title as a placeholder, and a doubled one as the text itself.

@@ -1,4 +1,4 @@
-"""The sidebar's frame. The shell connects its rows and puts the chat list in it."""
+"""The sidebar's frame. The shell connects its rows and puts the chat list and the usage bars in it."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent

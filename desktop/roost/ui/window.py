@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from roost.ui.shell import Shell
 
 _FIRST_PAINT_SECONDS = 1  # a window that opens minimised, or on a locked screen, is never painted
+_INTERRUPTING = "This interrupts the chats below. What they have done so far is kept."
 
 
 class MainWindow(QMainWindow):
@@ -92,11 +93,12 @@ class MainWindow(QMainWindow):
         kind = f"An older Roost ({owner.version})" if owner.has_window else "A Roost without a window"
         return await self.confirm_interrupting(f"{kind} is at work", owner.working, "Take over")
 
-    async def confirm_interrupting(self, title: str, chats: Sequence[str], action: str) -> bool:
+    async def confirm_interrupting(
+        self, title: str, chats: Sequence[str], action: str, opening: str = _INTERRUPTING
+    ) -> bool:
         from roost.ui.widgets.dialogs import confirm
 
         listed = [f"•  {chat}" for chat in chats[:8]] + [f"and {len(chats) - 8} more"] * (len(chats) > 8)
-        opening = "This interrupts the chats below. What they have done so far is kept."
         return await confirm(self, title, opening, "\n".join(listed), action=action)
 
     def show_failure(self, problem: Problem) -> None:

@@ -157,12 +157,11 @@ class _ProjectPart:
         request = outlook.pull_request(chat.pull_request, is_stale=bool(trouble)) if chat.pull_request else ()
         clashes = [clash.in_words for clash in ahead.clashes]
         elapsed, memory = wording.elapsed(chat, time.time()), wording.memory(chat, self._survey.footprints)
-        known = self._link.agents.get(chat.choice.agent or "")
-        agent = known.info.name if known else chat.choice.agent or "Auto"
+        agent = self._link.agent_name(chat.agent or chat.choice.agent or "") or "Auto"
         who = dotted(agent, wording.one_line(chat.model or ""))
         self._picture.faces[chat.id] = Face(
             *(Shape.CARD, wording.one_line(chat.title), sign.icon, sign.tone),
-            status=dotted(sign.word, "" if ahead.sign else elapsed.text, tone=sign.tone),
+            status=dotted(sign.word, "" if ahead.sign or chat.stall else elapsed.text, tone=sign.tone),
             footer=request or dotted(plain(who), memory.text),
             deeds=deeds_of(ahead, self._link, self._actions),
             note="\n".join(filter(None, (trouble, *(f"Conflicts {each}" for each in clashes)))),

@@ -12,8 +12,11 @@ from roost.ui.chat_list import chat_sign
 from roost.ui.landing.wording import has_failed
 from roost.ui.transcript.wording import WORK, Sign, byte_size, duration
 
-_GROUPS = ("needs you", "blocked", "running", "queued", "failed", "stopped", "finished")  # by urgency
-_SUMMED = ("running", "needs you", "landing", "ready to land", "queued", "blocked", "failed", "not landed")
+_BY_URGENCY = ("needs you", "blocked", "running", "queued", "resuming", "failed", "stopped", "finished")
+_SUMMED = (
+    *("running", "needs you", "landing", "ready to land"),
+    *("queued", "resuming", "blocked", "failed", "not landed"),
+)
 _LONGEST_LINE = 400
 
 
@@ -27,7 +30,7 @@ def lacks_worktree(chat: Chat) -> bool:
 
 def urgency(chat: Chat) -> int:
     """The lowest is the most urgent."""
-    return _GROUPS.index(_group(chat))
+    return _BY_URGENCY.index(_group(chat))
 
 
 def summary(chats: Iterable[Chat], ready: int) -> str:
@@ -49,7 +52,8 @@ def state(chat: Chat, failure: str) -> Sign:
     elif chat.activity in WORK:
         words = WORK[chat.activity].word
     else:
-        words = f"{sign.word}: {failure}" if chat.status is TurnStatus.FAILED and failure else sign.word
+        has_failed_plainly = chat.status is TurnStatus.FAILED and not chat.stall
+        words = f"{sign.word}: {failure}" if has_failed_plainly and failure else sign.word
     return sign._replace(word=one_line(words))
 
 
@@ -97,6 +101,8 @@ def head(repository: Repository) -> Line:
 def _group(chat: Chat) -> str:
     if needs_you(chat):
         return "needs you"
+    if chat.stall:
+        return "resuming" if chat.is_resuming else "needs you"
     if chat.is_blocked:
         return "blocked"
     return {TurnStatus.COMPLETED: "finished", TurnStatus.INTERRUPTED: "stopped"}.get(chat.status, chat.status)

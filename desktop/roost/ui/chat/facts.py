@@ -5,13 +5,13 @@ from datetime import datetime
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from roost.model.chats import Chat, Turn
-from roost.model.operations.reading import CountTokens, ReadTurns
-from roost.ui.agent_words import BILLING
+from roost.model.operations.accounts import ReadSpending
+from roost.model.operations.reading import ReadTurns
+from roost.ui.agent_words import BILLING, NOTIONAL, UNREPORTED, cost
 from roost.ui.link import Link
 from roost.ui.widgets.dialogs import inform
+from roost.ui.widgets.form import note
 from roost.ui.widgets.text import Label, Paragraph
-
-_UNREPORTED = "not reported"
 
 
 async def show_info(parent: QWidget, link: Link, chat: Chat) -> None:
@@ -22,7 +22,7 @@ async def show_info(parent: QWidget, link: Link, chat: Chat) -> None:
         "Branch": chat.branch or "none",
         "Access": chat.access,
         "Agent": (last and last.agent_name) or "none yet",
-        "Model": (last and last.model) or _UNREPORTED,
+        "Model": (last and last.model) or UNREPORTED,
         "Agent's session": chat.bookmark.session if chat.bookmark else "none yet",
         "Started": f"{datetime.fromtimestamp(chat.created_at):%d %b %Y, %H:%M}",
     }
@@ -30,15 +30,18 @@ async def show_info(parent: QWidget, link: Link, chat: Chat) -> None:
 
 
 async def show_usage(parent: QWidget, link: Link, chat: Chat) -> None:
-    last, tokens = await _last_turn(link, chat), await link.run(CountTokens(chat.id))
+    last, spent = await _last_turn(link, chat), await link.run(ReadSpending(chat.id))
+    tokens = spent[0].tokens if spent else None
     facts = {
         "Spends": BILLING[last.billing] if last else "nothing yet",
         "Turns": f"{chat.turn_count:,}",
-        "Tokens in": f"{tokens.input:,} ({tokens.cached:,} cached)" if tokens else _UNREPORTED,
-        "Tokens out": f"{tokens.output:,}" if tokens else _UNREPORTED,
-        "Context": f"{chat.context.used:,} of {chat.context.size:,} tokens" if chat.context else _UNREPORTED,
+        "Tokens in": f"{tokens.input:,} ({tokens.cached:,} cached)" if tokens else UNREPORTED,
+        "Tokens out": f"{tokens.output:,}" if tokens else UNREPORTED,
+        "Cost": cost(spent) or UNREPORTED,
+        "Context": f"{chat.context.used:,} of {chat.context.size:,} tokens" if chat.context else UNREPORTED,
     }
-    await inform(parent, "This chat's use", _table(facts))
+    notes = [note(NOTIONAL) for each in spent if each.notional is not None]
+    await inform(parent, "This chat's use", _table(facts), *notes)
 
 
 async def _last_turn(link: Link, chat: Chat) -> Turn | None:

@@ -13,6 +13,7 @@ from roost.ui.chat.decisions import WaitingDecisions
 from roost.ui.chat.empty import EmptyChat
 from roost.ui.chat.find import FindBar
 from roost.ui.chat.header import ChatHeader
+from roost.ui.chat.stall import StallNotice
 from roost.ui.chat.standing import StandingNotices
 from roost.ui.chat.unsent import UnsentMessages
 from roost.ui.composer.composer import Composer
@@ -40,6 +41,7 @@ class ChatPage(QWidget):
         self._header = ChatHeader(current, actions, self.show_prompts, self.find_bar.open)
         waiting = (
             StandingNotices(current, actions.work),
+            StallNotice(current),
             UnsentMessages(current, self.composer.take_back),
             self.decisions,
         )

@@ -58,7 +58,7 @@ class Choices(QWidget):
 
     def _button(self, name: str, source: Callable[[OpenChat], Iterator[Entry]]) -> Button:
         def entries() -> Iterator[Entry]:
-            self._current.ask_for_catalog(self._current.choice.agent)
+            self._current.ask_for_catalog(self._current.next_agent)
             return source(self._current)
 
         button = Dropdown(name, entries, self._picker)

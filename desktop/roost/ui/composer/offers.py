@@ -1,11 +1,13 @@
 """What the composer's pickers list, from each agent's live catalog."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from roost.model.agents import AgentStatus, Offer, Probe
+from roost.model.agents import AgentStatus, Offer, Probe, Readiness
 from roost.model.chats import AUTOMATIC, Choice
+from roost.model.usage import Capacity
 from roost.ui.agent_words import NEVER_ASKS, READINESS
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.dropdown import CHOSEN
@@ -13,17 +15,16 @@ from roost.ui.widgets.entry import Entry
 
 
 def models(current: OpenChat) -> Iterator[Entry]:
-    if not current.is_bound:
-        yield _entry(
-            current, "Auto", AUTOMATIC, current.choice.agent is None, detail="an agent that is ready"
-        )
+    yield _entry(
+        current, "Auto", AUTOMATIC, current.choice.agent is None, detail="a model to fit each request"
+    )
     for agent in current.link.agents.values():
-        if not agent.can_see(current.folder):
+        if not agent.can_see(current.folder) or agent.readiness is Readiness.REMOVED:
             continue
         if obstacle := _obstacle(current, agent):
             yield Entry(f"{agent.info.name}: {obstacle}", is_heading=True)
         else:
-            yield Entry(agent.info.name + f": {NEVER_ASKS}" * (not agent.asks_permission), is_heading=True)
+            yield Entry(agent.info.name + _caution(agent), is_heading=True)
             yield from _models_of(current, agent)
 
 
@@ -86,9 +87,13 @@ def writing_name(current: OpenChat) -> str:
 def _obstacle(current: OpenChat, agent: AgentStatus) -> str:
     if not agent.is_usable:
         return READINESS[agent.readiness][0].lower()
-    if current.is_bound and agent is not current.agent:
-        return "only in a new chat"
     return "not in a read-only chat" if current.is_read_only and not agent.asks_permission else ""
+
+
+def _caution(agent: AgentStatus) -> str:
+    if not agent.asks_permission:
+        return f": {NEVER_ASKS}"
+    return ": at its usage limit" if agent.capacity(time.time()) is Capacity.SPENT else ""
 
 
 def _models_of(current: OpenChat, agent: AgentStatus) -> Iterator[Entry]:

@@ -136,7 +136,7 @@ class Slash:
             Command("fork", "Continue in a copy of this chat", lambda _: actions.fork(chat())),
             Command("rename", "Rename this chat", lambda title: actions.rename(chat(), title)),
             Command("info", "Show this chat's folder, agent and session", lambda _: actions.info(chat())),
-            Command("usage", "Show this chat's tokens and context", lambda _: actions.usage(chat())),
+            Command("usage", "Show this chat's tokens, cost and context", lambda _: actions.usage(chat())),
             Command("resume", "Open a conversation begun in a terminal", actions.resume),
             Command("export", "Save this chat as Markdown", lambda _: actions.export(chat())),
             Command("cancel", "Stop the running turn", lambda _: actions.stop()),
@@ -149,7 +149,7 @@ class Slash:
 
     def _compact(self, arguments: str) -> Prompt:
         agent = self._current.agent
-        if not (self._current.require().bookmark and agent):
+        if not (self._current.is_under_way and agent):
             raise RoostError("There is nothing to compact yet.")
         if agent.probe and all(offer.id != "compact" for offer in agent.probe.commands):
             raise RoostError(f"{agent.info.name} cannot compact a conversation.")

@@ -34,7 +34,7 @@ async def rewind(
         plan = await link.run(PlanUndo(chat.id, number, onwards=True))
     except RoostError as error:
         obstacles[_Scope.FILES] = error.problem.message
-    agent = link.agents.get(chat.choice.agent or "")
+    agent = link.agents.get(chat.agent or "")
     if number and agent and Capability.FORK not in agent.info.capabilities:
         obstacles[_Scope.CONVERSATION] = f"{agent.info.name} cannot rewind a conversation."
     if not plan and _Scope.CONVERSATION in obstacles:

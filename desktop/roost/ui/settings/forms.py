@@ -82,6 +82,7 @@ async def edit_agent(
             environment=_pairs(variables),
             context_size=int(tokens),
             never_asks=never_asks.isChecked(),
+            removed=own.removed,
             prefix=prefix.text().strip(),
             folders=_pairs(folders),
         )

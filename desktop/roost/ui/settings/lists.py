@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from roost.model.agents import AgentStatus
 from roost.model.operations.system import ChangeSetting
 from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, McpServer, Settings
+from roost.ui.accounts.sign_in import remove_agent
 from roost.ui.agent_words import NEVER_ASKS, READINESS
 from roost.ui.link import Link
 from roost.ui.settings.forms import edit_agent, edit_server
@@ -31,8 +32,9 @@ class AgentList(QWidget):
         agents = [
             (each, settings.agents.get(name, NO_AGENT_SETTINGS)) for name, each in self._link.agents.items()
         ]
-        if agents != self._shown:
-            self._shown = agents
+        shown = [(each.info, each.readiness, each.path, each.problem, own) for each, own in agents]
+        if shown != self._shown:  # not at each report of usage, since new rows lose the focus
+            self._shown = shown
             replace_contents(self._rows, *(self._row(agent, own) for agent, own in agents))
 
     def _row(self, agent: AgentStatus, own: AgentSettings) -> QWidget:
@@ -44,8 +46,9 @@ class AgentList(QWidget):
 
         buttons = [_button("Edit…", name, partial(self._edit, agent.info.id, own, is_new=False))]
         if own.acp or own.like:
-            warning = "Its chats can still be read, but not continued until an agent has that id again."
-            buttons.insert(0, _remove_button(self, self._link, name, setting, warning))
+            buttons.insert(
+                0, _button("Remove…", name, lambda: self._link.do(remove_agent(self, self._link, agent)))
+            )
         elif not own.prefix:
             buttons.insert(0, _button("Choose program…", name, lambda: self._link.do(browse())))
         state = (
@@ -77,10 +80,12 @@ class ServerList(QWidget):
 
     def _row(self, name: str, server: McpServer) -> QWidget:
         edit = _button("Edit…", name, lambda: self._link.do(edit_server(self, self._link, name, server)))
-        remove = _remove_button(
-            self, self._link, name, f"mcp_servers.{name}", "Agents lose it at their next turn."
-        )
+        remove = _button("Remove…", name, lambda: self._link.do(self._remove(name)))
         return _listed(name, server.command or server.url, [remove, edit])
+
+    async def _remove(self, name: str) -> None:
+        if await confirm(self, f"Remove {name}?", "Agents lose it at their next turn.", action="Remove"):
+            await self._link.run(ChangeSetting(f"mcp_servers.{name}", None))
 
 
 def _listed(name: str, state: str, buttons: list[Button]) -> QWidget:
@@ -94,11 +99,3 @@ def _button(text: str, subject: str, act: Callable[[], object]) -> Button:
     button = Button(text, act, style="outline" if text == "Edit…" else "quiet")
     button.setAccessibleName(f"{text.rstrip('…')}: {subject}")
     return button
-
-
-def _remove_button(parent: QWidget, link: Link, name: str, setting: str, warning: str) -> Button:
-    async def remove() -> None:
-        if await confirm(parent, f"Remove {name}?", warning, action="Remove"):
-            await link.run(ChangeSetting(setting, None))
-
-    return _button("Remove…", name, lambda: link.do(remove()))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.host.folders import Folders
 from roost.model.operations.system import ChangeSetting, ReadSettings
-from roost.model.settings import TASKS_AT_ONCE, TEXT_SIZES, Appearance, Settings
+from roost.model.settings import RESERVES, TASKS_AT_ONCE, TEXT_SIZES, Appearance, Settings
 from roost.ui.link import Link
 from roost.ui.pages.about import show_log
 from roost.ui.pages.frame import Header, ScrollingColumn
@@ -106,9 +106,14 @@ class SettingsPage(QWidget):
         self._followers.append(lambda settings: awake.setChecked(settings.keep_awake))
         most = f"From {TASKS_AT_ONCE[0]} to {TASKS_AT_ONCE[-1]}. The others wait in the queue."
         floor = "No new task starts while less memory than this is available. 0 means no limit."
+        reserve = (
+            "The part of each usage window that is kept for your own chats. Queued tasks wait for the reset, "
+            f"or go to another subscription. From {RESERVES[0]} to {RESERVES[-1]}."
+        )
         return [
             _setting("Tasks at once", most, self._number("tasks_at_once", "Tasks at once", "tasks")),
             _setting("Memory floor", floor, self._number("free_memory_mib", "Memory floor", "MiB")),
+            _setting("Reserve", reserve, self._number("reserve_percent", "Reserve", "%")),
             row(awake, STRETCH),
         ]
 
@@ -139,7 +144,7 @@ class SettingsPage(QWidget):
                 self._change(setting, _typed_value(field.text().strip(), setting))
 
         def follow(settings: Settings) -> None:
-            if not field.isModified():
+            if not field.isModified() and field.text() != read(settings):
                 field.setText(read(settings))
 
         field = Field(placeholder, name)

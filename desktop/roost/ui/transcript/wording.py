@@ -108,11 +108,11 @@ def summary(turn: Turn, items: Collection[Item]) -> list[str]:
 
 
 def _tokens(tokens: Tokens) -> str:
-    cached = f" ({_short(tokens.cached)} cached)" if tokens.cached else ""
-    return f"{_short(tokens.input)} tokens in{cached}, {_short(tokens.output)} out"
+    cached = f" ({short_number(tokens.cached)} cached)" if tokens.cached else ""
+    return f"{short_number(tokens.input)} tokens in{cached}, {short_number(tokens.output)} out"
 
 
-def _short(number: int) -> str:
+def short_number(number: int) -> str:
     if number < 1000:
         return str(number)
     return f"{number / 1000:.1f}k" if number < 999_950 else f"{number / 1_000_000:.1f}M"

@@ -28,6 +28,11 @@ class Entry:
     is_unread: bool = False
     is_path: bool = False  # so it is shortened in the middle
 
+    @property
+    def is_live(self) -> bool:
+        """One that has a key but nothing to choose is there to be read, by the keyboard too."""
+        return bool(self.choose or self.key)
+
 
 def paint_entry(
     painter: QPainter, box: QRect, entry: Entry, size: int, *, lit: bool, hover: bool, focus: bool
@@ -58,7 +63,7 @@ def paint_entry(
     text_area = area.adjusted(0, 0, -min(detail_width or 0, area.width() * 2 // 5), 0)
     side = Qt.TextElideMode.ElideMiddle if entry.is_path else Qt.TextElideMode.ElideRight
     text = QFontMetrics(font).elidedText(entry.text, side, text_area.width())
-    area.setLeft(_paint_text(painter, text_area, text, font, "text" if entry.choose else "dim") + 12)
+    area.setLeft(_paint_text(painter, text_area, text, font, "text" if entry.is_live else "dim") + 12)
     _paint_text(painter, area, entry.detail, text_font(12), "dim", Qt.AlignmentFlag.AlignRight)
 
 

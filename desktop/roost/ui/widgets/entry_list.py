@@ -28,8 +28,8 @@ class _Model(QAbstractListModel):
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        can_choose = index.isValid() and self.entries[index.row()].choose
-        return Qt.ItemFlag.ItemIsEnabled if can_choose else Qt.ItemFlag.NoItemFlags
+        is_live = index.isValid() and self.entries[index.row()].is_live
+        return Qt.ItemFlag.ItemIsEnabled if is_live else Qt.ItemFlag.NoItemFlags
 
 
 class _Painter(QStyledItemDelegate):
@@ -88,7 +88,7 @@ class EntryList(QListView):
         self._model.entries = entries
         self._model.endResetModel()
         rows = (
-            at for at, entry in enumerate(entries) if (entry.key == kept_key if kept_key else entry.choose)
+            at for at, entry in enumerate(entries) if (entry.key == kept_key if kept_key else entry.is_live)
         )
         self.setCurrentIndex(self._model.index(next(rows, -1)))
         self.doItemsLayout()
@@ -119,3 +119,18 @@ class EntryList(QListView):
         if index.isValid() and (choose := self.entries[index.row()].choose):
             self.chosen.emit()
             choose()
+
+
+class ShortList(EntryList):
+    """On a page: as tall as its rows, up to a limit, and with none of them lit."""
+
+    row_height = 30
+
+    def __init__(self, name: str, most_rows: int) -> None:
+        super().__init__(name)
+        self.lit_key = ""
+        self._most_rows = most_rows
+
+    def set_entries(self, entries: Sequence[Entry], *, keep_place: bool = False) -> None:
+        self.setFixedHeight(min(len(entries), self._most_rows) * self.row_height)
+        super().set_entries(entries, keep_place=keep_place)

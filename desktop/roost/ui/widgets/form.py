@@ -1,11 +1,10 @@
 """A dialog that is filled in. It stays open while its work is tried, and shows a refusal inside."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Awaitable, Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from roost.host.tasks import LatestTask
 from roost.model.errors import Problem, RoostError
@@ -13,7 +12,16 @@ from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import HEIGHT
 from roost.ui.widgets.dialogs import Dialog, opened
-from roost.ui.widgets.layout import STRETCH, Part, column, holding, replace_contents, row
+from roost.ui.widgets.layout import (
+    STRETCH,
+    Part,
+    column,
+    holding,
+    order_tabs,
+    replace_contents,
+    row,
+    tab_stops,
+)
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.scroller import Scroller
@@ -101,8 +109,7 @@ class FormDialog(Dialog):
     def event(self, event: QEvent) -> bool:
         is_handled = super().event(event)
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and (layout := self.layout()):
-            for earlier, later in pairwise(_tab_stops(layout)):  # Qt's own order is that of creation
-                QWidget.setTabOrder(earlier, later)
+            order_tabs(tab_stops(layout))
         if event.type() == QEvent.Type.Resize:
             self.picker.setGeometry(self.rect())
         return is_handled
@@ -115,14 +122,3 @@ class FormDialog(Dialog):
             if overhang > 0 and self.height() != self._fitted_height:
                 self.move(self.x(), self.y() - overhang - _WINDOW_MARGIN // 2)
             self._fitted_height = self.height()
-
-
-def _tab_stops(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        widget = item.widget()
-        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            yield widget
-            continue
-        holder = widget.widget() if isinstance(widget, QScrollArea) else widget
-        if inner := holder.layout() if holder else item.layout():
-            yield from _tab_stops(inner)

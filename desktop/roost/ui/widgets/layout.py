@@ -1,8 +1,11 @@
 """Layouts written as expressions."""
 
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 Part = QWidget | QLayout | int | None  # a number is a gap; None is a stretch
 Margins = tuple[int, int, int, int]
@@ -42,6 +45,28 @@ def replace_contents(layout: QBoxLayout, *parts: Part) -> None:
             widget.hide()
             widget.deleteLater()
     _add(layout, parts)
+
+
+def order_tabs(stops: Iterable[QWidget]) -> None:
+    """Qt's own order is that of creation."""
+    for earlier, later in pairwise(stops):
+        QWidget.setTabOrder(earlier, later)
+
+
+def tab_stops(layout: QLayout) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        widget = item.widget()
+        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+            continue
+        holder = widget.widget() if isinstance(widget, QScrollArea) else widget
+        if inner := holder.layout() if holder else item.layout():
+            yield from tab_stops(inner)
+        elif holder:  # it places its children itself
+            stops = (
+                each for each in holder.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus
+            )
+            yield from sorted(stops, key=lambda each: (each.y(), each.x()))
 
 
 def _filled(layout: Box, parts: tuple[Part, ...], spacing: int, margins: Margins) -> Box:

@@ -1,0 +1,41 @@
+"""The models that an agent offers now, to read."""
+
+from PySide6.QtWidgets import QWidget
+
+from roost.model.agents import AgentStatus, Offer
+from roost.ui.transcript.rows.lines import chevron
+from roost.ui.transcript.wording import count
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.entry import Entry
+from roost.ui.widgets.entry_list import ShortList
+from roost.ui.widgets.layout import STRETCH, column, row
+
+
+class Catalog(QWidget):
+    def __init__(self, agent: AgentStatus) -> None:
+        super().__init__()
+        self._list = ShortList(f"Models of {agent.info.name}", most_rows=8)
+        self._fold = Button(style="quiet", icon=chevron(False))
+        self._fold.setCheckable(True)
+        self._fold.toggled.connect(self._reveal)
+        self.setLayout(column(row(self._fold, STRETCH), self._list, spacing=2))
+        self._list.hide()
+
+    def follow(self, agent: AgentStatus) -> None:
+        models = agent.probe.models if agent.probe and agent.is_usable else ()
+        self._fold.setText(count(len(models), "model"))
+        self._fold.setAccessibleName(f"{self._fold.text()}: {agent.info.name}")
+        self._list.set_entries([_entry(model) for model in models], keep_place=True)
+        self.setVisible(bool(models))
+
+    def _reveal(self, is_open: bool) -> None:
+        self._fold.icon_name = chevron(is_open)
+        self._list.setVisible(is_open)
+
+
+def _entry(model: Offer) -> Entry:
+    marks = ("default" * model.is_default, "unavailable" * (not model.is_available))
+    detail = (*marks, "no images" * (not model.takes_images), model.resolves_to or model.id)
+    efforts = f"Effort: {', '.join(model.efforts)}" * bool(model.efforts)
+    about = "\n".join(filter(None, (model.description, efforts)))
+    return Entry(model.name, detail=" · ".join(filter(None, detail)), key=model.id, state=about)

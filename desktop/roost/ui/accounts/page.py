@@ -1,0 +1,53 @@
+"""The Agents page."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from roost.model.settings import NO_AGENT_SETTINGS
+from roost.ui.accounts.card import AgentCards
+from roost.ui.accounts.check_button import CheckButton
+from roost.ui.accounts.scorecard import ScorecardCard
+from roost.ui.accounts.sign_in import SHARING
+from roost.ui.accounts.spending import SpendingCard
+from roost.ui.link import Link
+from roost.ui.pages.frame import Header, ScrollingColumn
+from roost.ui.settings.forms import edit_agent
+from roost.ui.theme.fonts import text_font, title_font
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.form import note
+from roost.ui.widgets.layout import STRETCH, column, order_tabs, tab_stops
+from roost.ui.widgets.text import Label
+
+
+class AgentsPage(QWidget):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        self._summary, self._refresh = Label(font=text_font(12), tone="dim"), CheckButton(link, "Refresh")
+        add = Button("Add an ACP agent", self._add, icon="plus")
+        header = Header(Label("Agents", title_font()), self._summary, STRETCH, add, self._refresh)
+        content = ScrollingColumn(
+            column(AgentCards(link), note(SHARING)),
+            ScorecardCard(link),
+            SpendingCard(link),
+            STRETCH,
+            spacing=16,
+        )
+        self._layout = column(header, content, spacing=0)
+        self.setLayout(self._layout)
+        link.agents_changed.connect(self._sum_up)
+        self._sum_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh.check(fully=False)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(tab_stops(self._layout))  # cards and their buttons come and go
+        return super().focusNextPrevChild(forward)
+
+    def _sum_up(self) -> None:
+        ready = sum(agent.is_usable for agent in self._link.agents.values())
+        self._summary.setText(f"{ready or 'None'} of {len(self._link.agents)} can be used")
+
+    def _add(self) -> None:
+        self._link.do(edit_agent(self, self._link, "", NO_AGENT_SETTINGS, is_new=True))

@@ -1,0 +1,28 @@
+"""One question for all the chats that have lost one agent's sign-in."""
+
+from functools import partial
+
+from roost.model.agents import AgentStatus, Readiness
+from roost.model.chats import Chat
+from roost.model.operations.accounts import DismissStall, GoOn
+from roost.ui.accounts.sign_in import FINISH, begin_sign_in, can_begin, under_way
+from roost.ui.link import Link
+from roost.ui.transcript.wording import count
+from roost.ui.widgets.offers import OfferCard, Offers
+
+
+class SignInBanner(OfferCard):
+    def follow(self, link: Link, agent: AgentStatus, chats: list[Chat]) -> None:
+        name, waiting = agent.info.name, count(len(chats), "chat")
+        go_on = "Go on with it" if len(chats) == 1 else f"Go on with all {len(chats):,}"
+        is_ready = agent.readiness is Readiness.READY
+        sign_in = "Sign in again" if is_ready else "Sign in"
+        offers: Offers = {sign_in: partial(begin_sign_in, link, agent)} if can_begin(agent) else {}
+        offers[go_on] = partial(link.do, GoOn(chats[0].id))
+        if agent.sign_in:
+            (said, offers), primary = under_way(link, agent, agent.sign_in), FINISH
+        elif is_ready:
+            said, primary = f"{waiting} stopped for a sign-in. {name} says that it has one now.", go_on
+        else:
+            said, primary = f"{waiting} stopped because {name} is not signed in.", sign_in
+        self.ask(said, "key-round", offers, partial(link.do, DismissStall(chats[0].id)), primary)
