@@ -13,7 +13,8 @@ from roost.model.chats import Chat
 from roost.model.operations.system import ChangeSetting
 from roost.model.settings import TEXT_SIZES, Appearance, Settings
 from roost.ui.chat.actions import ChatAction
-from roost.ui.navigator import CHANGES, CHAT, PROCESSES, SETTINGS, WELCOME
+from roost.ui.landing.projects import clean_up_somewhere, projects_with_worktrees
+from roost.ui.navigator import AGENTS, CHANGES, CHAT, PROCESSES, SETTINGS
 from roost.ui.pages.about import show_about, show_log
 from roost.ui.theme import look
 
@@ -45,7 +46,7 @@ def _file(menu: QMenu, shell: Shell) -> None:
     close = _add(menu, "Close Project…", lambda: navigator.close_project(shell.current.project))
     _enable_when(shell, lambda: shell.current.project in shell.link.projects, resume, close)
     menu.addSeparator()
-    _add(menu, "Agents", partial(navigator.show, WELCOME))
+    _add(menu, "Agents and Usage", partial(navigator.show, AGENTS))
     _add(menu, "Settings", partial(navigator.show, SETTINGS), "Ctrl+,").setMenuRole(
         QAction.MenuRole.PreferencesRole
     )
@@ -127,6 +128,10 @@ def _work(menu: QMenu, shell: Shell) -> None:
         return bool(shell.navigator.page in (CHAT, CHANGES) and chat and applies(chat))
 
     for text, act, applies in shell.actions.by_state():
+        if act == shell.actions.clean_up:  # it is about a project, so it needs no chat
+            clean_up = _add(menu, text, partial(clean_up_somewhere, shell))
+            _enable_when(shell, lambda: bool(projects_with_worktrees(shell.link)), clean_up)
+            continue
         keys = ["Ctrl+Shift+D"] * (act == shell.actions.work.changes)
         _enable_when(
             shell, partial(is_offered, applies), _add(menu, text, partial(_do_to_chat, shell, act), *keys)
@@ -155,6 +160,7 @@ def _enable_when(shell: Shell, condition: Callable[[], bool], *actions: QAction)
 
     shell.navigator.moved.connect(refresh)
     shell.current.changed.connect(refresh)
+    shell.link.chat_changed.connect(refresh)
 
 
 def _shows_a_chat(shell: Shell) -> bool:

@@ -127,9 +127,9 @@ async def test_many_conflicts_keep_their_labels_apart(sandbox, desk):
         files = {"README.md": f"{number}\n"} if number % 2 else dict.fromkeys("abc", f"{number}\n")
         await finished(board, f"Task {number}", f"task/{number}", files)
     commit(sandbox, {"README.md": "main\n"})
-    await board.shows("4 conflicts in README.md", "task/1 and task/7 conflict")
-    assert joined(board, "3 conflicts in a +2") == {"task/0", "task/2", "task/4", "task/6"}
-    assert joined(board, "4 conflicts in README.md") == {"main", "task/1", "task/3", "task/5", "task/7"}
+    await board.shows("conflicts in README.md", "task/1 and task/7 conflict")
+    assert joined(board, "conflicts in a +2 files") == {"task/0", "task/2", "task/4", "task/6"}
+    assert joined(board, "conflicts in README.md") == {"main", "task/1", "task/3", "task/5", "task/7"}
     board.view.fit()
     await photograph(desk, "conflicts-many")
     nodes = board.canvas.nodes
@@ -186,6 +186,21 @@ async def test_one_click_sends_a_failed_landing_to_the_agent_or_shows_the_change
     assert "Two tests failed" in (await desk.link.run(ReadTurns(chat, 1, 2)))[0].turn.prompt.text
     await board.click("Paginate", "Changes")
     assert (desk.shell.navigator.page, desk.chat.id) == (CHANGES, chat)
+
+
+async def test_a_refused_landing_is_not_also_ready(sandbox, desk):
+    board = await Board.open(desk)
+    for number in (1, 2):
+        branch = f"feature/rework-the-cart-again-with-a-long-name-{number}"
+        chat, _ = await finished(board, f"Cart {number}", branch, {f"{number}.py": "cart\n"})
+    await desk.sees("2 ready to land")
+    write(sandbox.project, {"2.py": "mine\n"})
+    await desk.link.run(Land(chat))
+    await until(lambda: not desk.link.chats[chat].is_landing)
+    await desk.link.run(ListConflicts())
+    await until(lambda: buttons(board, "Cart 2") == ["Land"])
+    await desk.sees("1 ready to land · 1 not landed")
+    await photograph(desk, "refused")
 
 
 async def test_a_pull_request_is_followed_only_while_shown_and_unsettled(sandbox, forge, desk):

@@ -86,7 +86,8 @@ async def test_a_landing_is_cancelled_and_then_squashed(sandbox, desk):
         commit(sandbox, {name: name}, folder)
     await desk.send("/land")
     await desk.sees("Its commits land one by one.")
-    await desk.click("Land")
+    await until(lambda: QApplication.focusWidget() is desk.button("Cancel"))
+    desk.press("Ctrl+Return")
     await reaches(desk, LandingStage.CHECKING)
     await desk.click("Cancel landing")
     await desk.click("Land again…")
@@ -117,10 +118,16 @@ async def test_a_worktree_without_a_target_lands_on_a_chosen_branch(sandbox, des
 async def test_one_click_in_the_chat_sends_a_conflict_to_the_agent(sandbox, desk):
     await with_work(desk, {"README.md": "left\n"})
     commit(sandbox, {"README.md": "right\n"})
+    await desk.click("Land")
+    await desk.sees("This work conflicts with main in README.md.")
+    assert "A commit is made of 1 uncommitted file." in desk.text()
+    await desk.photograph("land-conflict")
+    await desk.click("Cancel")
+    await desk.closes_its_dialog()
     await desk.link.run(Land(desk.chat.id))
     await desk.sees("Not landed")
     await desk.photograph("conflict-notice")
-    await desk.click("Send to the agent")
+    await desk.click("Send to agent")
     await desk.settles(turns=2)
     await desk.reads("README.md")
 
@@ -135,7 +142,7 @@ async def test_a_failed_check_shows_its_output_and_goes_to_the_agent(sandbox, de
     await desk.sees("Not landed")
     await desk.sees("4 failed")
     await desk.photograph("check-failed-light")
-    await desk.click("Send to the agent")
+    await desk.click("Send to agent")
     await desk.closes_its_dialog()
     await desk.reads("4 failed")
 
@@ -143,7 +150,11 @@ async def test_a_failed_check_shows_its_output_and_goes_to_the_agent(sandbox, de
 async def test_a_slow_hook_can_be_put_away_and_its_rejection_loses_nothing(sandbox, desk):
     gate = sandbox.root / "gate"
     folder = await with_work(desk)
-    hook(sandbox, "pre-commit", f"{waiting_for(gate)}; echo pages.py: trailing space; exit 1")
+    hook(
+        sandbox,
+        "pre-commit",
+        f"{waiting_for(gate)}; printf '\\033[31mpages.py:\\033[0m trailing space'; exit 1",
+    )
     await from_the_menu(desk, "Commit…")
     message = await desk.fill("Commit message", "Add pages")
     await desk.click("Commit")
@@ -159,6 +170,9 @@ async def test_a_slow_hook_can_be_put_away_and_its_rejection_loses_nothing(sandb
     await desk.click("Commit")
     await desk.closes_its_dialog()
     assert sandbox.git("log", "-1", "--format=%s", folder=folder) == "Add pages\n"
+    made = sandbox.git("rev-parse", "HEAD", folder=folder)
+    await desk.sees(f"Committed 1 file to feature/one as {made[:7]}.")
+    await desk.photograph("committed")
     await desk.send("/commit-files")
     await desk.sees("Nothing to commit")
 
@@ -166,10 +180,12 @@ async def test_a_slow_hook_can_be_put_away_and_its_rejection_loses_nothing(sandb
 async def test_an_update_says_what_happened(sandbox, desk):
     folder = await with_work(desk)
     commit(sandbox, {"news.txt": "news\n"})
+    hook(sandbox, "pre-commit", waiting_for(gate := sandbox.root / "gate"))
     await from_the_menu(desk, "Update from Target")
+    await desk.sees("Updating feature/one")
+    gate.touch()
     await desk.sees("Up to date with main")
-    assert (folder / "news.txt").exists()
-    await desk.click("Close")
+    assert (folder / "news.txt").exists() and "Updating" not in desk.text()
     commit(sandbox, {"README.md": "left\n"}, folder)
     commit(sandbox, {"README.md": "right\n"})
     await from_the_menu(desk, "Update from Target")
@@ -188,6 +204,7 @@ async def test_a_pull_request_is_opened_and_shows_its_checks(sandbox, desk):
     await desk.click("Open it as a draft")
     await desk.photograph("pull-request")
     await desk.click("Push and open")
+    await desk.sees("Pushed feature/one to pull request #1.")
     await desk.sees("Pull request #1 is a draft")
     (request,) = forge.requests
     assert (request["title"], request["body"]) == ("Add pages", "Ten to a page.")

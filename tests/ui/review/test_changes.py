@@ -88,8 +88,8 @@ async def test_the_tree_folds_and_marks_outlast_a_restart_but_not_a_change(desk,
     await desk.open()
     await reviewer.open("Added line 1: changed")
     assert (marks(desk)["shop/webhooks/send.py"], marks(desk)["tests/test_send.py"]) == (
-        "Changed, viewed",
-        "Added",
+        "Changed, possibly yours, viewed",
+        "Added, possibly yours",
     )
 
 

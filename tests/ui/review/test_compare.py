@@ -3,9 +3,12 @@ from PySide6.QtWidgets import QApplication
 from roost.model.operations.chatting import DeleteChat
 from roost.model.worktrees import NewWorktree
 from roost.ui.review.candidate import Candidate
+from roost.ui.widgets.text import Label
 from tests.support.tasks import commit
 from tests.support.waiting import until
 from tests.ui.review.reviewer import RETRYING, SEND, play_turn
+
+LONG = "feature/retry-failed-webhooks-with-a-growing-pause"
 
 
 def diffs(desk):
@@ -17,9 +20,9 @@ async def test_tasks_with_one_prompt_stand_side_by_side(sandbox, repository, scr
     commit(sandbox, {"send.py": SEND})
     await desk.open()
     await play_turn(desk, {"other.py": "x\n"}, title="Something else", worktree=NewWorktree("other"))
-    await play_turn(desk, {"send.py": RETRYING, "notes.md": "Notes\n"}, worktree=NewWorktree("first"))
+    await play_turn(desk, {"send.py": RETRYING, "notes.md": "Notes\n"}, worktree=NewWorktree(f"{LONG}-first"))
     first = desk.chat.id
-    await play_turn(desk, {"send.py": SEND.replace("399", "499")}, worktree=NewWorktree("second"))
+    await play_turn(desk, {"send.py": SEND.replace("399", "499")}, worktree=NewWorktree(f"{LONG}-second"))
     desk.press("Ctrl+Shift+D")
     await desk.click("Compare")
     await until(
@@ -42,6 +45,9 @@ async def test_tasks_with_one_prompt_stand_side_by_side(sandbox, repository, scr
     await desk.sees("This task left the file as it was.")
     await until(lambda: "Added line 1: Notes" in diffs(desk)[0])
     await desk.photograph("compare-narrow")
+    shown = {label.shown for label in desk.visible(Label)}
+    assert {"Model", "Branch", "Changes", "Tokens"} <= shown
+    assert {each.rpartition("-")[2] for each in shown if "…" in each} >= {"first", "second"}
     await desk.click("Land")
     await until(QApplication.activeModalWidget)
     await desk.sees("first")

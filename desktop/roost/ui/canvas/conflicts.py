@@ -39,12 +39,11 @@ def _face(conflicts: list[Conflict], chats: Mapping[str, Chat]) -> Face:
         return " and ".join(filter(None, (*sides, conflict.target))) + f" conflict{in_files(conflict.paths)}"
 
     target = conflicts[0].target
-    opening = (
-        f"{len(conflicts)} conflicts" if conflicts[1:] else "conflict" + f" with {target}" * bool(target)
-    )
+    # Its lines tell how many there are. A number here would be read as so many in the first file.
+    opening = "conflicts" if conflicts[1:] else "conflict" + f" with {target}" * bool(target)
     paths = dict.fromkeys(path for conflict in conflicts for path in conflict.paths)
     names = [path.rpartition("/")[2] for path in paths]
-    title = opening + (f"{in_files(names[:1])} +{len(names) - 1:,}" if names[2:] else in_files(names))
+    title = opening + (f"{in_files(names[:1])} +{len(names) - 1:,} files" if names[2:] else in_files(names))
     more = f"\nand {len(conflicts) - _NAMED_CONFLICTS} more" * (len(conflicts) > _NAMED_CONFLICTS)
     note = "\n".join(map(in_full, conflicts[:_NAMED_CONFLICTS])) + more
     return Face(Shape.FLAG, title, "triangle-alert", "error", note=note)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from roost.model.chats import Access, Activity, Chat, TurnStatus
+from roost.model.operations.accounts import ResumeAtReset
 from roost.model.operations.chatting import StopChat
 from roost.model.operations.landing import CancelLanding
-from roost.model.operations.parallel import RecreateWorktree, RetryTask, WaitFor
+from roost.model.operations.parallel import RetryTask, WaitFor
 from roost.model.operations.system import OpenWorkspace
 from roost.ui.canvas.faces import MORE, Deed
 from roost.ui.canvas.outlook import Outlook
@@ -25,10 +26,14 @@ def deeds_of(outlook: Outlook, link: Link, actions: ChatActions) -> tuple[Deed, 
     if chat.status.is_open:
         deeds.append(Deed("Stop", lambda _: do(StopChat(chat.id)), "S"))
     if lacks_worktree(chat):
-        deeds.append(Deed("Recreate", lambda _: do(RecreateWorktree(chat.id)), "R", is_primary=True))
+        deeds.append(Deed("Recreate", lambda _: do(actions.work.recreate(chat)), "R", is_primary=True))
     elif needs_you(chat):
         text = "Review" if chat.activity is Activity.NEEDS_APPROVAL else "Answer"
         deeds.append(Deed(text, lambda _: actions.navigator.open_chat(chat.id), is_primary=True))
+    elif chat.is_resuming:
+        deeds.append(Deed("Cancel", lambda _: do(ResumeAtReset(chat.id, on=False, alone=True))))
+    elif chat.stall:
+        deeds.append(Deed("Go on…", lambda _: actions.navigator.open_chat(chat.id), is_primary=True))
     elif chat.can_retry:
         is_primary = chat.status is not TurnStatus.INTERRUPTED
         deeds.append(Deed("Retry", lambda _: do(RetryTask(chat.id)), "R", is_primary=is_primary))

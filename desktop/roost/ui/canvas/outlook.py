@@ -60,7 +60,7 @@ class Outlook:
     def is_ready(self) -> bool:
         landing, request = self.chat.landing, self.chat.pull_request
         is_faulted = request and (request.checks_failed or request.review is ReviewState.CHANGES_REQUESTED)
-        is_held = is_faulted or (landing and landing.stage.can_be_mended)
+        is_held = is_faulted or (landing and has_failed(landing))
         is_finished = self.chat.status is TurnStatus.COMPLETED
         return self.can_land and self.is_mergeable and is_finished and not is_held
 

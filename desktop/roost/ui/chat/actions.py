@@ -26,6 +26,7 @@ from roost.model.worktrees import WorktreeState
 from roost.ui.chat.facts import show_info, show_usage
 from roost.ui.chat.past import PastPicker
 from roost.ui.landing.actions import WorkActions
+from roost.ui.landing.wording import has_lost_worktree
 from roost.ui.navigator import Navigator
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.dialogs import ask_paths, ask_text, confirm
@@ -159,14 +160,17 @@ class ChatActions(QObject):
             await self._link.run(RewindChat(chat.id, 0))
 
     async def terminal(self, chat: Chat) -> None:
-        if not chat.choice.agent:
+        if not chat.agent:
             raise RoostError("No agent has answered in this chat yet.")
-        await self._link.run(OpenInTerminal(chat.choice.agent, chat.folder, chat.id))
+        await self._link.run(OpenInTerminal(chat.agent, chat.folder, chat.id))
 
     async def delete(self, chat: Chat) -> None:
         from roost.ui.parallel.removal import delete_chat
 
         await delete_chat(self._window, self._link, chat)
+
+    async def clean_up(self, chat: Chat) -> None:
+        await self.work.clean_up(chat.project)
 
     def resume(self, typed: str = "") -> None:
         PastPicker(self._current, self.navigator, self.picker).open(typed)
@@ -181,12 +185,12 @@ class ChatActions(QObject):
             ("Changes", work.changes, lambda chat: bool(chat.turn_count)),
             ("Compare", work.compare, work.has_peers),
             ("Undo Last Turn…", work.undo, has_checkout),
-            ("Redo Last Undo", work.redo, lambda chat: bool(chat.undos)),
+            ("Redo Last Undo", work.redo, lambda chat: bool(chat.undos) and not has_lost_worktree(chat)),
             ("Commit…", work.commit, has_checkout),
             ("Update from Target", work.update, has_worktree_on_disk),
             ("Land…", work.land, has_worktree_on_disk),
             ("Pull Request…", work.pull_request, has_worktree_on_disk),
-            ("Clean Up Worktrees…", lambda chat: work.clean_up(chat.project), lambda chat: chat.is_landed),
+            ("Clean Up Worktrees…", self.clean_up, lambda chat: chat.is_landed or has_worktree_on_disk(chat)),
             ("Run…", self.run, has_worktree_on_disk),
             ("Open Terminal", self.open_shell, has_worktree_on_disk),
             ("Open Workspace", self.open_workspace, has_worktree_on_disk),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QResizeEvent
 
 from roost.model.chats import Billing, folder_name
+from roost.model.worktrees import WorktreeState
 from roost.ui.agent_words import BILLING
 from roost.ui.chat.actions import ChatActions, has_worktree_on_disk, is_in_git
 from roost.ui.chat.worktree_tools import WorktreeTools
@@ -60,6 +61,8 @@ class ChatHeader(Header):
         worktree, branch = chat and chat.worktree, chat and chat.branch
         target = worktree and worktree.target
         landing = f"lands on {target}" if target else "no branch to land on" if worktree else ""
+        if worktree and worktree.state is WorktreeState.REMOVED:
+            landing = "landed"
         tip = f"{branch}: {landing}\n{folder}" if worktree else folder
         self._place.show_as(branch or folder_name(folder), "git-branch" if branch else "folder", tip)
         self._place.setVisible(is_roomy or not chat or bool(worktree))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat, TurnStatus
 from roost.model.operations.chatting import AlwaysAllow, Ask
-from roost.model.operations.parallel import RecreateWorktree, RetryTask
+from roost.model.operations.parallel import RetryTask
 from roost.model.operations.reading import ReadTurns
 from roost.model.worktrees import WorktreeState
 from roost.ui.chat.standing_fact import Fact
@@ -41,7 +41,7 @@ class StandingNotices(QWidget):
             yield obstacle
         if chat:
             yield from work_facts(chat, self._link, self._work)
-        if agent and not agent.asks_permission and not (chat and chat.bookmark):
+        if agent and not agent.asks_permission and not self._current.is_under_way:
             unasking = "This agent never asks permission: it runs commands and changes files at once."
             yield Fact(unasking, tone="waiting")
         if chat and chat.always_allow:
@@ -53,7 +53,7 @@ class StandingNotices(QWidget):
         """Only the first, so that there is one way forward."""
         do, state = self._link.do, chat.worktree and chat.worktree.state
         retry = partial(do, RetryTask(chat.id))
-        recreate = {"Recreate": partial(do, RecreateWorktree(chat.id))}
+        recreate = {"Recreate": lambda: do(self._work.recreate(chat))}
         if state is WorktreeState.REMOVED:
             removed = "This work has landed and its worktree is removed. To go on, recreate it."
             return Fact(removed, recreate, "circle-check", "dim")
@@ -62,7 +62,7 @@ class StandingNotices(QWidget):
             return Fact(missing, recreate)
         if chat.wait and chat.is_blocked:
             return Fact(chat.wait.text, {"Retry": retry}, "ban", diagnostic=chat.wait.diagnostic)
-        if chat.status is not TurnStatus.FAILED:
+        if chat.status is not TurnStatus.FAILED or chat.stall:  # a stall has its own notice
             return None
         if state is WorktreeState.SETUP_FAILED:
             return Fact(

@@ -1,4 +1,4 @@
-"""One notice above the composer. While it stays equal, its widget stays too."""
+"""One notice, above the composer or the page. While it stays equal, its widget stays too."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -17,6 +17,8 @@ class Fact:
     tone: Token = "error"
     diagnostic: str = ""
 
-    def notice(self) -> Notice:
+    def notice(self, *ending: Button) -> Notice:
         buttons = (Button(text, act) for text, act in self.offers.items())
-        return Notice(Problem(self.message, self.diagnostic), *buttons, icon=self.icon, tone=self.tone)
+        return Notice(
+            Problem(self.message, self.diagnostic), *buttons, *ending, icon=self.icon, tone=self.tone
+        )

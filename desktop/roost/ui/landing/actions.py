@@ -9,6 +9,7 @@ from roost.model.changes import Hunk
 from roost.model.chats import Chat, Prompt
 from roost.model.errors import RoostError
 from roost.model.operations.landing import MendLanding
+from roost.model.operations.parallel import RecreateWorktree
 from roost.model.operations.undoing import Redo
 from roost.ui.link import Link
 from roost.ui.navigator import Navigator
@@ -72,6 +73,9 @@ class WorkActions:
 
         await self._alone(chat.id, partial(pull_request, self._window, self._link, chat))
 
+    async def recreate(self, chat: Chat) -> None:
+        await self._alone(chat.id, partial(self._link.run, RecreateWorktree(chat.id)))
+
     async def clean_up(self, project: str) -> None:
         from roost.ui.landing.clean_up import CleanUp
 
@@ -85,6 +89,7 @@ class WorkActions:
             WorkDialog.bring_back(self._window, subject)
             return
         self._occupied.add(subject)
+        self._link.told.emit(None)  # whatever was last said is about to be out of date
         try:
             await work()
         finally:

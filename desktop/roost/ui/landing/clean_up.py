@@ -19,8 +19,10 @@ from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, replace_contents, row
 from roost.ui.widgets.notice import Notice
-from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.widgets.text import KEEP_ENDS, Label, Paragraph
 from roost.ui.widgets.toggles import Tick
+
+_BRANCH_WIDTH = 300  # up to this, the chat's title gives way first
 
 
 class _Row(QWidget):
@@ -30,6 +32,8 @@ class _Row(QWidget):
         can_go = cleanup.is_landed and not cleanup.refusal
         self.tick = Tick(chat.branch or chat.title, can_go)
         self.tick.setEnabled(can_go)
+        self.tick.cut = KEEP_ENDS
+        self.tick.setMinimumWidth(min(self.tick.sizeHint().width(), _BRANCH_WIDTH))
         state = "landed" if cleanup.is_landed else "not landed"
         self._state = Label(f"{state} · {byte_size(cleanup.size)}", text_font(12), "dim")
         self._state.setMinimumWidth(self._state.sizeHint().width())

@@ -7,9 +7,11 @@ from roost.model.errors import RoostError
 from roost.model.items import ChangeKind
 from roost.model.landing import UncommittedFile
 from roost.model.operations.landing import Commit, PlanCommit
+from roost.ui.chat.standing_fact import Fact
 from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.message import MessageBox
 from roost.ui.link import Link
+from roost.ui.transcript.wording import count
 from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.form import note
 from roost.ui.widgets.text import Paragraph
@@ -40,7 +42,10 @@ async def commit(parent: QWidget, link: Link, chat: Chat) -> None:
     async def make() -> None:
         if not files.ticked:
             raise RoostError("Tick the files to commit.")
-        await link.run(Commit(chat.id, message.required(), files.ticked))
+        paths = files.ticked
+        made = await link.run(Commit(chat.id, message.required(), paths))
+        said = f"Committed {count(len(paths), 'file')} to {plan.branch or 'a detached HEAD'} as {made[:7]}."
+        link.told.emit(Fact(said, icon="circle-check", tone="ok"))
 
     dialog.fill(message, files)
     message.setFocus()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from roost.model.errors import Problem
@@ -27,6 +28,10 @@ class WorkDialog(FormDialog):
         super().__init__(parent, title, link.latest(), action=action, others=others)
         self._link, self._subject, self._working = link, subject, working
         self._is_working = self._is_over = False
+        submit = QShortcut(self)  # wherever the focus is, even on Cancel
+        submit.setKeys([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
+        submit.setAutoRepeat(False)
+        submit.activated.connect(self.action_button.click)
 
     @classmethod
     def bring_back(cls, window: QWidget, subject: str) -> None:

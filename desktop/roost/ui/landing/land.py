@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -9,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.landing import CommitPlan
-from roost.model.operations.landing import Land, PlanCommit
+from roost.model.operations.landing import Land, ListConflicts, PlanCommit
 from roost.model.operations.parallel import ProposeWorktree, ReadCommands
 from roost.model.worktrees import CommandName, ProjectCommand, Worktree
+from roost.ui.canvas.outlook import Outlook
 from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.message import MessageBox
 from roost.ui.landing.progress import LandingProgress
@@ -46,7 +48,11 @@ async def _is_started(parent: QWidget, link: Link, chat: Chat) -> bool:
     )
     needed = [command for command in commands if command.name in _NEEDED]
     form = _LandForm(parent, link, chat, chat.worktree, plan, proposal.bases, needed)
-    return await form.carry_out(form.start)
+    looking = link.do(form.watch_radar())
+    try:
+        return await form.carry_out(form.start)
+    finally:
+        looking.cancel()
 
 
 class _LandForm(WorkDialog):
@@ -66,11 +72,11 @@ class _LandForm(WorkDialog):
         self._targets = Dropdown("Target", self._target_entries, self.picker)
         self._targets.icon_name = "git-branch"
         self._shapes = Segments({False: "Replay", True: "Squash"}, self._shape)
-        self._meaning = note()
+        self._meaning, self._warning = note(), note(tone="waiting")
         self._message = MessageBox("Commit message", plan.message, self.accept, "lands")
         self._message_line = line("Message", self._message)
         self.fill(
-            line("Onto", row(self._targets, STRETCH)),
+            line("Onto", row(self._targets, STRETCH), self._warning),
             line("Commits", self._shapes, self._meaning),
             self._message_line,
             *self._command_lines(),
@@ -88,6 +94,19 @@ class _LandForm(WorkDialog):
         if not await approve(self, self._link, self._chat.project, self._commands):
             raise RoostError("Nothing was landed, since the project's command is not approved.")
         await self._link.run(Land(self._chat.id, self._is_squash, message, self._target))
+
+    async def watch_radar(self) -> None:
+        with suppress(RoostError):  # the landing itself says what is wrong
+            await self._link.run(ListConflicts(self._chat.project))
+            self._warn()
+
+    def _warn(self) -> None:
+        link, chat = self._link, self._chat
+        clashes = Outlook.of(chat, link.conflicts.get(chat.project), link.chats).clashes
+        clash = next((each for each in clashes if each.is_with_target and each.other == self._target), None)
+        if clash:
+            self._warning.setText(f"This work conflicts {clash.in_words}. Update from target first.")
+        self._warning.setVisible(clash is not None)
 
     @property
     def _has_message(self) -> bool:
@@ -113,13 +132,17 @@ class _LandForm(WorkDialog):
     def _aim_at(self, target: str | None) -> None:
         self._target = target
         self._targets.setText(target or "Choose a branch")
+        self._warn()
 
     def _shape(self, is_squash: bool) -> None:
         self._is_squash = is_squash
-        meaning = "All of its work lands as one commit." if is_squash else "Its commits land one by one."
-        if self._plan.files:
-            files = count(len(self._plan.files), "uncommitted file")
-            meaning += f" That includes {files}." if is_squash else f" One more is made of {files}."
+        files = count(len(self._plan.files), "uncommitted file") * bool(self._plan.files)
+        if is_squash:
+            meaning = "All of its work lands as one commit." + f" That includes {files}." * bool(files)
+        elif files:
+            meaning = f"A commit is made of {files}. Any earlier commits land first."
+        else:
+            meaning = "Its commits land one by one."
         self._shapes.light(is_squash)
         self._meaning.setText(meaning)
         self._message_line.setVisible(self._has_message)

@@ -38,7 +38,7 @@ class LandingProgress(LogDialog):
     def __init__(self, parent: QWidget, link: Link, chat: Chat) -> None:
         steps, state = row(spacing=16), column()
         cancel = Button("Cancel landing", lambda: self.do(lambda: link.run(CancelLanding(chat.id))), icon="x")
-        mend = Button("Send to the agent", lambda: self.do(self._send_to_agent), icon="wrench")
+        mend = Button("Send to agent", lambda: self.do(self._send_to_agent), icon="wrench")
         again = Button("Land again…", self._ask_again, icon="refresh-cw")
         super().__init__(parent, link, f"Land {chat.branch}", steps, state, others=(cancel, mend, again))
         self._link, self._chat, self._steps, self._state = link, chat, steps, state
@@ -82,12 +82,15 @@ class LandingProgress(LogDialog):
         if landing.stage in (LandingStage.REFUSED, LandingStage.CANCELLED):
             return []
         reached, signs = _FAILED_AT.get(landing.stage, landing.stage), []
+        ahead = (
+            LandingStage.REPLAYING if reached is LandingStage.QUEUED else reached
+        )  # it commits, then waits
         for stage, name in _STEPS.items():
             if stage is reached:
                 icon = Icon(*landing_sign(landing)[1:], 14)
             elif stage in _COMMANDS and _COMMANDS[stage] not in self._commands:
                 continue
-            elif _ORDER.index(stage) < _ORDER.index(reached):
+            elif _ORDER.index(stage) < _ORDER.index(ahead):
                 icon = Icon("circle-check", "ok", 14)
             else:
                 icon = Icon("circle", "dim", 14)

@@ -1,5 +1,7 @@
 """Pushing a worktree's work as a pull request."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat
@@ -22,12 +24,18 @@ async def pull_request(parent: QWidget, link: Link, chat: Chat) -> None:
         raise RoostError("A pull request needs a worktree, a remote, and GitHub's gh program.")
     pushing = f"Roost commits what is uncommitted and pushes {chat.worktree.branch}."
     request = chat.pull_request
+
+    async def push(wanted: OpenPullRequest) -> None:
+        opened = await link.run(wanted)
+        said = f"Pushed {chat.branch} to pull request #{opened.number}."
+        link.told.emit(replace(pull_request_fact(opened, {}), message=said, icon="circle-check", tone="ok"))
+
     if request and request.state in (PullRequestState.OPEN, PullRequestState.DRAFT):
         dialog = WorkDialog(
             parent, link, chat.id, "Update the pull request", action="Push", working="Pushing…"
         )
         dialog.fill(pull_request_fact(request, {}).notice(), Paragraph(pushing, tone="dim"))
-        await dialog.carry_out(lambda: link.run(OpenPullRequest(chat.id)))
+        await dialog.carry_out(lambda: push(OpenPullRequest(chat.id)))
         return
     dialog = WorkDialog(
         parent, link, chat.id, "Open a pull request", action="Push and open", working="Pushing…"
@@ -44,7 +52,5 @@ async def pull_request(parent: QWidget, link: Link, chat: Chat) -> None:
     )
     title.setFocus()
     await dialog.carry_out(
-        lambda: link.run(
-            OpenPullRequest(chat.id, title.text().strip(), body.editor.text(), draft.isChecked())
-        )
+        lambda: push(OpenPullRequest(chat.id, title.text().strip(), body.editor.text(), draft.isChecked()))
     )

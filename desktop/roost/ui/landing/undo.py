@@ -23,6 +23,7 @@ _POSSIBLY_YOURS = (
     "done it, or you. They stay as they are unless you tick them."
 )
 _BEYOND_REACH = "These stay as they are, since Roost has no record of what they held before:"
+_ONLY_COPIES = "These stay as they are, since they may hold the only copy of something older:"
 
 
 class UndoFiles(QWidget):
@@ -38,8 +39,10 @@ class UndoFiles(QWidget):
         parts: list[QWidget] = [
             each for each, paths in ((self._agents, fates), (self._doubtful, doubtful)) if paths
         ]
-        if plan.beyond_reach:
-            parts += (note(_BEYOND_REACH), CodeCard("Beyond reach", "\n".join(plan.beyond_reach), 3))
+        unrecorded = sorted(set(plan.beyond_reach) - set(plan.only_copies))
+        for why, paths in ((_BEYOND_REACH, unrecorded), (_ONLY_COPIES, plan.only_copies)):
+            if paths:
+                parts += (note(why), CodeCard("Files that stay", "\n".join(paths), 3))
         self.setLayout(column(*parts))
 
     def as_ticked(self, undo: UndoChanges) -> UndoChanges:

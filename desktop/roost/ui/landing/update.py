@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat
 from roost.model.operations.landing import UpdateFromTarget
+from roost.ui.chat.standing_fact import Fact
 from roost.ui.link import Link
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import inform
@@ -11,16 +12,15 @@ from roost.ui.widgets.text import Paragraph
 
 
 async def update(parent: QWidget, link: Link, chat: Chat) -> None:
-    conflicts = await link.run(UpdateFromTarget(chat.id))
     target = chat.worktree and chat.worktree.target
-    if conflicts:
+    link.told.emit(Fact(f"Updating {chat.branch} from its target…", icon="loader-circle", tone="link"))
+    if conflicts := await link.run(UpdateFromTarget(chat.id)):
+        link.told.emit(None)
         said = Paragraph(
             "The merge is begun, and the agent has been asked to resolve these files:", tone="dim"
         )
         files = CodeCard("Conflicts", "\n".join(conflicts), most_lines=8)
         await inform(parent, f"This work conflicts with {target}", said, files, width=520)
     else:
-        said = Paragraph(
-            f"{chat.branch} now has every commit of {target}, and its own work is committed.", tone="dim"
-        )
-        await inform(parent, f"Up to date with {target}", said)
+        news = f"Up to date with {target}. The work of {chat.branch} is committed."
+        link.told.emit(Fact(news, icon="circle-check", tone="ok"))

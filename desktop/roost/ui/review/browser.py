@@ -20,9 +20,10 @@ from roost.ui.pages.frame import Header
 from roost.ui.review.comments import CommentBar, comment_on
 from roost.ui.review.file_bar import BAR_HEIGHT, OPEN, SPLIT, UNDO_FILE, VIEWED, WHOLE, Command, FileBar
 from roost.ui.review.file_tree import FileTree, in_order
-from roost.ui.review.header import can_undo
+from roost.ui.review.file_undo import FileUndo
 from roost.ui.review.overlays import Overlays, line_of
 from roost.ui.review.pane import DiffPane
+from roost.ui.review.undone import NOTHING, Undone, undone_files
 from roost.ui.review.watch import ChangesWatch
 from roost.ui.review.wording import one_line, size_of
 from roost.ui.theme.fonts import text_font
@@ -42,13 +43,15 @@ class Browser(QWidget):
     ) -> None:
         super().__init__()
         self.tree, self.pane = FileTree(), DiffPane("Diff", link, tasks, offers_comments=True)
-        self._link, self._watch, self._work, self._comments = link, watch, actions.work, bar
+        self._link, self._watch, self._comments = link, watch, bar
         self._files: dict[str, ChangedFile] = {}
+        self._undone: dict[str, Undone] = {}
         self._path = ""
         self._sought: Comment | None = None
+        self._overlays = Overlays(view := self.pane.view, bar.card_for)
+        self._undo = FileUndo(link, watch, actions.work, self.pane, self._overlays)
         self._commands = self._list_commands()
         self._bar = FileBar(self._commands, self._entries, actions.picker)
-        self._overlays = Overlays(view := self.pane.view, bar.card_for)
         self._size, self._progress = Label(font=text_font(12)), Label(font=text_font(12), tone="dim")
         summary = Header(self._size, STRETCH, self._progress)
         summary.setFixedHeight(BAR_HEIGHT)
@@ -63,7 +66,7 @@ class Browser(QWidget):
         for command in self._commands.values():
             shortcut = QShortcut(QKeySequence(command.key), self)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            shortcut.activated.connect(lambda command=command: command.applies() and command.act())
+            shortcut.activated.connect(lambda command=command: command.attempt())
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(
             lambda at: self._menu().popup(view.viewport().mapToGlobal(at))
@@ -72,7 +75,7 @@ class Browser(QWidget):
         view.lines_picked.connect(self._comment)
         self.tree.picked.connect(self._go_to)
         self.pane.loaded.connect(self._reach_sought)
-        self._overlays.hunk_undone.connect(self._undo)
+        self.pane.loaded.connect(self._bar.show_buttons)
         bar.changed.connect(self._show_comments)
         bar.sought.connect(self._seek)
 
@@ -84,7 +87,7 @@ class Browser(QWidget):
             )
             unviewed = (path for path, file in files.items() if not file.is_viewed)
             self._path = next(each for each in (*later, *unviewed, *files) if each in files)
-        self._files = files
+        self._files, self._undone = files, undone_files(self._watch)
         self._size.setText(size_of(changes) if changes else "")
         self._progress.setText(f"{sum(file.is_viewed for file in files.values()):,} viewed")
         self._show_tree()
@@ -103,19 +106,14 @@ class Browser(QWidget):
     def _list_commands(self) -> dict[str, Command]:
         pane, view = self.pane, self.pane.view
 
-        def has_lines() -> bool:
-            return view.sheet.row_count > 0
-
         def has_both() -> bool:
             return "" != self._file.old_blob != self._file.new_blob != "" and not self._file.is_binary
 
         return {
             "Comment": Command("C", self._comment, lambda: bool(view.sheet.selected())),
             OPEN: Command("O", self._open, lambda: bool(self._file.new_blob)),
-            "Undo hunk": Command(
-                "U", lambda: self._undo(self._index), lambda: has_lines() and self._can_undo_hunks
-            ),
-            UNDO_FILE: Command("Shift+U", self._undo, lambda: can_undo(self._watch)),
+            "Undo hunk": self._undo.of_hunk,
+            UNDO_FILE: self._undo.of_file,
             VIEWED: Command("V", self._toggle_viewed, is_on=lambda: self._file.is_viewed),
             SPLIT: Command("S", self._toggle_split, has_both, lambda: pane.is_split),
             WHOLE: Command("W", self._toggle_whole, has_both, lambda: pane.is_whole),
@@ -125,25 +123,12 @@ class Browser(QWidget):
             "Previous file": Command("K", partial(self._step, -1)),
         }
 
-    @property
-    def _index(self) -> int:
-        return self.pane.view.sheet.any_index(self.pane.view.sheet.selection.caret.row)
-
-    @property
-    def _can_undo_hunks(self) -> bool:
-        """Where the file came or went, its one hunk is the file."""
-        return (
-            can_undo(self._watch)
-            and bool(self._file.old_blob and self._file.new_blob)
-            and not self.pane.is_whole
-        )
-
     def _go_to(self, path: str) -> None:
         self._path = path
         self.tree.light(path)
         self.pane.show_file(self._watch.id, self._file)
-        self._bar.show_file(self._file)
-        self._overlays.offer_undo(self._can_undo_hunks)
+        self._undo.follow(self._file, undone := self._undone.get(path, NOTHING))
+        self._bar.show_file(self._file, undone.in_words)
 
     def _step(self, step: int) -> None:
         paths = list(self._files)
@@ -173,15 +158,10 @@ class Browser(QWidget):
     def _open(self) -> None:
         assert self._watch.changes
         sheet = self.pane.view.sheet
-        line = sheet.patch.number(self._index, is_old=False) if sheet.row_count else 1
+        line = sheet.patch.number(sheet.current, is_old=False) if sheet.row_count else 1
         self._link.do(
             OpenInEditor(self._watch.id, str(PurePath(self._watch.changes.checkout, self._path)), line)
         )
-
-    def _undo(self, index: int | None = None) -> None:
-        if chat := self._watch.chat:
-            hunk = None if index is None else self.pane.view.sheet.patch.hunk(index)
-            self._link.do(self._work.undo(chat, self._watch.number, self._path, hunk))
 
     def _comment(self) -> None:
         if comment := comment_on(self.pane.view.sheet, self._watch.id):
@@ -192,7 +172,9 @@ class Browser(QWidget):
         self._show_tree()
 
     def _show_tree(self) -> None:
-        self.tree.show_files(self._files, dict(Counter(each.path for each in self._comments.comments)))
+        self.tree.show_files(
+            self._files, dict(Counter(each.path for each in self._comments.comments)), self._undone
+        )
 
     def _seek(self, comment: Comment) -> None:
         if comment.path not in self._files or self._files[comment.path].is_binary:

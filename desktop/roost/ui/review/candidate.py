@@ -19,7 +19,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeView
 from roost.ui.widgets.layout import STRETCH, column, row
-from roost.ui.widgets.text import Icon, Label
+from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, plain_tip
 
 _UNREPORTED = "not reported"
 _REPLY_LINES = 4
@@ -43,7 +43,10 @@ class Candidate(Card):
         grid.setVerticalSpacing(4)
         grid.setColumnStretch(2, 1)
         for line, (name, value) in enumerate(self._facts.items()):
-            grid.addWidget(Label(name, text_font(12), "dim"), line, 0)
+            label = Label(name, text_font(12), "dim")
+            label.setMinimumWidth(label.sizeHint().width())
+            value.cut = KEEP_ENDS
+            grid.addWidget(label, line, 0)
             grid.addWidget(value, line, 1)
         self._reply = CodeView("Final reply", _REPLY_LINES, text_font(13))
         self._reply.setFixedHeight(
@@ -89,7 +92,7 @@ class Candidate(Card):
         chat, outcome, changes = self.watch.chat, self._outcome, self.watch.changes
         if not chat:
             return
-        agent, tokens = self._link.agents.get(chat.choice.agent or ""), outcome.tokens
+        agent, tokens = self._link.agents.get(chat.next_agent or ""), outcome.tokens
         sign = Sign("Landed", "git-merge", "ok") if chat.is_landed else chat_sign(chat)
         self._agent.setText(outcome.agent_name or (agent.info.name if agent else "No agent yet"))
         self._sign.show_as(sign.icon, sign.tone)
@@ -102,6 +105,7 @@ class Candidate(Card):
             "Tokens": f"{tokens.input:,} in, {tokens.output:,} out" if tokens else _UNREPORTED,
         }.items():
             self._facts[name].setText(value)
+            self._facts[name].setToolTip(plain_tip(value))
         self._agent.setMinimumWidth(min(self._agent.sizeHint().width(), 100))
         self._land.setVisible(has_worktree_on_disk(chat))
         self.setAccessibleName(self._agent.text())

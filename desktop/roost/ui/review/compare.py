@@ -20,7 +20,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import STRETCH, column, holding, row
-from roost.ui.widgets.text import Label
+from roost.ui.widgets.text import KEEP_ENDS, Label
 
 if TYPE_CHECKING:
     from roost.ui.shell import Shell
@@ -39,7 +39,7 @@ class ComparePage(QWidget):
         self._paths: dict[str, int] = {}  # how many changed each
         self._prompt = Label(font=text_font(12), tone="dim")
         self._file = Dropdown("File", self._entries, shell.picker)
-        self._file.icon_name = "file-diff"
+        self._file.icon_name, self._file.cut = "file-diff", KEEP_ENDS
         self._file.setMaximumWidth(320)
         back = Button(on_click=self._leave, style="quiet", icon="arrow-left", tip="Back to the chat")
         title = Label("Compare", title_font())

@@ -36,6 +36,10 @@ class Command(NamedTuple):
     act: Callable[[], object]
     applies: Callable[[], bool] = lambda: True
     is_on: Callable[[], bool] | None = None
+    otherwise: Callable[[], object] = lambda: None
+
+    def attempt(self) -> None:
+        (self.act if self.applies() else self.otherwise)()
 
 
 class FileBar(Header):
@@ -60,19 +64,19 @@ class FileBar(Header):
             button.setCheckable(commands[text].is_on is not None)
             button.setToolTip(plain_tip(f"{text} ({commands[text].key})"))
 
-    def show_file(self, file: ChangedFile) -> None:
+    def show_file(self, file: ChangedFile, undone: str) -> None:
         folder, _, name = one_line(file.path).rpartition("/")
         self._name.icon_name = sign_of(file).icon
         self._name.setText(name)
         self._name.setMinimumWidth(min(self._name.sizeHint().width(), 170))
-        self._facts.setText(
-            " · ".join(
-                filter(None, [folder, sign_of(file).word.lower() * (not file.old_path), *facts_of(file)])
-            )
-        )
+        facts = [undone, folder, sign_of(file).word.lower() * (not file.old_path), *facts_of(file)]
+        self._facts.setText(" · ".join(filter(None, facts)))
         self._facts.setToolTip(plain_tip(self._facts.text()))
         self._yours.setVisible(file.is_possibly_yours)
         self._buttons[VIEWED].icon_name = "square-check" if file.is_viewed else "square"
+        self.show_buttons()
+
+    def show_buttons(self) -> None:
         for text, button in self._buttons.items():
             command = self._commands[text]
             button.setVisible(command.applies())

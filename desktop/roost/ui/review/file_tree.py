@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from roost.model.changes import ChangedFile
+from roost.ui.review.undone import NOTHING, Undone
 from roost.ui.review.wording import facts_of, one_line, sign_of
 from roost.ui.theme import look
 from roost.ui.theme.colors import Token
@@ -40,12 +41,15 @@ class FileTree(EntryList):
         self.depths: dict[str, int] = {}
         self.files: dict[str, ChangedFile] = {}
         self.comments: Mapping[str, int] = {}
+        self.undone: Mapping[str, Undone] = {}
         self._folded: set[str] = set()
         self.setItemDelegate(_Painter(self))
 
-    def show_files(self, files: Mapping[str, ChangedFile], comments: Mapping[str, int]) -> None:
-        if (files, comments) != (self.files, self.comments):
-            self.files, self.comments = dict(files), comments
+    def show_files(
+        self, files: Mapping[str, ChangedFile], comments: Mapping[str, int], undone: Mapping[str, Undone]
+    ) -> None:
+        if (files, comments, undone) != (self.files, self.comments, self.undone):
+            self.files, self.comments, self.undone = dict(files), comments, undone
             self._rebuild()
 
     def light(self, path: str) -> None:
@@ -100,6 +104,7 @@ class FileTree(EntryList):
         word, icon, tone = sign_of(file)
         states = [word, *facts_of(file), "possibly yours" * file.is_possibly_yours, "viewed" * file.is_viewed]
         states.append(count(self.comments[file.path], "comment") if file.path in self.comments else "")
+        states.append(self.undone.get(file.path, NOTHING).in_words)
         detail = (
             "binary"
             if file.is_binary
@@ -151,6 +156,8 @@ class _Painter(QStyledItemDelegate):
             (f"+{file.added:,}", "ok", file.added),
         ]
         painter.setFont(text_font(11))
+        if self._tree.undone.get(file.path, NOTHING).is_whole:
+            counts = [("undone", "dim", True)]
         for text, tone, is_there in counts:
             if is_there:
                 painter.setPen(look.color(tone))
@@ -158,6 +165,7 @@ class _Painter(QStyledItemDelegate):
                 area.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(text) - 5, 0)
         icons: list[tuple[str, Token, bool]] = [
             ("message-square", "link", file.path in self._tree.comments),
+            ("undo-2", "waiting", file.path in self._tree.undone),
             ("hand", "waiting", file.is_possibly_yours),
         ]
         for icon, tone, is_there in icons:

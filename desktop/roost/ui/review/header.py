@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 
-from roost.model.changes import Undo
 from roost.model.operations.landing import CanOpenPullRequest
 from roost.ui.chat.actions import ChatAction, ChatActions, has_worktree_on_disk, is_in_git
 from roost.ui.link import Link
 from roost.ui.pages.frame import Header
+from roost.ui.review.undone import can_undo
 from roost.ui.review.watch import ChangesWatch
 from roost.ui.review.wording import one_line
 from roost.ui.theme.fonts import text_font, title_font
@@ -23,18 +23,6 @@ from roost.ui.widgets.text import Label
 _ROOMY = 700
 _SPACIOUS = 1000
 _WHOLE = "Whole chat"
-
-
-def undo_of(watch: ChangesWatch) -> Undo | None:
-    """The one that undid the turn in view."""
-    undos = reversed(watch.chat.undos if watch.chat else ())
-    return next((undo for undo in undos if watch.turn and watch.turn.id in undo.whole_turns), None)
-
-
-def can_undo(watch: ChangesWatch) -> bool:
-    chat, turn = watch.chat, watch.turn
-    is_there = chat and (not chat.worktree or has_worktree_on_disk(chat))
-    return bool(is_there and turn and not turn.is_running and not undo_of(watch))
 
 
 class ChangesHeader(Header):
@@ -110,7 +98,7 @@ class ChangesHeader(Header):
         is_worktree = has_worktree_on_disk(chat)
         main = land if is_worktree else commit
         for button, is_offered in (
-            (undo, can_undo(watch) and bool(watch.changes and watch.changes.files)),
+            (undo, can_undo(watch)),
             (compare, self._actions.work.has_peers(chat)),
             (update, is_worktree),
             (pull_request, is_worktree and self._has_pull_requests),

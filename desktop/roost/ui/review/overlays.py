@@ -80,7 +80,8 @@ class Overlays(QObject):
             thread.setGeometry(sheet.gutter, top, width, height)
         first = max(table.rowAt(0), 0)
         rows = range(first, min(first + area.height() // sheet.row_height + 2, sheet.row_count))
-        self._headers = [row for row in rows if self._can_undo and sheet.is_header(row)]
+        headers = (row for row in rows if self._can_undo and sheet.is_header(row))
+        self._headers = [row for row in headers if not table.undone.covers(sheet.patch, sheet.any_index(row))]
         while len(self._buttons) < len(self._headers):
             self._buttons.append(self._undo_button(len(self._buttons)))
         for button, row in zip(self._buttons, self._headers, strict=False):

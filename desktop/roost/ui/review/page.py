@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -11,14 +12,15 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from roost.host.tasks import Tasks
 from roost.model.errors import Problem, RoostError
+from roost.ui.chat.work_facts import recent_undo, undo_fact
 from roost.ui.review.browser import Browser
 from roost.ui.review.comments import CommentBar
-from roost.ui.review.header import ChangesHeader, undo_of
+from roost.ui.review.header import ChangesHeader
 from roost.ui.review.placeholder import Placeholder
+from roost.ui.review.undone import undos_of
 from roost.ui.review.watch import ChangesWatch
 from roost.ui.review.wording import one_line
 from roost.ui.transcript.wording import Sign
-from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import column, holding, replace_contents
 from roost.ui.widgets.notice import Notice
 
@@ -68,6 +70,7 @@ class ChangesPage(QWidget):
 
     def _follow(self, number: int | None) -> None:
         chat = self._shell.current.require().id
+        self._shell.link.told.emit(None)  # it was about other changes
         self._comments.follow(chat)
         self.watch.follow(chat, number)
         self._header.ask_about_pull_requests()
@@ -95,15 +98,18 @@ class ChangesPage(QWidget):
         self._comments.offer_keys(shown is self.browser)
 
     def _show_notes(self) -> None:
-        chat, undo, changes = self.watch.chat, undo_of(self.watch), self.watch.changes
+        chat, changes = self.watch.chat, self.watch.changes
+        is_of_a_turn = self.watch.number is not None
+        undo = next(reversed(undos_of(self.watch)), None) if is_of_a_turn or not chat else recent_undo(chat)
         left_out = changes.left_out if changes else ()
-        if (undo, left_out) == self._noted:
+        if (noted := (undo, left_out, is_of_a_turn, chat and chat.worktree)) == self._noted:
             return
-        self._noted, notes = (undo, left_out), []
+        self._noted, notes = noted, []
         if chat and undo:
-            redo = Button("Redo", lambda: self._shell.link.do(self._shell.actions.work.redo(chat, undo.id)))
-            said = Problem("This turn has been undone. These were its changes.")
-            notes.append(Notice(said, redo, icon="undo-2", tone="dim"))
+            fact = undo_fact(chat, undo, self._shell.link, self._shell.actions.work)
+            if is_of_a_turn and not undo.part:
+                fact = replace(fact, message="This turn has been undone. These were its changes.")
+            notes.append(fact.notice())
         if left_out:
             names, has_more = [one_line(path) for path in left_out], len(left_out) > _NAMED_FILES
             named = ", ".join(names[:_NAMED_FILES]) + " and more" * has_more

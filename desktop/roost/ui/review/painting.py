@@ -15,6 +15,7 @@ _TONES: dict[str, Token] = {ADDED: "ok", REMOVED: "error"}
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 _NEWLINE_WIDTH = 5
+_UNDONE_OPACITY = 0.55
 _BUTTON_ROOM = 110  # at the end of a hunk's header
 
 
@@ -27,15 +28,26 @@ def sides(sheet: Sheet, box: QRect) -> dict[bool, QRect]:
 
 
 def paint_row(
-    painter: QPainter, sheet: Sheet, row: int, box: QRect, offset: int, *, focus: bool, offer: bool | None
+    painter: QPainter,
+    sheet: Sheet,
+    row: int,
+    box: QRect,
+    offset: int,
+    *,
+    undone: bool,
+    focus: bool,
+    offer: bool | None,
 ) -> int:
     """`offer` is the side on which to offer a comment. Gives how far its text overflows."""
     painter.setFont(sheet.font)
     overflow, halves = 0, sides(sheet, box)
     if sheet.is_header(row):
         _paint_header(painter, sheet, sheet.any_index(row), box)
+        if undone:
+            _paint_undone(painter, box)
         halves = {False: box}
     else:
+        painter.setOpacity(_UNDONE_OPACITY if undone and look.is_decorated else 1)
         for is_old, half in halves.items():
             if (index := sheet.index(row, is_old)) is None:
                 painter.fillRect(half, look.color("text", 0.03 * look.is_decorated))
@@ -51,6 +63,7 @@ def paint_row(
         if sheet.is_split:
             painter.fillRect(halves[True].right() + 1, box.top(), 1, box.height(), look.color("line"))
     if focus:
+        painter.setOpacity(1)
         painter.setPen(look.color("link", 0.7 if look.is_decorated else 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(halves.get(sheet.selection.is_old, box).toRectF().adjusted(0.5, 0.5, -0.5, -0.5))
@@ -68,6 +81,12 @@ def _paint_header(painter: QPainter, sheet: Sheet, index: int, box: QRect) -> No
     painter.drawText(
         area, _LEFT, painter.fontMetrics().elidedText(said, Qt.TextElideMode.ElideRight, area.width())
     )
+
+
+def _paint_undone(painter: QPainter, box: QRect) -> None:
+    painter.setFont(text_font(12))
+    painter.setPen(look.color("waiting"))
+    painter.drawText(box.adjusted(0, 0, -14, 0), _RIGHT, "Undone")
 
 
 def _paint_gutter(painter: QPainter, sheet: Sheet, index: int, box: QRect, is_old: bool) -> None:

@@ -71,6 +71,11 @@ class Sheet:
     def any_index(self, row: int) -> int:
         return next(at for at in (self.index(row), *self.patch.cells(row, self.is_split)) if at is not None)
 
+    @property
+    def current(self) -> int:
+        """The index of the line that the keyboard is in."""
+        return self.any_index(self.selection.caret.row)
+
     def is_header(self, row: int) -> bool:
         return self.patch.marks[self.any_index(row)] == HEADER
 

@@ -9,6 +9,7 @@ from roost.host.tasks import Tasks
 from roost.ui.review.painting import paint_row
 from roost.ui.review.patch import REMOVED, Patch
 from roost.ui.review.sheet import Selection, Sheet, Spot
+from roost.ui.review.undone import NOTHING
 from roost.ui.theme import look
 from roost.ui.transcript.text.syntax import Syntax
 from roost.ui.widgets.entry_list import Index
@@ -38,6 +39,7 @@ class _Painter(QStyledItemDelegate):
         painter.save()
         overflow = paint_row(
             *(painter, table.sheet, row, box, across.value()),
+            undone=table.undone.covers(table.sheet.patch, table.sheet.any_index(row)),
             focus=table.hasFocus() and row == table.sheet.selection.caret.row,
             offer=table.offer[1] if table.offer and table.offer[0] == row else None,
         )
@@ -52,6 +54,7 @@ class DiffTable(QTableView):
     def __init__(self, name: str, tasks: Tasks) -> None:
         super().__init__()
         self.offer: tuple[int, bool] | None = None  # the row and the side where a click would comment
+        self.undone = NOTHING
         self.across = QScrollBar(Qt.Orientation.Horizontal)  # the table's own would move the line numbers too
         self.across.setMaximum(0)
         self.across.setSingleStep(40)

@@ -111,7 +111,7 @@ class Pager:
         before, self.chat = self.chat, chat
         if chat.turn_count < before.turn_count:
             self._forget_from(chat.turn_count)
-        if chat.undos != before.undos:
+        if (chat.undos, chat.worktree) != (before.undos, before.worktree):
             for loaded in self.turns:
                 loaded.is_outdated |= loaded.turn.step is not None
             self._on_change()
