@@ -101,9 +101,13 @@ async def test_a_read_only_chat_denies_it_without_asking(sandbox, real_agent, ro
 async def test_ordinary_work_in_a_worktree_is_not_flagged(sandbox, real_agent, roost):
     chat = await worktree_chat(roost)
     commit = f"git -c user.name=T -c user.email=t@example.invalid commit -qm 'As in {sandbox.project}'"
+    committing = Run(f"git add . && {commit}")
+    if real_agent.id == "codex":  # its sandbox keeps .git read-only, and it retries only a quick failure
+        escalated = {"sandbox_permissions": "require_escalated", "justification": "To commit"}
+        committing = Call("exec_command", {"cmd": committing.command, "login": False, **escalated})
     real_agent.model.script(
         [Run('mkdir a b && touch a/x "$TMPDIR/scratch" 2>/dev/null')],
-        [Run(f"git add . && {commit}")],
+        [committing],
         [Say("Done.")],
     )
     assert await flagged_in(roost, await roost.ask("work", chat=chat.id, approve=Approve.ALL)) == []
