@@ -1,7 +1,13 @@
+import asyncio
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from roost.model import limits
 from tests.support.agents.steps import Run, Say
+from tests.support.landing import Gate, hook
 from tests.support.tasks import commit, write
+from tests.support.waiting import until
 
 
 def works(cli, agent, command, *options):
@@ -41,6 +47,47 @@ def test_a_change_that_no_action_names_needs_a_confirmation(sandbox, repository,
     assert (repository / "generated").exists() and not (repository / "named").exists()
     cli("undo", chat, "--yes")
     assert sandbox.git("status", "--porcelain") == ""
+
+
+def test_keeping_mine_never_undoes_half_of_a_move(repository, claude, cli):
+    write(repository, {"notes": "my thesis\n"})
+    cli("trust", ".")
+    chat = works(cli, claude, "cp notes copy && git clean -fq notes; touch made other")["chat"]
+    assert cli.json("undo", chat, "--file", "./made")["deleted"] == ["made"]
+    write(repository, {"made": "mine\n"})
+    assert "Nothing was redone" in cli("undo", chat, "--redo", status=1).stderr
+    (repository / "made").unlink()
+    done = cli.json("undo", chat, "--keep-mine")
+    assert (done["deleted"], done["kept"]) == (["other"], ["notes", "copy"])
+    assert "copy may hold the only copy" in cli("undo", chat, "--keep-mine", status=1).stderr
+    assert (repository / "copy").read_text() == "my thesis\n"
+
+
+def test_changes_names_what_checkpoints_leave_out(repository, claude, cli):
+    (repository / "big").touch()
+    os.truncate(repository / "big", limits.CHECKPOINT_FILE_BYTES + 1)
+    cli("trust", ".")
+    chat = works(cli, claude, "rm big")["chat"]
+    for options in ((), ("--turn", "1")):
+        said = cli("changes", chat, "--json", *options)
+        assert said.stdout == "[]\n" and "not listed:\n  big\n" in said.stderr
+
+
+def test_a_landing_tells_a_hooks_words_and_can_be_cancelled(sandbox, repository, claude, cli):
+    cli("trust", ".")
+    chat = works(cli, claude, "touch made", "--worktree")["chat"]
+    hook(sandbox, "pre-commit", "echo line too long; exit 1")
+    assert "line too long" in cli.json("land", chat, status=1)["diagnostic"]
+    gate = Gate(sandbox)
+    hook(sandbox, "pre-commit", gate.command)
+    with ThreadPoolExecutor() as pool:
+        landing = pool.submit(cli.json, "land", chat, status=1)
+        try:
+            asyncio.run(until(gate.arrivals))
+            cli("cancel", chat)
+        finally:
+            gate.open()
+        assert landing.result()["status"] == "cancelled" and not (repository / "made").exists()
 
 
 def test_one_of_two_conflicting_chats_lands_and_the_other_is_mended(sandbox, repository, claude, cli):

@@ -72,6 +72,9 @@ async def test_a_removed_worktree_keeps_its_chat_and_can_be_recreated(sandbox, r
     await land(job, squash=True)
     await approve(roost, teardown="echo still in use; exit 1")
     assert "\nstill in use" in await refused("teardown command failed")
+    await approve(roost, teardown="touch stray")
+    await refused(r"`teardown` command left something behind.*stray")
+    (job.folder / "stray").unlink()
     teardown = f'echo $ROOST_PORT > "{record}"; touch teardown.log'
     declare(sandbox, teardown=teardown)
     await refused("not been approved")

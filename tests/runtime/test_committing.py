@@ -138,7 +138,6 @@ async def test_markers_are_never_committed_and_the_merge_is_concluded_without_th
     commit(sandbox, {"é f": "theirs\r\n", "manual": "<<<<<<< HEAD\nis what a conflict looks like\n"})
     assert await roost.run(UpdateFromTarget(job.id)) == ("é f",)
     await job.reaches(lambda chat: chat.status == "completed" and chat.turn_count == 2)
-    assert (await roost.run(PlanCommit(job.id))).message.startswith("Merge main into")
     await refused("é f")
     write(job.folder, {"é f": "ours\r\n=======\r\ntheirs\r\n"})
     await refused("é f")

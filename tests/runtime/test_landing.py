@@ -233,6 +233,7 @@ async def test_hooks_signing_and_identity_apply(sandbox, roost):
     before = everything(sandbox)
     hook(sandbox, "pre-commit", "echo line too long; exit 1")
     assert "line too long" in await refused("hook rejected")
+    sandbox.git("add", "--all", folder=job.folder)
     sandbox.git("commit", "-qnm", "Work", folder=job.folder)
     hook(sandbox, "commit-msg", "exit 1")
     await refused("hook rejected", squash=True)

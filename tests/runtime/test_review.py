@@ -97,8 +97,12 @@ async def test_only_what_no_action_explains_is_possibly_yours(repository, claude
     write(repository, {"mine.txt": "typed\n"})
     await roost.run(AnswerDecision(decision.id, Answer(allow=True)))
     await roost.ended(asked)
-    files = (await roost.run(ReadChanges(asked.chat, 0))).files
-    assert {file.path: file.is_possibly_yours for file in files} == {"agents.txt": False, "mine.txt": True}
+    for number in (0, None):
+        files = (await roost.run(ReadChanges(asked.chat, number))).files
+        assert {file.path: file.is_possibly_yours for file in files} == {
+            "agents.txt": False,
+            "mine.txt": True,
+        }
     outcome = await roost.run(ReadOutcome(asked.chat))
     assert (outcome.agent_name, outcome.reply) == ("Claude Code", "Done.")
     assert outcome.tokens.output > 0 < outcome.seconds

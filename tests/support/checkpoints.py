@@ -4,8 +4,14 @@ import os
 import shutil
 from pathlib import Path
 
+import pytest
+
+from roost.model.changes import Step
+from roost.model.errors import RoostError
 from roost.workspace.checkpoints import objects
 from roost.workspace.checkpoints.recording import Recording
+from roost.workspace.checkpoints.restoring import record, restore
+from roost.workspace.checkpoints.reversal import Selection, reversal_of
 from roost.workspace.git import Git
 
 ODD_NAMES = ("two\nlines", "-rf", "*.[ch]", ":(top)x", 'a "b"\t\\c ', "é/ü.txt", os.fsdecode(b"caf\xe9"))
@@ -62,3 +68,26 @@ class Folder:
             objects.LINK: lambda content: ("->", os.fsdecode(content)),
         }
         return {path: forms[each.mode](blobs[each.blob]) for path, each in versions.items()}
+
+
+class Work(Folder):
+    async def turn(self, change):
+        before = await self.take()
+        change() if callable(change) else put(self.git.folder, change)
+        return Step(before, await self.take())
+
+    async def plan(self, *steps, **selection):
+        self.now = await self.take()
+        return await reversal_of(self.git, steps, self.now, Selection(**selection))
+
+    async def undo(self, *steps, **selection):
+        reversal = await self.plan(*steps, **selection)
+        self.last = await record(self.git, "chat", self.now, reversal)
+        await restore(self.git, reversal)
+        return reversal.plan
+
+    async def refuses(self, words, *steps, **selection):
+        files = files_in(self.git.folder)
+        with pytest.raises(RoostError, match=words):
+            await self.undo(*steps, **selection)
+        assert files_in(self.git.folder) == files

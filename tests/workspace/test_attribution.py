@@ -63,6 +63,14 @@ def judge(repository, plain):
         ("cd .. && mv src lib", ("lib/old", "src/old")),
         ("echo unnamed | xargs touch; git add .", ()),
         ("seq 5 > numbers", ()),
+        ("mkdir -p docs && git mv ../README.md docs/", ("README.md", "src/docs/README.md")),
+        ("cp -r ../src ../lib && rm o*", ("lib/old", "src/old")),
+        ("mv old new && echo -n more >> new; ln -s new link", ("src/link", "src/new", "src/old")),
+        (r"""sh -c "printf '%s=%d\n' a 1 b 2" > /dev/null; (cd ..; : > README.md)""", ("README.md",)),
+        (r"printf '%s=%d%%\n' a 1 b 2 | tee -a old", ("src/old",)),
+        (r"sh -c 'sed -i -e /^t[wx]o$/d -e 1s/.*/1/ ../README.md'", ("README.md",)),
+        (r"sed -i 's|e|(\.)|g; s/^t/+/' ../README.md", ("README.md",)),
+        (r"sed -i 's/\(o\)*l/\1/' old", ()),
     ],
 )
 async def test_a_command_explains_what_its_text_shows(sandbox, repository, judge, command, accounted):
@@ -73,6 +81,32 @@ async def test_a_command_explains_what_its_text_shows(sandbox, repository, judge
         return [action(ActionKind.COMMAND, Detail(command))]
 
     assert await judge(work, repository / "src") == accounted
+
+
+@pytest.mark.parametrize(
+    ("before", "command", "after"),
+    [
+        ("sed -i 's/a - b/b - a/' m.py", "sed -i 's/Z = 1/Z = 2/' m.py", ""),
+        ("sed -i 's/X = True/X = False/; s/Y = False/Y = True/' m.py", "echo Z = 3 >> m.py", ""),
+        ("sed -i 's/^Z/\t&/' m.py", "echo '# x' >> m.py", ""),
+        ("sed -i 2,3d m.py", "echo more >> m.py", ""),
+        (": > m.py", "echo more >> m.py", ""),
+        ("chmod +x m.py", "echo more >> m.py", ""),
+        ("", "sed -i s/1/2/ m.py", "rm m.py"),
+        ("mkdir docs; cp m.py docs; touch docs/empty; ln -s ../m.py docs/link", "mkdir -p docs", ""),
+    ],
+)
+async def test_a_command_does_not_explain_the_users_change(
+    sandbox, repository, judge, before, command, after
+):
+    write(repository, {"m.py": "return a - b\nX = True\nY = False\nZ = 1\n"})
+
+    def work():
+        for script in (before, command, after):
+            subprocess.run(["sh", "-c", script], cwd=repository, env=sandbox.environment, check=True)
+        return [action(ActionKind.COMMAND, Detail(command))]
+
+    assert await judge(work) == ()
 
 
 async def test_a_file_that_changed_after_its_command_is_not_explained(repository, judge):

@@ -36,10 +36,13 @@ async def test_a_commit_that_cannot_be_made_says_why_and_keeps_the_work(repo, ma
     async def fails(cause):
         with pytest.raises(RoostError, match=cause) as caught:
             await commit_all(made.git, "Work")
+        assert made("show", ":a.txt") == "only staged" and "?? new" in made("status", "--short")
         assert (made / "a.txt").read_text() == "work" and made("rev-list", "--count", "HEAD") == "1"
         return caught.value.problem.diagnostic
 
-    made.write({"a.txt": "work"})
+    made.write({"a.txt": "only staged"})
+    made("add", "a.txt")
+    made.write({"a.txt": "work", "new": ""})
     repo("config", "commit.gpgSign", "true")
     repo("config", "gpg.program", "false")
     await fails("could not sign")

@@ -31,12 +31,12 @@ async def test_each_commit_lands_once_and_nothing_conflicts_falsely(repo, seed):
         [*dice.choices(["work", "target", "update", "land"], [3, 2, 1, 3], k=24), "land"]
     ):
         if deed == "update":
-            assert await merge_target(made.git, target, "fix/vat") == []
+            assert await merge_target(made.git, target, made.worktree) == []
         elif deed != "land":
             edit(*((made, 0) if deed == "work" else (repo, 6)), f"edit-{number}")
         else:
             work, tip = made("rev-parse", "HEAD"), await target.tip()
-            standing = await standing_of(made.git, work, tip)
+            standing = await standing_of(made.git, made.worktree, work, tip)
             result = await replay(made.git, standing, "Squash", squash=dice.random() < 0.4)
             assert await standing.has_landed(made.git) == (result is None)
             if result:

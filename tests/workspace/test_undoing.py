@@ -8,37 +8,13 @@ from dataclasses import replace
 import pytest
 
 from roost.model import limits
-from roost.model.changes import Hunk, Step
+from roost.model.changes import Hunk
 from roost.model.errors import RoostError
-from roost.workspace.checkpoints.restoring import record, restore
-from roost.workspace.checkpoints.reversal import Selection, reversal_of
-from tests.support.checkpoints import ODD_NAMES, Folder, files_in, put
+from roost.workspace.checkpoints.restoring import restore
+from tests.support.checkpoints import ODD_NAMES, Work, files_in, put
 from tests.support.tasks import commit
 
 LINES = b"".join(b"line %d\r\n" % number for number in range(1, 31))
-
-
-class Work(Folder):
-    async def turn(self, change):
-        before = await self.take()
-        change() if callable(change) else put(self.git.folder, change)
-        return Step(before, await self.take())
-
-    async def plan(self, *steps, **selection):
-        self.now = await self.take()
-        return await reversal_of(self.git, steps, self.now, Selection(**selection))
-
-    async def undo(self, *steps, **selection):
-        reversal = await self.plan(*steps, **selection)
-        self.last = await record(self.git, "chat", self.now, reversal)
-        await restore(self.git, reversal)
-        return reversal.plan
-
-    async def refuses(self, words, *steps, **selection):
-        files = files_in(self.git.folder)
-        with pytest.raises(RoostError, match=words):
-            await self.undo(*steps, **selection)
-        assert files_in(self.git.folder) == files
 
 
 @pytest.fixture
@@ -99,7 +75,7 @@ async def test_a_later_edit_is_kept_where_it_merges(repository, work):
 )
 async def test_a_later_edit_that_does_not_merge_refuses_the_whole(repository, work, was, became, mine):
     put(repository, {"z.txt": was})
-    step = await work.turn({"z.txt": became, "a.txt": b"a"})
+    step = await work.turn({"z.txt": became, "a.txt": b"made"})
     put(repository, {"z.txt": mine})
     await work.refuses("later changes to z.txt", step)
     assert (await work.undo(step, kept=["z.txt"])).deleted == ("a.txt",)

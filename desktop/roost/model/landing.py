@@ -40,6 +40,7 @@ class Landing:
     problem: Problem | None = None
     conflicts: tuple[str, ...] = ()
     commit: str | None = None  # the target's new tip
+    onto: str | None = None  # and its old one
 
 
 class PullRequestState(StrEnum):

@@ -43,7 +43,7 @@ async def is_landed(parts: Parts, worktree: Worktree) -> bool:
         if any(each.state is PullRequestState.MERGED and each.head == work for each in requests):
             return True
         tip = worktree.target and await tip_of(git, HEADS + worktree.target)
-        if not tip or not await (await standing_of(git, work, tip)).has_landed(git):
+        if not tip or not await (await standing_of(git, worktree, work, tip)).has_landed(git):
             return False
         # The target also has all the work of a branch on which none was done.
         visited = await git.maybe("rev-list", "--walk-reflogs", HEADS + worktree.branch, "--") or ""

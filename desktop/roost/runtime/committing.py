@@ -20,7 +20,6 @@ from roost.runtime.parts import Parts
 from roost.workspace.branches import current_branch
 from roost.workspace.commits import commit_all
 from roost.workspace.git import Git, shown
-from roost.workspace.own_merge import own_merge
 from roost.workspace.picked_commits import commit_picked, uncommitted
 from roost.workspace.status import status_of
 from roost.workspace.updating import merge_target, unresolved
@@ -35,7 +34,7 @@ class Committing:
     async def _plan(self, plan: PlanCommit) -> CommitPlan:
         chat = await self._present(plan.chat)
         git = Git(self._parts.launcher, await self._parts.writers.locate(chat))
-        message = await own_merge(git) or first_line(chat.title, SUBJECT_LENGTH)
+        message = first_line(chat.title, SUBJECT_LENGTH)
         kinds = {shown(name): kind for name, kind in (await uncommitted(git, await status_of(git))).items()}
         own = await only_changed_by(self._parts, chat, git, kinds)
         files = tuple(UncommittedFile(name, kind, name in own) for name, kind in kinds.items())
@@ -99,7 +98,7 @@ class Committing:
             git = Git(parts.launcher, checkout)
             if not (conflicts := await unresolved(git)):
                 await commit_all(git, first_line(chat.title, SUBJECT_LENGTH))
-                conflicts = await merge_target(git, target, worktree.branch)
+                conflicts = await merge_target(git, target, worktree)
             yield target.name, [shown(name) for name in conflicts]
 
     async def _present(self, chat_id: str) -> Chat:
@@ -122,6 +121,7 @@ def _about_conflicts(target: str, paths: Sequence[str]) -> str:
         f"A merge of {target} into your branch has stopped at these files, named from the checkout's top:\n\n"
         f"{names}\n\n"
         "Edit each so that it keeps what both sides meant, and remove every marker. HEAD is your side. "
-        "A file without markers is binary, or was deleted or moved on one side: leave it as it should be. "
+        "A file without markers is binary, or was deleted or moved on one side: replace or delete it, "
+        "or `git add` it if it is right as it stands. "
         "Do not commit or abort the merge. Roost concludes it."
     )

@@ -122,7 +122,11 @@ class Deletion:
         if not worktree.is_gone and worktree.state is not WorktreeState.PLANNED:
             check_confirmed(await plan_removal(git, worktree), confirmed)
             if await tear_down(parts, chat, worktree):
-                confirmed = await plan_removal(git, worktree)  # with its own logs and caches
+                try:
+                    confirmed = await plan_removal(git, worktree)  # with its own logs and caches
+                except RoostError as error:
+                    message = f"The `teardown` command left something behind, so the worktree stays. {error}"
+                    raise RoostError(message, error.problem.diagnostic) from error
         await remove(git, worktree, confirmed)
         parts.chats.set_worktree_state(worktree, state)
         with suppress(RoostError, OSError):  # the next landing makes it anew

@@ -1,7 +1,9 @@
 """Checking a landing's result in its repository's scratch worktree."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
@@ -11,7 +13,9 @@ from roost.runtime.output_log import OutputLog
 from roost.runtime.parts import Parts
 from roost.runtime.project_commands import CommandFailed, approved_command, commands_in, tear_down
 from roost.workspace.git import Git
+from roost.workspace.project_file import unknown_keys
 from roost.workspace.scratch import Scratch
+from roost.workspace.status import listed
 
 
 class CheckFailed(RoostError):
@@ -21,6 +25,8 @@ class CheckFailed(RoostError):
 async def check_result(
     parts: Parts, chat: Chat, commit: str, log: OutputLog, enter: Callable[[LandingStage], None]
 ) -> None:
+    if unknown := await asyncio.to_thread(unknown_keys, Path(chat.home)):
+        log.tell(f"The project's .roost.toml has keys that Roost does not know: {listed(unknown)}.")
     if not (check := await approved_command(parts, chat, CommandName.CHECK)):
         log.tell("Nothing is checked, because the project's .roost.toml has no `check` command.")
         return

@@ -124,7 +124,9 @@ class LandingRun:
             self.log.tell(
                 f"{'Squashing' if self.state.squash else 'Replaying'} on {target.name} at {tip[:10]}."
             )
-            standing = await landed.standing_of(self._git, work, tip)
+            standing = await landed.standing_of(self._git, self.worktree, work, tip)
+            for commit in standing.withdrawn:
+                self.log.tell(f"Leaving out {commit[:10]}, which was removed from {target.name}.")
             if not (result := await replay(self._git, standing, message, squash=self.state.squash)):
                 raise nothing_to_land(target)
             await target.check_way(tip, result)  # again later, but a check may take long
@@ -137,7 +139,7 @@ class LandingRun:
 
     async def _move(self, work: str, tip: str, result: str) -> bool:
         target = self._target
-        self._enter(LandingStage.MOVING, commit=result)
+        self._enter(LandingStage.MOVING, commit=result, onto=tip)
         await self._parts.journal.commit()
         await landed.write_receipt(
             target.git, work, result, f"Merge {target.name} into {self.worktree.branch}"
@@ -157,7 +159,7 @@ class LandingRun:
         except (RoostError, OSError) as error:
             self.log.tell(f"The worktree was not brought up to date. {shown(str(error))}")
         self.log.tell(f"Landed on {self._target.name} as {result[:10]}.")
-        self._end(LandingStage.LANDED, None, commit=result)
+        self._end(LandingStage.LANDED, None, commit=result, onto=self.state.onto)
         if self.is_overtaken:
             self._parts.chats.update(self.chat.id, landing=None)
 

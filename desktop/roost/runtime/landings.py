@@ -12,7 +12,7 @@ from roost.model.errors import Problem, RoostError
 from roost.model.events import ChatRemoved, Event
 from roost.model.landing import Landing, LandingStage
 from roost.model.operations.landing import CancelLanding, Land, ReadLandingLog
-from roost.model.worktrees import CommandName
+from roost.model.worktrees import CommandName, Worktree
 from roost.runtime.handlers import handles
 from roost.runtime.handoff import present_folder
 from roost.runtime.handover import SUBJECT_LENGTH
@@ -70,7 +70,7 @@ class Landings:
         target = target_of(parts, worktree, (land.target or "").strip() or worktree.target)
         async with parts.worktrees.holding(chat.id) as worktree:  # it may be on its way out
             refuse_if_missing(worktree, chat.id)
-            await self._check(chat, Git(parts.launcher, worktree.path), target)
+            await self._check(chat, replace(worktree, target=target.name), target)
             repository = await shared_folder(target.git)
             worktree = replace(idle_worktree(parts, chat.id), target=target.name)
             for each in parts.chats.sharing(worktree):
@@ -100,8 +100,8 @@ class Landings:
         entry = self._latest.get(self._parts.chats[read.chat].id)
         return entry.run.log.text if entry else ""
 
-    async def _check(self, chat: Chat, git: Git, target: Target) -> None:
-        tip = await target.tip()
+    async def _check(self, chat: Chat, worktree: Worktree, target: Target) -> None:
+        git, tip = Git(self._parts.launcher, worktree.path), await target.tip()
         if await current_branch(git) == target.name:
             raise RoostError(f"The worktree has switched to {target.name}, which is its target.")
         for name in (CommandName.CHECK, CommandName.SETUP):
@@ -109,7 +109,7 @@ class Landings:
         await target.idle_checkout()
         status, is_merging = await committable(git)
         if not status.is_dirty and not is_merging:
-            standing = await standing_of(git, await commit_named(git, "HEAD"), tip)
+            standing = await standing_of(git, worktree, await commit_named(git, "HEAD"), tip)
             if await standing.has_landed(git):
                 raise nothing_to_land(target)
 

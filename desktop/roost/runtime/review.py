@@ -1,6 +1,7 @@
 """Reading what a chat has changed."""
 
 import asyncio
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,12 +16,13 @@ from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.summary import final_reply
 from roost.store import queries
-from roost.workspace.branches import HEADS
 from roost.workspace.checkouts import checkout_of, existing_folder, is_git_data
 from roost.workspace.checkpoints.comparing import compare
 from roost.workspace.checkpoints.objects import both
-from roost.workspace.diffs import changed_files, changed_paths, diff_of, fork_point
+from roost.workspace.checkpoints.own_share import own_share
+from roost.workspace.diffs import changed_files, changed_paths, diff_of
 from roost.workspace.git import Git, shown
+from roost.workspace.landed import fork_point
 from roost.workspace.worktrees import is_present
 
 
@@ -36,6 +38,9 @@ class Review:
             return _nothing("This folder is not in a Git repository, so Roost keeps no record of its files.")
         if read.number is None:
             changes = await self._unlanded(chat, git, read) or await self._of_all_turns(chat, git, read)
+            changes = await _annotated(
+                git, changes, [turn.step for turn in await self._turns(chat) if turn.step]
+            )
         else:
             changes = await self._of_turn(chat, git, read.number, read)
         viewed = await self._parts.store.run(queries.viewed, chat.id)
@@ -78,7 +83,7 @@ class Review:
         return Outcome(
             last[0].turn.agent_name if last else "",
             sum(times) if times else None,
-            await store.run(queries.tokens, chat.id),
+            next((each.tokens for each in await store.run(queries.spending, chat.id)), None),
             final_reply(last[0]) if last else "",
         )
 
@@ -91,21 +96,13 @@ class Review:
         if not (step := turn.step) or not (step.after or turn.status.is_open):
             return _nothing("Roost has no record of the files that this turn changed.")
         end = step.after or await self._parts.checkpoints.now(git.folder)
-        changes = await _between(git, step.before, end, read)
-        if not step.after:
-            return changes
-        accounted = set(step.accounted)
-        files = (
-            file if _paths(file) <= accounted else replace(file, is_possibly_yours=True)
-            for file in changes.files
-        )
-        return replace(changes, files=tuple(files))
+        return await _annotated(git, await _between(git, step.before, end, read), [step])
 
     async def _unlanded(self, chat: Chat, git: Git, read: ReadChanges) -> Changes | None:
         worktree = chat.worktree
         if not worktree or chat.is_landed or git.folder != Path(worktree.path):
             return None
-        before = await fork_point(git, HEADS + worktree.target if worktree.target else worktree.base)
+        before = await fork_point(git, worktree)
         if not before:
             return None
         after = await self._parts.checkpoints.as_committed(git.folder)
@@ -129,7 +126,13 @@ class Review:
         else:
             end = await self._parts.checkpoints.now(git.folder)
         pairs = [(step.before.tree, (step.after or end).tree) for _, step in turns]
-        changes, own = await both(_between(git, turns[0][1].before, end, read), changed_paths(git, pairs))
+        start, own = turns[0][1].before, set(await changed_paths(git, pairs))
+        if chat.worktree:
+            last = chat.landing
+            landing = (last.onto, last.commit) if last and last.onto and last.commit else None
+            trees = await own_share(git, pairs, end.tree, own, landing)
+            start, end = replace(start, tree=trees[0]), replace(end, tree=trees[1])
+        changes = await _between(git, start, end, read)
         return replace(changes, files=tuple(file for file in changes.files if _paths(file) & own))
 
     async def _turns(self, chat: Chat, only: int | None = None) -> list[Turn]:
@@ -157,6 +160,18 @@ async def _between(git: Git, before: Checkpoint, after: Checkpoint, read: ReadCh
     unknown = set(map(shown, comparison.unknown))
     known = tuple(file for file in files if _paths(file) - unknown)
     return Changes(before.tree, after.tree, known, tuple(sorted(unknown.union(after.left_out))))
+
+
+async def _annotated(git: Git, changes: Changes, steps: list[Step]) -> Changes:
+    """With what is possibly the user's in any of these steps, and what their checkpoints left out."""
+    pairs = [(step.before.tree, step.after.tree) for step in steps if step.after and step.files]
+    doubted = await changed_paths(git, pairs) - Counter(path for step in steps for path in step.accounted)
+    files = tuple(
+        replace(file, is_possibly_yours=any(doubted[each] for each in _paths(file))) for file in changes.files
+    )
+    named = {path for step in steps for end in (step.before, step.after) if end for path in end.left_out}
+    left_out = named.difference(file.path for file in files).union(changes.left_out)
+    return replace(changes, files=files, left_out=tuple(sorted(left_out)))
 
 
 def _last_recorded(chat: Chat, turns: list[tuple[Turn, Step]]) -> Checkpoint:

@@ -71,7 +71,7 @@ class Sweep:
         async def stand(tree: Worktree) -> Trial | None:
             if not (work := self._works[tree.path]):
                 return None
-            return await self._trials.standing(work, tips.get(tree.target))
+            return await self._trials.standing(tree, work, tips.get(tree.target))
 
         found = zip(trees, await self._each(map(stand, trees.values())), strict=True)
         live = {chat: standing for chat, standing in found if standing and not standing.is_landed}

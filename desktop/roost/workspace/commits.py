@@ -1,13 +1,17 @@
 """Committing a worktree's work, and merging commits without a checkout."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 
 from roost.model.errors import RoostError
 from roost.workspace.branches import tip_of
-from roost.workspace.git import Git, shown
-from roost.workspace.own_merge import own_merge, with_markers
+from roost.workspace.git import Git, fed, shown
+from roost.workspace.index_backup import index_restored_on_failure
+from roost.workspace.own_merge import gaining_own_markers, own_merge, unsettled
+from roost.workspace.records import copied_into
 from roost.workspace.status import Status, listed, status_of, under_way
 
+UNSTAGEABLE = "Git could not stage the changes."
 STAND_IN = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -28,10 +32,36 @@ async def commit_all(git: Git, message: str) -> str | None:
     if not status.is_dirty and not is_merging:
         return None
     await check_commit(git, status.untracked)
-    await git.must("Git could not stage the changes.", "add", "--all", "--sparse")
-    if not is_merging and not await has_staged(git):
-        return None
-    return await commit_index(git, message)
+    async with index_restored_on_failure(git):
+        await git.must(UNSTAGEABLE, "add", "--all", "--sparse")
+        await _unstage_copies(git)
+        if not is_merging:
+            if not await has_staged(git):
+                return None
+            await _refuse_own_markers(git)
+        return await commit_index(git, message)
+
+
+async def _unstage_copies(git: Git) -> None:
+    """A turn may have rewritten the rules that ignored them."""
+    if copies := await asyncio.to_thread(copied_into, git.folder):
+        asking = ("diff", "--cached", "-z", "--name-only", "--no-renames", "--diff-filter=A")
+        if added := copies.intersection((await git.must(UNSTAGEABLE, *asking)).names):
+            await git.must(UNSTAGEABLE, "update-index", "--force-remove", "-z", "--stdin", feed=fed(added))
+
+
+async def _refuse_own_markers(git: Git) -> None:
+    staged = (await git.must(UNSTAGEABLE, "write-tree")).text
+    if (head := await tip_of(git, "HEAD")) and (marked := await gaining_own_markers(git, head, staged)):
+        raise _unresolved(marked)
+
+
+def _unresolved(paths: Sequence[str]) -> RoostError:
+    return RoostError(
+        f"Nothing was committed, because of unresolved conflicts in {listed(paths)}. Remove every marker. "
+        "A file that has none is settled by changing or deleting it, or by `git add` to take it as it is.",
+        shown("\n".join(paths)),
+    )
 
 
 async def committable(git: Git) -> tuple[Status, bool]:
@@ -40,8 +70,8 @@ async def committable(git: Git) -> tuple[Status, bool]:
     if operation and not (operation == "merge" and await own_merge(git)):
         raise RoostError(f"Nothing was committed, because a {operation} is in progress.")
     status = await status_of(git)
-    if unresolved := await with_markers(git, status) if operation else status.conflicted:
-        raise RoostError(f"Nothing was committed, because of unresolved conflicts in {listed(unresolved)}.")
+    if unresolved := await unsettled(git, status) if operation else status.conflicted:
+        raise _unresolved(unresolved)
     return status, bool(operation)
 
 
@@ -124,6 +154,12 @@ async def commit_named(git: Git, name: str) -> str:
     if tip := await tip_of(git, name):
         return tip
     raise RoostError(f"There is no commit named {name}.")
+
+
+async def heads_of(git: Git) -> tuple[str, ...]:
+    """The parents of the checkout's next commit."""
+    asking = ("rev-list", "--no-walk=unsorted", "--ignore-missing", "HEAD", "MERGE_HEAD", "--")
+    return tuple((await git.must(f"Git cannot read {git.folder}.", *asking)).text.split())
 
 
 async def signs(git: Git) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from roost.model.errors import RoostError
 from roost.workspace.git import Git, fed
-from roost.workspace.records import Records, to_the_end
+from roost.workspace.records import Records, record_of, to_the_end
 from roost.workspace.status import listed
 
 
@@ -47,6 +47,8 @@ async def copy_ignored(
         async with records.lock:
             await to_the_end(asyncio.to_thread(_exclude, records.git_folder, exposed))
         keep(await ignored_among(made, wanted), "the base's rules would let it be committed")
+    if record := await asyncio.to_thread(record_of, made.folder):
+        await asyncio.to_thread(record.note_copies, wanted)
     present = tracked | wanted
     copied = await to_the_end(_those(wanted, lambda name: _copy(source.folder, made.folder, name, present)))
     keep(copied, "not a readable file")

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from roost.model import limits
@@ -28,18 +29,11 @@ async def changed_files(git: Git, before: str, after: str, is_counted: bool = Tr
     return await asyncio.to_thread(_files, said.output.decode(errors="replace"))
 
 
-async def changed_paths(git: Git, pairs: Iterable[tuple[str, str]]) -> set[str]:
-    """Those that differ in any of these pairs of trees."""
+async def changed_paths(git: Git, pairs: Iterable[tuple[str, str]]) -> Counter[str]:
+    """In how many of these pairs of trees each differs."""
     feed = "".join(f"{before} {after}\n" for before, after in pairs).encode()
     said = await git.must(_failure(git), *_LISTING, "--no-renames", "--stdin", feed=feed)
-    return set(said.output.decode(errors="replace").split("\0")[1::2])
-
-
-async def fork_point(git: Git, target: str) -> str | None:
-    """The tree that a checkout's own work starts from. A merge under way counts as made."""
-    asking = ("merge-base", "--end-of-options", target, "HEAD")
-    commit = await git.maybe(*asking, "MERGE_HEAD") or await git.maybe(*asking)
-    return commit and await git.maybe("rev-parse", f"{commit}^{{tree}}")
+    return Counter(said.output.decode(errors="replace").split("\0")[1::2])
 
 
 async def diff_of(git: Git, file: ChangedFile, *, is_whole: bool = False) -> FileDiff:

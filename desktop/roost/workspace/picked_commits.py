@@ -8,31 +8,42 @@ from contextlib import suppress
 from roost.model.errors import RoostError
 from roost.model.items import ChangeKind
 from roost.workspace.branches import tip_of
-from roost.workspace.commits import check_commit, commit_all, commit_index, committable, has_staged
+from roost.workspace.commits import (
+    UNSTAGEABLE,
+    check_commit,
+    commit_all,
+    commit_index,
+    committable,
+    has_staged,
+)
 from roost.workspace.differences import ABSENT, differences, private_index
 from roost.workspace.git import Git, fed, shown
 from roost.workspace.obstacles import check_unlocked
-from roost.workspace.own_merge import git_folder_of
-from roost.workspace.records import to_the_end
+from roost.workspace.own_merge import as_merged, git_folder_of, own_merge
+from roost.workspace.records import copied_into, to_the_end
 from roost.workspace.status import Status, listed
-
-_FAILURE = "Git could not stage the changes."
 
 
 async def uncommitted(git: Git, status: Status) -> dict[str, ChangeKind]:
-    """What committing each file as it is on the disk would do."""
+    """What committing each file as it is on the disk would do, without what a merge brought along."""
     compared = {each.path: each for each in await differences(git, await last_commit(git), None)}
     kinds = {}
     for each in (compared[name] for name in status.changed if name in compared):
         kind = ChangeKind.ADD if each.old_mode == ABSENT else ChangeKind.UPDATE
         kinds[each.path] = ChangeKind.DELETE if each.mode == ABSENT else kind
     kinds |= {name: ChangeKind.UPDATE if name in kinds else ChangeKind.ADD for name in status.untracked}
+    copies = await asyncio.to_thread(copied_into, git.folder)
+    kinds = {name: kind for name, kind in kinds.items() if not (kind is ChangeKind.ADD and name in copies)}
+    if await own_merge(git) and (merged := await as_merged(git)):
+        own = {*status.untracked, *(each.path for each in await differences(git, merged, None))}
+        kinds = {name: kind for name, kind in kinds.items() if name in own}
+        kinds |= {name: kinds.get(name, ChangeKind.UPDATE) for name in status.conflicted}
     return dict(sorted(kinds.items()))
 
 
 async def last_commit(git: Git) -> str:
     """Or the empty tree, before the first one."""
-    return await tip_of(git, "HEAD") or (await git.must(_FAILURE, "mktree")).text
+    return await tip_of(git, "HEAD") or (await git.must(UNSTAGEABLE, "mktree")).text
 
 
 async def commit_picked(git: Git, message: str, paths: Collection[str]) -> str | None:
@@ -63,11 +74,11 @@ async def _stage(git: Git, head: str, picked: Mapping[str, ChangeKind], index: M
     """It starts from a copy, so that hooks find the sparse marks and need not read every file."""
     with suppress(FileNotFoundError):
         await asyncio.to_thread(shutil.copy2, await git_folder_of(git) / "index", index["GIT_INDEX_FILE"])
-    await git.must(_FAILURE, "read-tree", "--reset", "-i", "--no-recurse-submodules", head, add=index)
+    await git.must(UNSTAGEABLE, "read-tree", "--reset", "-i", "--no-recurse-submodules", head, add=index)
     gone = [name for name, kind in picked.items() if kind is ChangeKind.DELETE]
     present = [name for name, kind in picked.items() if kind is not ChangeKind.DELETE]
     for options, names in ((["--force-remove"], gone), (["--add", "--replace"], present)):
-        await git.must(_FAILURE, "update-index", *options, "-z", "--stdin", feed=fed(names), add=index)
+        await git.must(UNSTAGEABLE, "update-index", *options, "-z", "--stdin", feed=fed(names), add=index)
 
 
 async def _catch_up(git: Git, before: str, picked: Collection[str]) -> None:
@@ -75,9 +86,9 @@ async def _catch_up(git: Git, before: str, picked: Collection[str]) -> None:
     if (commit := await last_commit(git)) == before:
         return
     command = ("diff-index", "--cached", "-z", "--no-renames", "--name-only", "--ignore-submodules=none")
-    staged = set((await git.must(_FAILURE, *command, before, "--")).names).difference(picked)
+    staged = set((await git.must(UNSTAGEABLE, *command, before, "--")).names).difference(picked)
     await check_unlocked(git, "The commit was made, but its files could not be staged")
     changes = (each for each in await differences(git, before, commit) if each.path not in staged)
     lines = fed(f"{each.mode} {each.blob}\t{each.path}" for each in changes)
-    await git.must(_FAILURE, "update-index", "-z", "--index-info", feed=lines)
+    await git.must(UNSTAGEABLE, "update-index", "-z", "--index-info", feed=lines)
     await git.run("update-index", "-q", "--refresh")

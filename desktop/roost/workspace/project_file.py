@@ -19,10 +19,7 @@ _Key = tuple[str, ...]
 
 def commands_of(folder: Path) -> list[ProjectCommand]:
     """Those of the nearest file, from this folder up to the top of its checkout."""
-    top = checkout_of(folder)
-    files = (each / FILE_NAME for each in (folder, *folder.parents) if each.is_relative_to(top))
-    file = next((each for each in files if each.is_symlink() or each.exists()), None)
-    if not file:
+    if not (file := _nearest(folder)):
         return []
     text = text_of(file)
     found: dict[CommandName, str] = {}
@@ -35,6 +32,18 @@ def commands_of(folder: Path) -> list[ProjectCommand]:
         for name in CommandName
         if found.get(name, "").strip()
     ]
+
+
+def unknown_keys(folder: Path) -> list[str]:
+    file = _nearest(folder)
+    keys = parsed_toml(file, text_of(file)) if file else {}
+    return [key for key in keys if key.strip().lower() not in list(CommandName)]
+
+
+def _nearest(folder: Path) -> Path | None:
+    top = checkout_of(folder)
+    files = (each / FILE_NAME for each in (folder, *folder.parents) if each.is_relative_to(top))
+    return next((each for each in files if each.is_symlink() or each.exists()), None)
 
 
 def text_of(file: Path) -> str:

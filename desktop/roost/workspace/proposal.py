@@ -66,15 +66,15 @@ async def included_files(git: Git) -> tuple[str, ...]:
 
 
 def _worth_offering(top: Path, ignored: list[str]) -> tuple[str, ...]:
-    files = (file for name in ignored if not _is_generated(name) for file in _files_of(top, name))
+    files = (file for name in ignored if not is_generated(name) for file in _files_of(top, name))
     ranked = sorted(
-        (file for file in files if not _is_generated(file) and (top / file).is_file()),
+        (file for file in files if not is_generated(file) and (top / file).is_file()),
         key=lambda file: (not _SETTINGS.fullmatch(PurePath(file).name), file.count("/"), file),
     )
     return tuple(map(shown, ranked[: limits.OFFERED_FILES]))
 
 
-def _is_generated(name: str) -> bool:
+def is_generated(name: str) -> bool:
     return any(_GENERATED.fullmatch(part) for part in PurePath(name).parts)
 
 

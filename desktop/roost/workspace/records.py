@@ -4,17 +4,18 @@ import asyncio
 import os
 import shutil
 import stat
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from roost.workspace.git import Git
+from roost.workspace.git import Git, fed
 
 T = TypeVar("T")
 
+_COPIES = "roost-copies"
 _locks: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
 
 
@@ -40,6 +41,10 @@ class Record:
 
     def mark(self) -> None:
         (self.folder / "roost").touch()
+
+    def note_copies(self, names: Iterable[str]) -> None:
+        with (self.folder / _COPIES).open("ab") as file:
+            file.write(fed(names))
 
     def unlock(self) -> None:
         (self.folder / "locked").unlink(missing_ok=True)
@@ -87,6 +92,14 @@ def record_of(path: Path) -> Record | None:
     """The one that a folder's `.git` file names."""
     pointer = _line(path / ".git")
     return Record(Path(os.path.realpath(path / pointer.removeprefix("gitdir: ")))) if pointer else None
+
+
+def copied_into(path: Path) -> set[str]:
+    """The ignored files that Roost took along into this worktree. No later rule exposes them."""
+    with suppress(OSError):
+        if record := record_of(path):
+            return set(os.fsdecode((record.folder / _COPIES).read_bytes()).split("\0")[:-1])
+    return set()
 
 
 def is_vacant(path: Path) -> bool:

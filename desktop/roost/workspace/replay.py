@@ -23,6 +23,8 @@ from roost.workspace.commits import (
 from roost.workspace.differences import differences, tree_of
 from roost.workspace.git import Git, shown
 from roost.workspace.landed import Standing
+from roost.workspace.own_merge import gaining_own_markers
+from roost.workspace.status import listed
 
 _FAILURE = "Git could not replay the commits."
 _FIELDS = ("%H", "%P", "%an", "%ae", "%ad", "%B")
@@ -57,6 +59,8 @@ async def replay(git: Git, standing: Standing, message: str, *, squash: bool) ->
         raise MergeConflict(conflicts, shown("\n".join(conflicts)))
     if goal == (start := await tree_of(git, standing.tip)):
         return None
+    if marked := await gaining_own_markers(git, start, goal):
+        raise RoostError(f"Nothing was landed, because of unresolved conflicts in {listed(marked)}.")
     if not squash and await _is_straight_ahead(git, standing):
         return standing.work
     await require_identity(git)
@@ -80,7 +84,7 @@ async def replay(git: Git, standing: Standing, message: str, *, squash: bool) ->
 
 
 async def _is_straight_ahead(git: Git, standing: Standing) -> bool:
-    if standing.receipts or not await contains(git, standing.work, standing.tip):
+    if standing.receipts or standing.withdrawn or not await contains(git, standing.work, standing.tip):
         return False
     merges = await git.must(_FAILURE, "rev-list", "-1", "--merges", standing.work, f"^{standing.tip}", "--")
     return not merges.text
@@ -92,7 +96,7 @@ async def _originals(git: Git, standing: Standing) -> list[_Original]:
         _FAILURE,
         *("rev-list", "--reverse", "--topo-order", "--no-merges", "--right-only", "--cherry-pick"),
         *("--no-commit-header", "--encoding=UTF-8", "--date=raw", f"--format={'%x00'.join(_FIELDS)}%x00"),
-        *(f"{standing.tip}...{standing.work}", *(f"^{each}" for each in standing.receipts), "--"),
+        *(f"{standing.tip}...{standing.work}", *standing.excluded, "--"),
     )
     fields = said.names
     rows = (fields[at : at + len(_FIELDS)] for at in range(0, len(fields), len(_FIELDS)))

@@ -3,11 +3,12 @@
 import asyncio
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from roost.workspace.git import Git, shown
+from roost.workspace.records import copied_into
 
 GITLINK = "160000"
 
@@ -53,16 +54,17 @@ async def status_of(git: Git, *, ignored: bool = False) -> Status:
         *("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"),
         f"--ignored={'matching' if ignored else 'no'}",
     )
-    return await asyncio.to_thread(_status, said.output)
+    return await asyncio.to_thread(lambda: _status(said.output, copied_into(git.folder)))
 
 
-def _status(output: bytes) -> Status:
+def _status(output: bytes, copies: Collection[str]) -> Status:
     status = Status([], [], [], [])
     kinds = {b"??": status.untracked, b"!!": status.ignored}
     for line in re.finditer(rb"(..) ([^\0]+)\0", output):
-        kinds.get(line[1], status.changed).append(os.fsdecode(line[2]))
-        if line[1] in _CONFLICTS:
-            status.conflicted.append(os.fsdecode(line[2]))
+        code, name = line[1], os.fsdecode(line[2])
+        kinds.get(b"!!" if code == b"??" and name in copies else code, status.changed).append(name)
+        if code in _CONFLICTS:
+            status.conflicted.append(name)
     return status
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from roost.model.errors import RoostError
-from roost.workspace.commits import STAND_IN
+from roost.model.worktrees import Worktree
+from roost.workspace.commits import STAND_IN, heads_of
 from roost.workspace.git import Git, Said, shown
 from roost.workspace.landed import standing_of
 
@@ -38,11 +39,7 @@ class Trial:
 
 
 async def work_of(git: Git, tree: str) -> Work:
-    said = await git.must(
-        f"Git cannot read {git.folder}.",
-        *("rev-list", "--no-walk=unsorted", "--ignore-missing", "HEAD", "MERGE_HEAD", "--"),
-    )
-    parents = tuple(said.text.split())
+    parents = await heads_of(git)
     if len(parents) < 2:
         return Work(tree, parents)
     said = await git.must(f"Git cannot read {git.folder}.", "ls-files", "-z", "--unmerged")
@@ -56,20 +53,20 @@ class Trials:
         self.git = git
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._answers: dict[tuple[str, ...], Said] = {}
-        self._targets: dict[tuple[tuple[str, ...], str], str] = {}
+        self._targets: dict[tuple[str, tuple[str, ...], str], str] = {}
 
     def forget_commits(self) -> None:
         """The user's `git gc` may have pruned those made here."""
         self._answers = {ask: said for ask, said in self._answers.items() if ask[0] != "commit-tree"}
         self._targets.clear()
 
-    async def standing(self, work: Work, tip: str | None) -> Trial:
+    async def standing(self, worktree: Worktree, work: Work, tip: str | None) -> Trial:
         commit = await self._commit(work.tree, *work.parents)
         if not tip:
             return Trial(commit)
         tree = await self._tree(tip)
-        if (key := (work.parents, tip)) not in self._targets:
-            _remember(self._targets, key, (await standing_of(self.git, commit, tip)).merge_with)
+        if (key := (worktree.path, work.parents, tip)) not in self._targets:
+            _remember(self._targets, key, (await standing_of(self.git, worktree, commit, tip)).merge_with)
         target = self._targets[key]  # it also descends from what has landed as copies
         merged, conflicts = await self._merge(commit, target)
         if work.unresolved:

@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 from roost.model.errors import RoostError
+from roost.model.worktrees import Worktree
 from roost.workspace.branches import tip_of
 from roost.workspace.checkouts import is_git_data
 from roost.workspace.commits import commit_named, contains, merged_tree, require_identity
@@ -11,30 +12,30 @@ from roost.workspace.differences import differences
 from roost.workspace.git import NO_PROMPTS, Git, shown
 from roost.workspace.landed import standing_of
 from roost.workspace.obstacles import check_way_is_clear
-from roost.workspace.own_merge import SIGNATURE, own_merge, with_markers
+from roost.workspace.own_merge import SIGNATURE, own_merge, unsettled
 from roost.workspace.status import GITLINK, status_of
 from roost.workspace.targets import Target
 
 
 async def unresolved(git: Git) -> list[str]:
     """Of a merge that Roost began earlier."""
-    return await with_markers(git, await status_of(git)) if await own_merge(git) else []
+    return await unsettled(git, await status_of(git)) if await own_merge(git) else []
 
 
-async def merge_target(git: Git, target: Target, branch: str) -> list[str]:
+async def merge_target(git: Git, target: Target, worktree: Worktree) -> list[str]:
     """Into a clean worktree. Gives the paths that conflict, with which the merge stays under way."""
     work, tip = await commit_named(git, "HEAD"), await target.tip()
-    if await contains(git, work, tip):
+    other = (await standing_of(git, worktree, work, tip)).merge_with
+    if await contains(git, work, other):
         return []
     if not await contains(git, tip, work):
         await require_identity(git)
-    other = (await standing_of(git, work, tip)).merge_with
     tree, _ = await merged_tree(git, work, other)
     await check_way_is_clear(git, work, tree, "The update")
     said = await git.run(
         *("-c", "rerere.enabled=false", "merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit"),
-        *("--no-autostash", "--no-overwrite-ignore", "--no-log"),
-        *(f"--message=Merge {target.name} into {branch}\n\n{SIGNATURE}", other),
+        *("--no-autostash", "--no-overwrite-ignore", "--no-log", "--strategy=ort"),
+        *(f"--message=Merge {target.name} into {worktree.branch}\n\n{SIGNATURE}", other),
         add=NO_PROMPTS,
     )
     conflicts = (await status_of(git)).conflicted if said.exit_code else []

@@ -48,7 +48,7 @@ async def land(call: Call, chat: str, squash: bool, message: str, target: str | 
     if landing.stage.can_be_mended:
         tell(f"To send the details to its agent: roost mend {chat}")
     problem = landing.problem or Problem("The landing was cancelled.")
-    return Outcome({**value, "error": problem.message}, failure=problem)
+    return Outcome({**value, "error": problem.message, "diagnostic": problem.diagnostic}, failure=problem)
 
 
 @verb_of(MendLanding)

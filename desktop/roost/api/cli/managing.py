@@ -15,6 +15,7 @@ from roost.model.decisions import Answer
 from roost.model.errors import RoostError
 from roost.model.operations import Operation
 from roost.model.operations.chatting import AnswerDecision, DeleteChat, ListDecisions, StopChat
+from roost.model.operations.landing import CancelLanding
 from roost.model.operations.parallel import PlanDelete, RecreateWorktree, RetryTask
 from roost.model.operations.reading import ExportChat, ListChats, SearchChats
 from roost.model.operations.system import ListAgents, RestartAgent, TrustProject
@@ -82,7 +83,11 @@ async def export(call: Call, chat: str) -> Outcome:
 @verb_of(StopChat)
 async def cancel(call: Call, chat: str) -> Outcome:
     runtime = await call.runtime()
-    await runtime.run(StopChat(chat))
+    try:
+        if (await chat_named(runtime, chat)).is_landing:
+            await runtime.run(CancelLanding(chat))
+    finally:
+        await runtime.run(StopChat(chat))
     for agent in await runtime.run(ListAgents()):
         if agent.hung:
             tell(f"{agent.info.name} has stopped responding. {restart_advice(agent.info)}")
@@ -125,7 +130,7 @@ async def restart(call: Call, agent: str) -> Outcome:
     working = [
         chat
         for chat in await runtime.run(ListChats())
-        if chat.status is TurnStatus.RUNNING and chat.choice.agent == agent
+        if chat.status is TurnStatus.RUNNING and chat.agent == agent
     ]
     titles = ", ".join(f"“{chat.title}”" for chat in working)
     if working and not call.confirm(f"This interrupts {titles}. Go on?"):

@@ -28,7 +28,9 @@ async def changes(call: Call, chat: str, turn: int | None) -> Outcome:
         )
         for file in found.files
     )
-    return Outcome(found.files, table(rows, "No file has changed."))
+    if found.left_out:
+        _tell_of("Checkpoints leave these out, so their changes are not listed:", found.left_out)
+    return Outcome(found.files, table(rows, f"No {'recorded ' * bool(found.left_out)}file has changed."))
 
 
 @verb(
@@ -53,22 +55,24 @@ async def undo(
     plan = await runtime.run(PlanUndo(chat, number, path=path))
     kept, confirmed = (plan.possibly_yours, ()) if keep_mine else ((), plan.possibly_yours)
     if confirmed:
-        tell(
-            "\n  ".join(
-                ["No action of the agent accounts for these, so they are possibly yours:", *confirmed]
-            )
-        )
+        _tell_of("No action of the agent accounts for these, so they are possibly yours:", confirmed)
         if not call.confirm("Undo them too?"):
             raise RoostError("Nothing was undone. Confirm with --yes, or leave them with --keep-mine.")
-    await runtime.run(UndoChanges(chat, number, path=path, confirmed=confirmed, kept=kept))
-    return _outcome(chat, plan, kept)
+    done = await runtime.run(UndoChanges(chat, number, path=path, confirmed=confirmed, kept=kept))
+    if done.only_copies:
+        _tell_of("These stay, since they may hold the only copy of something older:", done.only_copies)
+    return _outcome(chat, plan, (*kept, *done.only_copies))
+
+
+def _tell_of(sentence: str, paths: tuple[str, ...]) -> None:
+    tell("\n  ".join([sentence, *paths]))
 
 
 def _outcome(chat: str, plan: UndoPlan, kept: tuple[str, ...]) -> Outcome:
     paths = {
         "restored": [path for path in plan.restored if path not in kept],
         "deleted": [path for path in plan.deleted if path not in kept],
-        "kept": [*kept, *plan.beyond_reach],
+        "kept": list(dict.fromkeys([*kept, *plan.beyond_reach])),
     }
     rows = ((fate, path) for fate, listed in paths.items() for path in listed)
     return Outcome({"chat": chat, **paths}, table(rows, "Nothing changed."))

@@ -20,6 +20,7 @@ class Command:
 
     words: list[str] = field(default_factory=list)
     written: list[str] = field(default_factory=list)  # where its output is redirected
+    appended: list[str] = field(default_factory=list)  # those of them that keep what they hold
     fed: list[str] = field(default_factory=list)  # here-documents
     subshells: list[list["Command"]] = field(default_factory=list)
     substitutions: list[list["Command"]] = field(default_factory=list)
@@ -74,6 +75,8 @@ class _Scanner:
             self._documents.append((command, target))
         elif ">" in operator and not (operator == ">&" and target.strip("-0123456789") == ""):
             command.written.append(target)
+            if operator.endswith(">>"):
+                command.appended.append(target)
 
     def _read_documents(self) -> None:
         for command, mark in self._documents:

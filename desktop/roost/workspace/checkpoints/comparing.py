@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 
 from roost.model.changes import Checkpoint, Step
-from roost.workspace.checkpoints.notes import Notes
-from roost.workspace.checkpoints.objects import Version, both, read, read_blobs
+from roost.workspace.checkpoints.notes import Notes, folders_of
+from roost.workspace.checkpoints.objects import UNREADABLE, Version, both, read, read_blobs
+from roost.workspace.differences import differences
 from roost.workspace.git import Git
 
 _DIFF = ("diff-tree", "-r", "-z", "--no-ext-diff", "--no-textconv")
@@ -24,26 +25,36 @@ class Comparison:
     changes: list[Change]
     unknown: set[str]  # on one side they were there, but not recorded
     before: Notes
+    after: Notes
+    vanished: set[str]  # they were there unrecorded, and are gone
 
 
 async def compare(git: Git, before: Checkpoint, after: Checkpoint) -> Comparison:
-    said, (old, new) = await both(
-        read(git, *_DIFF, "--no-renames", before.tree, after.tree), notes_of(git, before, after)
+    found, (old, new) = await both(
+        changes_between(git, before.tree, after.tree), notes_of(git, before, after)
     )
 
-    def parse() -> Comparison:
-        changes, names = [], said.names
+    def sort() -> Comparison:
+        changes = []
         unknown = {path for path, _ in old.left_out.items() ^ new.left_out.items()}
-        for about, path in zip(names[::2], names[1::2], strict=True):
-            old_mode, new_mode, old_blob, new_blob, _ = about[1:].split()
-            change = Change(path, _version(old_mode, old_blob), _version(new_mode, new_blob))
-            if (not change.old and old.covers(path)) or (not change.new and new.covers(path)):
-                unknown.add(path)
+        for change in found:
+            if (not change.old and old.covers(change.path)) or (not change.new and new.covers(change.path)):
+                unknown.add(change.path)
             else:
                 changes.append(change)
-        return Comparison(changes, unknown, old)
+        there = {change.path for change in found if change.new} | new.unrecorded | new.empty_folders
+        vanished = {path for path in old.unrecorded - there - folders_of(there) if not new.covers(path)}
+        return Comparison(changes, unknown, old, new, vanished)
 
-    return await asyncio.to_thread(parse)
+    return await asyncio.to_thread(sort)
+
+
+async def changes_between(git: Git, old: str, new: str) -> list[Change]:
+    """Of two trees, as if nothing were unrecorded."""
+    return [
+        Change(each.path, _version(each.old_mode, each.old_blob), _version(each.mode, each.blob))
+        for each in await differences(git, old, new, failure=UNREADABLE)
+    ]
 
 
 async def notes_of(git: Git, *checkpoints: Checkpoint) -> list[Notes]:

@@ -24,7 +24,7 @@ UNNOTICED = (
     *("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"),
     *("-c", "core.splitIndex=false", "-c", "core.logAllRefUpdates=false"),
 )
-_UNREADABLE = "Git cannot read this chat's checkpoints. They may have been removed from the repository."
+UNREADABLE = "Git cannot read this chat's checkpoints. They may have been removed from the repository."
 _UNWRITABLE = "Git cannot store a checkpoint."
 
 
@@ -34,6 +34,11 @@ class Version:
 
     mode: str
     blob: str
+
+    @property
+    def is_stored(self) -> bool:
+        """A commit's tree also names submodules, whose objects are elsewhere."""
+        return self.mode in (FILE, PROGRAM, LINK)
 
 
 async def both(first: Awaitable[A], second: Awaitable[B]) -> tuple[A, B]:
@@ -47,7 +52,7 @@ async def both(first: Awaitable[A], second: Awaitable[B]) -> tuple[A, B]:
 
 
 async def read(git: Git, *arguments: str, feed: bytes = b"") -> Said:
-    return await git.must(_UNREADABLE, *UNNOTICED, *arguments, feed=feed)
+    return await git.must(UNREADABLE, *UNNOTICED, *arguments, feed=feed)
 
 
 async def read_blobs(git: Git, blobs: Iterable[str]) -> dict[str, bytes]:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from roost.model.changes import Checkpoint, Hunk, Step, UndoPlan
 from roost.model.errors import RoostError
-from roost.workspace.checkpoints.comparing import Change, Comparison, compare, notes_of, renames
+from roost.workspace.checkpoints.comparing import Change, compare, notes_of, renames
 from roost.workspace.checkpoints.merging import Clash, one_hunk, without
-from roost.workspace.checkpoints.notes import folders_above, folders_of, stamp_of
+from roost.workspace.checkpoints.notes import folders_above, folders_of
 from roost.workspace.checkpoints.objects import Version, both, versions_in
+from roost.workspace.checkpoints.only_copies import heirs_of_recorded, heirs_of_unrecorded
 from roost.workspace.git import Git, shown
 from roost.workspace.status import listed
 
@@ -33,6 +34,7 @@ class Reversal:
     changes: list[Change] = field(default_factory=list)  # from what is there now
     doubted: set[str] = field(default_factory=set)
     beyond_reach: set[str] = field(default_factory=set)
+    only_copies: set[str] = field(default_factory=set)
     old_folders: set[str] = field(default_factory=set)  # they were there before, so they stay though empty
     is_known: bool = False  # the steps changed something of what was selected
 
@@ -40,7 +42,8 @@ class Reversal:
     def plan(self) -> UndoPlan:
         restored = {change.path for change in self.changes if change.new}
         deleted = {change.path for change in self.changes if not change.new}
-        groups = (restored, deleted, self.doubted & (restored | deleted), self.beyond_reach)
+        doubted, staying = self.doubted & (restored | deleted), self.beyond_reach | self.only_copies
+        groups = (restored, deleted, doubted, staying, self.only_copies)
         return UndoPlan(*(tuple(sorted(map(shown, group))) for group in groups))
 
 
@@ -57,7 +60,7 @@ async def reversal_of(
         for change in await _selected(git, step, selection, reversal):
             path, reversal.is_known = change.path, True
             current = wanted.get(path, present.get(path))
-            if shown(path) in kept:
+            if shown(path) in kept or path in reversal.only_copies:
                 continue
             if path not in present and notes.covers(path):
                 reversal.beyond_reach.add(path)
@@ -70,13 +73,20 @@ async def reversal_of(
             if wanted[path] != current and shown(path) not in accounted:
                 reversal.doubted.add(path)
     changes = (Change(path, present.get(path), version) for path, version in sorted(wanted.items()))
-    reversal.changes = [change for change in changes if change.old != change.new]
+    reversal.changes = [
+        change for change in changes if change.old != change.new and change.path not in reversal.only_copies
+    ]
     reversal.beyond_reach -= {change.path for change in reversal.changes}
     if clashes:
         raise RoostError(
             f"Nothing was undone, because that would overwrite later changes to {listed(sorted(clashes))}.",
             shown("\n".join(sorted(clashes))),
         )
+    while reversal.changes and (
+        heirs := await heirs_of_recorded(git, steps, now, reversal.changes, reversal.doubted)
+    ):
+        reversal.only_copies |= heirs
+        reversal.changes = [change for change in reversal.changes if change.path not in heirs]
     if obstacles := await asyncio.to_thread(_obstacles, git.folder, reversal.changes):
         raise RoostError(
             f"Nothing was undone, because that would overwrite {listed(obstacles)}.",
@@ -88,11 +98,9 @@ async def reversal_of(
 async def _selected(git: Git, step: Step, selection: Selection, reversal: Reversal) -> list[Change]:
     assert step.after
     comparison = await compare(git, step.before, step.after)
-    moved = await asyncio.to_thread(_moved_into_view, git.folder, comparison)
-    changes, unknown = (
-        [each for each in comparison.changes if each.path not in moved],
-        comparison.unknown | moved,
-    )
+    heirs = await asyncio.to_thread(heirs_of_unrecorded, git.folder, comparison, set(step.accounted))
+    changes, unknown = [each for each in comparison.changes if each.path not in heirs], comparison.unknown
+    reversal.only_copies |= {path for path in heirs if selection.path in (None, shown(path))}
     empty = comparison.before.empty_folders
     reversal.old_folders = empty | folders_of(empty | comparison.before.unrecorded)
     if selection.path is None:
@@ -110,15 +118,6 @@ async def _selected(git: Git, step: Step, selection: Selection, reversal: Revers
     if selection.hunk:
         return [await one_hunk(git, Change(target, by_path[source].old, by_path[target].new), selection.hunk)]
     return [by_path[path] for path in {source, target}]
-
-
-def _moved_into_view(top: Path, comparison: Comparison) -> set[str]:
-    """They look created, but are unrecorded files under a new name, which nothing could bring back."""
-    created = {change.path for change in comparison.changes if not change.old}
-    moved = {
-        path for path in created | folders_of(created) if stamp_of(top, path) in comparison.before.stamps
-    }
-    return {path for path in created if path in moved or not moved.isdisjoint(folders_above(path))}
 
 
 def _obstacles(top: Path, changes: Sequence[Change]) -> list[str]:

@@ -9,6 +9,7 @@ from roost.workspace.checkpoints.objects import UNNOTICED, both, scratch_folder
 from roost.workspace.checkpoints.private_index import places_of
 from roost.workspace.checkpoints.sorting import Sorting
 from roost.workspace.git import Git, Said, fed
+from roost.workspace.records import copied_into
 
 
 async def staged_tree(git: Git) -> str:
@@ -40,6 +41,7 @@ async def staged_tree(git: Git) -> str:
 
 def _sorted(top: Path, touched: set[str], others: list[str]) -> tuple[set[str], list[str]]:
     sorting = Sorting(top)
-    folders = sorting.take([*touched, *(name for name in others if not name.endswith("/"))])
+    untracked = {name for name in others if not name.endswith("/")} - copied_into(top)
+    folders = sorting.take([*touched, *untracked])
     present = {*sorting.files, *folders}  # Git knows whether a folder is a submodule that has moved on
     return touched - present - sorting.notes.unrecorded, sorted(present)
