@@ -1,7 +1,9 @@
 """Adding, reconnecting and removing agents, and the one question for chats that lose a sign-in."""
 
 import asyncio
+import fcntl
 
+import pytest
 from PySide6.QtGui import QGuiApplication
 
 from roost.host.settings_file import read_settings
@@ -12,7 +14,15 @@ from tests.support.agents.steps import Say
 from tests.support.waiting import until
 
 
-async def test_codex_is_added_on_the_welcome_page_through_the_browser(codex, desk):
+@pytest.fixture
+def sign_in_port(tmp_path_factory):
+    """Codex has one, so tests that run side by side take turns."""
+    with (tmp_path_factory.getbasetemp().parent / "codex-sign-in").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+async def test_codex_is_added_on_the_welcome_page_through_the_browser(sign_in_port, codex, desk):
     codex.sign_out()
     await desk.open()
     await desk.sees("signing in here signs it in too")
@@ -25,15 +35,20 @@ async def test_codex_is_added_on_the_welcome_page_through_the_browser(codex, des
     await desk.click("Cancel: Codex")
 
     await desk.click("Sign in: Codex")
+    (denied,) = await until(lambda: desk.browser.visited[1:])
+    await asyncio.to_thread(codex.come_back_from_browser, denied, denied=True)
+    await desk.sees("The sign-in to Codex failed")
+
+    await desk.click("Sign in: Codex")
     await desk.click("Open again: Codex")
-    await until(lambda: len(desk.browser.visited) == 3)
-    _, address, again = desk.browser.visited
+    await until(lambda: len(desk.browser.visited) == 4)
+    address, again = desk.browser.visited[2:]
     assert address == again != given_up
     await asyncio.to_thread(codex.come_back_from_browser, address, "ada@example.invalid")
     await desk.sees("ada@example.invalid")
     await desk.loses("Open again")
     await desk.photograph("welcome-ready")
-    assert desk.button("Start a chat") and codex.model.requests == []
+    assert desk.button("Start a chat") and "failed" not in desk.text() and codex.model.requests == []
 
 
 async def test_claude_code_is_added_in_a_terminal_and_finish_verifies_it(sandbox, claude, desk):
@@ -87,7 +102,7 @@ async def signed_out_chats(desk, codex, number):
     await desk.sees(f"{number} chats stopped because Codex is not signed in.")
 
 
-async def test_chats_that_lack_one_sign_in_are_asked_once_and_go_on_together(codex, desk):
+async def test_chats_that_lack_one_sign_in_are_asked_once_and_go_on_together(sign_in_port, codex, desk):
     await signed_out_chats(desk, codex, 3)
     await desk.choose("Chat 1")
     await desk.sees("This chat waits for a sign-in to Codex.")
@@ -113,7 +128,7 @@ async def test_dismissing_the_question_leaves_plain_failures(codex, desk):
     assert not desk.visible(SignInBanner) and not any(chat.stall for chat in desk.link.chats.values())
 
 
-async def test_the_page_is_worked_by_keys_in_reading_order(codex, claude, desk):
+async def test_the_page_is_worked_by_keys_in_reading_order(sign_in_port, codex, claude, desk):
     codex.sign_out()
     await desk.open()
     await desk.click("Agents")

@@ -1,6 +1,8 @@
 """Signing in to an agent, and removing one. A card and a banner offer the same steps."""
 
+from collections.abc import Coroutine
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
@@ -38,12 +40,11 @@ def begin_sign_in(link: Link, agent: AgentStatus) -> None:
         if begun and begun.address:
             await open_in_browser(begun.address)
 
-    link.do(begin())
+    _try(link, begin())
 
 
 def use_sign_in(link: Link, agent: AgentStatus) -> None:
-    link.trouble.emit(None)  # or an earlier try's refusal would outlast this one's success
-    link.do(ConnectAgent(agent.info.id))
+    _try(link, link.run(ConnectAgent(agent.info.id)))
 
 
 def under_way(link: Link, agent: AgentStatus, sign_in: SignIn) -> tuple[str, Offers]:
@@ -68,3 +69,8 @@ async def remove_agent(parent: QWidget, link: Link, agent: AgentStatus) -> None:
     kept = "Its own program stays signed in, and its chats can go on with another agent."
     if await confirm(parent, f"Remove {agent.info.name}?", f"{fate} {kept}", action="Remove"):
         await link.run(RemoveAgent(agent.info.id))
+
+
+def _try(link: Link, work: Coroutine[Any, Any, object]) -> None:
+    link.trouble.emit(None)  # or an earlier try's refusal would outlast this one's success
+    link.do(work)
