@@ -1,14 +1,30 @@
-"""Takes the README's picture for `make docs`: the real window and Claude Code, with a scripted model."""
+"""Takes the manual's pictures for `make docs`: the real window and agents, with a scripted model."""
 
+import time
 from pathlib import Path
 
-from roost.model.chats import Choice, Prompt
-from roost.model.operations.chatting import Ask, UpdateChat
-from roost.model.operations.system import TrustProject
-from tests.support.agents import steps
-from tests.support.agents.steps import Edit, Hold, Run, Say, Think
-from tests.support.waiting import until
+import pytest
 
+from roost.model.chats import Approve, Choice, Prompt
+from roost.model.operations.chatting import Ask, UpdateChat
+from roost.model.operations.system import ChangeSetting, TrustProject
+from roost.model.usage import UsageWindow
+from roost.model.worktrees import NewWorktree
+from tests.support.agents import steps
+from tests.support.agents.steps import Edit, Hold, Run, Say, Think, Write
+from tests.support.tasks import commit, write
+from tests.support.waiting import until
+from tests.ui.accounts.test_usage import DAY, HOUR, observed_before
+from tests.ui.canvas.board import Board
+from tests.ui.review.reviewer import RETRYING, SEND, Reviewer
+
+NOW = time.time()
+RETRY = """async def retried(send, *arguments):
+    for _ in range(5):
+        if (response := await send(*arguments)).status < 500:
+            break
+    return response
+"""
 REPLY = """`deliver()` treated every status above 399 as final. It now retries server errors five times and \
 leaves client errors alone (webhooks/send.py:47).
 
@@ -21,12 +37,109 @@ for attempt in range(MAX_ATTEMPTS):
 ```"""
 
 
-async def test_take_the_picture(sandbox, codex, claude, desk, monkeypatch):
+@pytest.fixture(autouse=True)
+def shop(sandbox, codex, claude, monkeypatch):
+    """The project of every picture, and two subscriptions."""
     monkeypatch.setenv("ROOST_PICTURES", str(Path(__file__).parents[2] / "docs"))
-    shop, dotfiles = sandbox.folder("shop"), sandbox.folder("dotfiles")
-    sandbox.git("init", "-q", "-b", "fix/webhook-retry", folder=shop)
-    (sandbox.folder("shop/webhooks") / "send.py").write_text("MAX_ATTEMPTS = 1\n")
-    sandbox.project = claude.model.project = shop
+    sandbox.project = codex.model.project = claude.model.project = sandbox.folder("shop")
+    (sandbox.home / ".gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.com\n")
+    sandbox.git("init", "-q", "-b", "main")
+    codex.subscribe("ada@example.com")
+    codex.has_usage((10_080, 86, NOW + 2 * DAY))
+    claude.log_in("ada@example.com", "max")
+    claude.has_usage((300, 38, NOW + 3 * HOUR), (10_080, 27, NOW + 4 * DAY))
+    return sandbox.project
+
+
+async def start(desk, title, agent, *replies, **options):
+    """Gives the chat's id."""
+    agent.model.script(*replies, when=title)
+    ask = Ask(Prompt(title), folder=str(desk.sandbox.project), choice=Choice(agent.id), **options)
+    return (await desk.link.run(ask)).chat
+
+
+async def test_agents(sandbox, codex, claude, desk):
+    def climbing(minutes, resets_at, step, *figures):
+        steps_back = zip(range(len(figures), 0, -1), figures, strict=True)
+        return [UsageWindow(minutes, used, int(resets_at), NOW - back * step) for back, used in steps_back]
+
+    observed_before(
+        sandbox, "codex", *climbing(10_080, NOW + 2 * DAY, DAY / 2, 4, 9, 22, 25, 41, 46, 50, 68, 74)
+    )
+    observed_before(sandbox, "claude", *climbing(300, NOW + 3 * HOUR, HOUR / 3, 2, 14, 22, 30, 33))
+    observed_before(sandbox, "claude", *climbing(10_080, NOW + 4 * DAY, DAY / 2, 1, 8, 10, 19, 21))
+    await desk.open()
+    await desk.link.run(TrustProject(str(sandbox.project)))
+    for title, agent in (("Explain the VAT rounding", codex), ("Review the orders API", claude)):
+        chat = await start(desk, title, agent, [Say("Done.")], read_only=True)
+        await until(lambda chat=chat: desk.link.chats[chat].status == "completed")
+    await desk.click("Agents")
+    await desk.sees("At this pace")
+    await until(lambda: desk.button("Refresh"))
+    await desk.photograph("agents")
+
+
+async def test_processes(sandbox, codex, claude, desk):
+    commit(sandbox, {"settings.py": "PAGE_SIZE = 0\n"})
+    board = await Board.open(desk)
+    await desk.link.run(ChangeSetting("appearance", "light"))
+
+    def task(branch, **options):
+        return {"worktree": NewWorktree(branch), "as_task": True, **options}
+
+    async def has_written(chat, files):
+        await until(lambda: desk.link.chats[chat].bookmark)
+        write(desk.link.chats[chat].folder, files)
+
+    retry = await start(
+        desk, "Retry failed webhooks", claude, [Run("pytest -q")], **task("fix/webhook-retry")
+    )
+    await has_written(retry, {"settings.py": "PAGE_SIZE = 0\nATTEMPTS = 5\n", "send.py": RETRYING})
+    pages = await start(
+        desk, "Paginate the orders API", codex, [Say("On it", Hold())], **task("feature/paginate")
+    )
+    await has_written(pages, {"orders.py": SEND * 3})
+    vat = await start(
+        desk, "Fix VAT rounding", codex, [Say("Done", hold := Hold())], **task("fix/vat-rounding")
+    )
+    await has_written(vat, {"vat.py": "ROUNDING = 'half up'\n" * 9})
+    hold.release()
+    await start(
+        desk, "Document pagination", claude, [Say("Done.")], **task("feature/page-docs", after=(pages,))
+    )
+    await board.shows("Retry failed webhooks", "Approve")
+    await board.shows("Fix VAT rounding", "merges cleanly")
+    await board.shows("feature/paginate", "+")
+    await board.shows("fix/webhook-retry", "+")
+    await board.shows("Paginate the orders API", "MB")
+    await desk.photograph("processes")
+
+
+async def test_changes(sandbox, claude, desk):
+    commit(sandbox, {"webhooks/send.py": SEND})
+    await desk.open()
+    desk.window.resize(1500, 640)
+    edits = (
+        ("    response = await post(hook.url, body)", "    response = await retried(post, hook.url, body)"),
+        ("    if response.status > 399:", "    if response.status >= 500:"),
+        ('    name = hook.name or "unnamed"', "    name = hook.name or hook.id"),
+    )
+    replies = [[Edit("webhooks/send.py", *edit)] for edit in edits]
+    replies += ([Write("webhooks/retry.py", RETRY)], [Say("Server errors are now retried.")])
+    chat = await start(desk, "Retry failed webhooks", claude, *replies, approve=Approve.ALL)
+    await desk.choose("Retry failed webhooks")
+    await desk.settles(turns=1)
+    desk.shell.navigator.show_changes(chat, 0)
+    await desk.choose("send.py")
+    await desk.click("Side by side")
+    await Reviewer(desk).reads("retried(")
+    await desk.photograph("changes")
+
+
+async def test_chat(sandbox, shop, codex, claude, desk):
+    dotfiles = sandbox.folder("dotfiles")
+    sandbox.git("switch", "-qc", "fix/webhook-retry")
+    write(shop, {"webhooks/send.py": "MAX_ATTEMPTS = 1\n"})
     await desk.open()
     run = desk.link.run
     await run(TrustProject(str(dotfiles)))
