@@ -39,7 +39,7 @@ class Puppet:
         self.report = report
         return self
 
-    async def send(self, prompt, choice):
+    async def send(self, prompt, choice, *, was_refused=False):
         self.prompts.append(prompt)
 
     def answer(self, key, answer):
