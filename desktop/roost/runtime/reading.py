@@ -2,12 +2,11 @@
 
 import asyncio
 
-from roost.model.chats import Exchange, Prompt, Tokens, Turn
+from roost.model.chats import Exchange, Prompt, Turn
 from roost.model.errors import RoostError
 from roost.model.items import Detail
 from roost.model.operations.accounts import ReadSpending, Spending
 from roost.model.operations.reading import (
-    CountTokens,
     ExportChat,
     FindInChat,
     ListPrompts,
@@ -67,10 +66,6 @@ class Reading:
         details = await self._store.run(queries.details, chat.id)
         markdown = await asyncio.to_thread(to_markdown, chat, exchanges, details)
         return Transcript(chat, tuple(exchanges), tuple(details), markdown)
-
-    @handles
-    async def _tokens(self, count: CountTokens) -> Tokens | None:
-        return await self._store.run(queries.tokens, self._chats[count.chat].id)
 
     @handles
     async def _spending(self, read: ReadSpending) -> list[Spending]:

@@ -92,12 +92,6 @@ def sessions(db: Connection, folder: str) -> set[str]:
     return {session for row in rows for session in row if session}
 
 
-def tokens(db: Connection, chat: str) -> Tokens | None:
-    sums = ", ".join(f"sum(json_extract(body, '$.tokens.{name}'))" for name in ("input", "cached", "output"))
-    row = db.execute(f"SELECT {sums} FROM turns WHERE chat = ?", [chat]).fetchone()
-    return None if row[0] is None else Tokens(*row)
-
-
 def spending(db: Connection, chat: str | None) -> list[Spending]:
     """A fork's copies of turns were spent by the chat that it came from."""
     counts = (f"total(json_extract(body, '$.tokens.{name}'))" for name in ("input", "cached", "output"))

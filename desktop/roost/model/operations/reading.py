@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from roost.model.chats import Chat, Exchange, Prompt, Tokens, Turn
+from roost.model.chats import Chat, Exchange, Prompt, Turn
 from roost.model.items import Detail
 from roost.model.operations import Operation
 
@@ -68,12 +68,6 @@ class ReadDetail(Operation[Detail], method="items.detail"):
 
 class ExportChat(Operation[Transcript], method="chats.export", verb="export"):
     """Give a chat's transcript as Markdown."""
-
-    chat: ChatId
-
-
-class CountTokens(Operation[Tokens | None], method="chats.tokens"):
-    """Add up the tokens that a chat's turns reported, or give null if none did."""
 
     chat: ChatId
 
