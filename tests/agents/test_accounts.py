@@ -26,7 +26,7 @@ KEYS = {
 }
 
 
-def log_in(agent, email="ada@example.invalid"):
+def log_in(agent, email="dev@example.invalid"):
     (agent.subscribe if agent.id == "codex" else agent.log_in)(email, "pro")
 
 
@@ -43,7 +43,7 @@ async def test_a_probe_gives_the_account_and_its_windows_without_a_turn(driver, 
     model = {"codex": "GPT-6-Luna", "claude": "Fable"}[real_agent.id]
     real_agent.has_usage((300, 42, SOON), (WEEK, 7, LATER), scoped={model: [(WEEK, 90, LATER)]})
     began, probe = time.time(), await driver.adapter(real_agent).probe()
-    assert (probe.account.email, probe.account.plan) == ("ada@example.invalid", "Pro")
+    assert (probe.account.email, probe.account.plan) == ("dev@example.invalid", "Pro")
     assert probe.account.method == {"codex": "ChatGPT", "claude": "Claude account"}[real_agent.id]
     expected = [("5 hours", 42, SOON), ("7 days", 7, LATER), (f"7 days · {model}", 90, LATER)]
     assert (figures(probe.usage), probe.usage.has_extra) == (expected, False)
@@ -86,7 +86,7 @@ async def test_a_failed_or_slow_usage_read_costs_only_the_windows(driver, real_a
 
 async def test_the_fingerprint_follows_the_sign_in(driver, real_agent):
     prints = []
-    for email in ("ada@example.invalid", "ada@example.invalid", "bob@example.invalid"):
+    for email in ("dev@example.invalid", "dev@example.invalid", "bob@example.invalid"):
         log_in(real_agent, email)
         prints.append((await driver.adapter(real_agent).probe()).account.fingerprint)
     assert prints[0] == prints[1] != prints[2]

@@ -50,11 +50,11 @@ async def test_every_way_that_a_sign_in_ends(driver, sandbox, codex, monkeypatch
     assert (await adapter.probe()).account is None
 
     signing_in, address = await begin(adapter)
-    await asyncio.to_thread(codex.come_back_from_browser, address, "ada@example.invalid")
+    await asyncio.to_thread(codex.come_back_from_browser, address, "dev@example.invalid")
     await signing_in
     assert not processes.marked(mine)
     probe = await adapter.probe()
-    assert (probe.billing, probe.account.email) == (Billing.SUBSCRIPTION, "ada@example.invalid")
+    assert (probe.billing, probe.account.email) == (Billing.SUBSCRIPTION, "dev@example.invalid")
     assert not codex.model.requests
 
 

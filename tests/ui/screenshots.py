@@ -42,11 +42,11 @@ def shop(sandbox, codex, claude, monkeypatch):
     """The project of every picture, and two subscriptions."""
     monkeypatch.setenv("ROOST_PICTURES", str(Path(__file__).parents[2] / "docs"))
     sandbox.project = codex.model.project = claude.model.project = sandbox.folder("shop")
-    (sandbox.home / ".gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.com\n")
+    (sandbox.home / ".gitconfig").write_text("[user]\nname = Ada\nemail = dev@example.com\n")
     sandbox.git("init", "-q", "-b", "main")
-    codex.subscribe("ada@example.com")
+    codex.subscribe("dev@example.com")
     codex.has_usage((10_080, 86, NOW + 2 * DAY))
-    claude.log_in("ada@example.com", "max")
+    claude.log_in("dev@example.com", "max")
     claude.has_usage((300, 38, NOW + 3 * HOUR), (10_080, 27, NOW + 4 * DAY))
     return sandbox.project
 

@@ -44,8 +44,8 @@ async def test_codex_is_added_on_the_welcome_page_through_the_browser(sign_in_po
     await until(lambda: len(desk.browser.visited) == 4)
     address, again = desk.browser.visited[2:]
     assert address == again != given_up
-    await asyncio.to_thread(codex.come_back_from_browser, address, "ada@example.invalid")
-    await desk.sees("ada@example.invalid")
+    await asyncio.to_thread(codex.come_back_from_browser, address, "dev@example.invalid")
+    await desk.sees("dev@example.invalid")
     await desk.loses("Open again")
     await desk.photograph("welcome-ready")
     assert desk.button("Start a chat") and "failed" not in desk.text() and codex.model.requests == []
@@ -64,9 +64,9 @@ async def test_claude_code_is_added_in_a_terminal_and_finish_verifies_it(sandbox
     await desk.click("Finish: Claude Code")
     assert "is signed out" in (await desk.refusal()).message
     await desk.photograph("terminal-sign-in")
-    claude.log_in("ada@example.invalid")
+    claude.log_in("dev@example.invalid")
     await desk.click("Finish: Claude Code")
-    await desk.sees("ada@example.invalid")
+    await desk.sees("dev@example.invalid")
     await desk.loses("Finish")
     assert claude.model.requests == [] and "is signed out" not in desk.text()
 

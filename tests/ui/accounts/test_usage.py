@@ -28,14 +28,14 @@ def bars(desk):
 
 async def test_a_subscription_shows_its_account_and_windows_and_a_key_has_none(codex, claude, desk):
     now = time.time()
-    codex.subscribe("ada@example.invalid", "pro")
+    codex.subscribe("dev@example.invalid", "pro")
     codex.has_usage((43_200, 93, now + 9 * DAY), (300, 38, now + HOUR))
     await desk.open()
     await until(lambda: bars(desk) == ["Codex · 5 hours: 62% left", "Codex · 30 days: 7% left"])
     await desk.click("Usage")
     await desk.sees("62% left · 38% used")
     lines = desk.text().splitlines()
-    assert {"ada@example.invalid", "Pro", "subscription", "API key", "30 days", "In the reserve"} <= set(
+    assert {"dev@example.invalid", "Pro", "subscription", "API key", "30 days", "In the reserve"} <= set(
         lines
     )
     assert f"Resets on {moment(now + 9 * DAY, now)} · observed " in desk.text()
