@@ -180,4 +180,6 @@ async def test_no_sequence_loses_what_the_user_wrote(sandbox, repository, script
     for _ in range(STEPS):
         history.append(await world.step())
         assert not world.lost(), history
-    assert world.done["undo"] + world.done["land"] + world.done["delete"] >= 2, "nothing risky was tried"
+    assert sum(world.done[each] for each in ("undo", "undo_a_move", "land", "delete")) >= 2, (
+        "nothing risky was tried"
+    )

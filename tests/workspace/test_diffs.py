@@ -61,8 +61,9 @@ async def test_odd_names_and_bytes_are_shown(sandbox, repository, git):
     for number, name in enumerate(names):
         (repository / name).write_bytes(b"d\xe9j\xe0 %d\n" % number)
     files, shown = await changed(git, sandbox), [*names[:-1], "caf\ufffd"]
-    assert (
-        set(files) == set(shown) == await changed_paths(git, [(before, before), (before, tree(sandbox))] * 2)
+    assert set(files) == set(shown)
+    assert await changed_paths(git, [(before, before), (before, tree(sandbox))] * 2) == dict.fromkeys(
+        shown, 2
     )
     for number, name in enumerate(shown):
         assert (await diff_of(git, files[name])).hunks == f"@@ -0,0 +1,1 @@\n+d\\xe9j\\xe0 {number}\n"

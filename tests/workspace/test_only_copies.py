@@ -85,18 +85,20 @@ async def test_a_copy_stays_once_its_original_is_gone(sandbox, repository, work)
         ("cat .env >> README.md && rm .env", "README.md"),
         ("mv .env README.md", "README.md"),
         ("gzip big", "big.gz"),
+        ("cp .env backup && echo A=1 > .env", "backup"),
+        ("cat old.log >> README.md && rm old.log", "README.md"),
     ],
 )
 async def test_what_may_hold_an_unrecorded_file_stays(sandbox, repository, work, command, heir):
-    put(repository, {".env": b"TOKEN=abc\n", "big": b""})
+    put(repository, {".env": b"TOKEN=abc\n", "old.log": b"seen\n", "big": b""})
     os.truncate(repository / "big", limits.CHECKPOINT_FILE_BYTES + 1)
     step = await turn(sandbox, work, command)
     files = files_in(repository)
     assert (await work.undo(step)).only_copies == (heir,) and files_in(repository) == files
 
 
-async def test_a_removed_log_holds_back_no_file_that_an_action_explains(sandbox, repository, work):
-    put(repository, {"debug.log": b"noise\n"})
-    step = await turn(sandbox, work, "echo a > made; cp debug.log copy; rm debug.log", "made")
+async def test_a_cleared_cache_holds_back_only_new_files_that_nothing_explains(sandbox, repository, work):
+    put(repository, {".git/info/exclude": b"build\n", "build/a": b"made\n"})
+    step = await turn(sandbox, work, "echo a > made; seq 3 > README.md; cp build/a copy; rm -r build", "made")
     plan = await work.undo(step)
-    assert (plan.deleted, plan.only_copies) == (("made",), ("copy",))
+    assert (plan.restored, plan.deleted, plan.only_copies) == (("README.md",), ("made",), ("copy",))

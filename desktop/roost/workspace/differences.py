@@ -24,11 +24,11 @@ class Difference:
     path: str
 
 
-async def differences(git: Git, old: str, new: str | None, failure: str = "") -> list[Difference]:
+async def differences(git: Git, old: str, new: str | None) -> list[Difference]:
     """Without `new`, up to the checkout's files. Those may then include some that were only touched."""
     command = ("diff-tree", "-r") if new else ("diff-index",)
     said = await git.must(
-        failure or f"Git cannot compare the files of {git.folder}.",
+        f"Git cannot compare the files of {git.folder}.",
         *(*command, "-z", "--no-renames", "--ignore-submodules=none", old, *filter(None, [new]), "--"),
     )
     return await asyncio.to_thread(lambda: [Difference(*each.groups()) for each in _LINE.finditer(said.text)])

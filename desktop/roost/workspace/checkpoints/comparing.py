@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from roost.model.changes import Checkpoint, Step
 from roost.workspace.checkpoints.notes import Notes, folders_of
-from roost.workspace.checkpoints.objects import UNREADABLE, Version, both, read, read_blobs
-from roost.workspace.differences import differences
+from roost.workspace.checkpoints.objects import Version, both, read, read_blobs
 from roost.workspace.git import Git
 
 _DIFF = ("diff-tree", "-r", "-z", "--no-ext-diff", "--no-textconv")
@@ -51,10 +50,16 @@ async def compare(git: Git, before: Checkpoint, after: Checkpoint) -> Comparison
 
 async def changes_between(git: Git, old: str, new: str) -> list[Change]:
     """Of two trees, as if nothing were unrecorded."""
-    return [
-        Change(each.path, _version(each.old_mode, each.old_blob), _version(each.mode, each.blob))
-        for each in await differences(git, old, new, failure=UNREADABLE)
-    ]
+    said = await read(git, *_DIFF, "--no-renames", old, new)
+
+    def parse() -> list[Change]:
+        changes, names = [], said.names
+        for about, path in zip(names[::2], names[1::2], strict=True):
+            old_mode, new_mode, old_blob, new_blob, _ = about[1:].split()
+            changes.append(Change(path, _version(old_mode, old_blob), _version(new_mode, new_blob)))
+        return changes
+
+    return await asyncio.to_thread(parse)
 
 
 async def notes_of(git: Git, *checkpoints: Checkpoint) -> list[Notes]:

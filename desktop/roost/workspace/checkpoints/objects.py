@@ -24,7 +24,7 @@ UNNOTICED = (
     *("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"),
     *("-c", "core.splitIndex=false", "-c", "core.logAllRefUpdates=false"),
 )
-UNREADABLE = "Git cannot read this chat's checkpoints. They may have been removed from the repository."
+_UNREADABLE = "Git cannot read this chat's checkpoints. They may have been removed from the repository."
 _UNWRITABLE = "Git cannot store a checkpoint."
 
 
@@ -52,7 +52,7 @@ async def both(first: Awaitable[A], second: Awaitable[B]) -> tuple[A, B]:
 
 
 async def read(git: Git, *arguments: str, feed: bytes = b"") -> Said:
-    return await git.must(UNREADABLE, *UNNOTICED, *arguments, feed=feed)
+    return await git.must(_UNREADABLE, *UNNOTICED, *arguments, feed=feed)
 
 
 async def read_blobs(git: Git, blobs: Iterable[str]) -> dict[str, bytes]:

@@ -35,10 +35,15 @@ def heirs_of_unrecorded(top: Path, comparison: Comparison, accounted: Collection
         inode, size = _inode_and_size(stamps[path])
         if inode in freed and 2 * size >= freed[inode]:
             heirs.add(path)
-    if len(comparison.vanished) > len(moved):
-        is_precious = not all(map(is_generated, comparison.vanished))
-        heirs |= created | unexplained if is_precious else created & unexplained
-    return heirs
+    if created & unexplained and _was_any_overwritten(top, comparison):
+        heirs |= created & unexplained  # one may be its backup
+    if len(comparison.vanished) <= len(moved):
+        return heirs
+    if not all(map(is_generated, comparison.vanished)):
+        return heirs | created | unexplained
+    # Clearing a cache must not make a turn impossible to undo. A log, though, cannot be generated again.
+    has_log = any(path.endswith(".log") for path in comparison.vanished)
+    return heirs | (unexplained if has_log else created & unexplained)
 
 
 async def heirs_of_recorded(
@@ -85,6 +90,18 @@ async def heirs_of_recorded(
         return heirs
 
     return await asyncio.to_thread(find)
+
+
+def _was_any_overwritten(top: Path, comparison: Comparison) -> bool:
+    """An unrecorded file that has only grown in place, as a database does, is taken to have lost nothing."""
+    before, after = comparison.before, comparison.after
+    sizes, fresh = dict(map(_inode_and_size, before.stamps)), after.stamps - before.stamps
+    for path in before.unrecorded & after.unrecorded:
+        if (stamp := stamp_of(top, path)) in fresh and not is_generated(path) and (top / path).is_file():
+            inode, size = _inode_and_size(stamp)
+            if inode not in sizes or size < sizes[inode]:
+                return True
+    return False
 
 
 def _lines(version: Version | None, blobs: Mapping[str, bytes]) -> set[bytes]:
