@@ -22,7 +22,7 @@ async def begin(adapter):
     return signing_in, addresses[0]
 
 
-async def test_every_way_that_a_sign_in_ends(driver, sandbox, codex, monkeypatch):
+async def test_every_way_that_a_sign_in_ends(sign_in_port, driver, sandbox, codex, monkeypatch):
     """One test, since Codex has one port for this."""
     codex.sign_out()
     sandbox.environment["OPENAI_API_KEY"] = "a-key"

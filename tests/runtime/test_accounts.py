@@ -19,7 +19,9 @@ async def test_a_removed_agent_stays_signed_in_and_is_added_again_without_a_requ
     assert (added.readiness, added.billing) == ("ready", "key") and not real_agent.model.requests
 
 
-async def test_a_browser_sign_in_can_be_cancelled_and_a_new_one_reaches_open_chats(codex, roost):
+async def test_a_browser_sign_in_can_be_cancelled_and_a_new_one_reaches_open_chats(
+    sign_in_port, codex, roost
+):
     chat = (await roost.ended(await roost.ask("Hi", codex))).turn.chat
     begun = await roost.run(BeginSignIn("codex"))
     assert "/oauth/authorize" in begun.sign_in.address

@@ -98,13 +98,10 @@ async def test_an_agent_that_needs_a_sign_in_names_its_methods(scripted_acp, des
     await desk.open()
     await desk.send("hello")
     await desk.settles("failed")
-    await desk.reads("Failed")
-    said = desk.transcript()
-    await desk.click("Agents")
-    await desk.click("Use existing sign-in: Scripted")
-    await desk.sees("It signs in with: ")
     (method, *_) = desk.link.agents["acp"].probe.sign_in_methods
-    assert method in said and f"It signs in with: {method}" in desk.text()
+    await desk.reads(method)
+    await desk.click("Agents")
+    await desk.sees(f"It signs in with: {method}")
 
 
 async def test_jcode_is_labelled_before_its_first_use_and_kept_from_read_only_chats(

@@ -20,7 +20,7 @@ async def examine(agent: Agent, program: Program, known: AgentStatus, *, fully: 
     try:
         path = await program.locate()
         if agent.info.is_slow_to_start and not fully:
-            is_known = known.readiness is Readiness.READY
+            is_known = known.readiness in (Readiness.READY, Readiness.SIGNED_OUT)
             return (
                 replace(known, is_being_asked=False)
                 if is_known

@@ -1,5 +1,6 @@
 """Agents on the sandbox's PATH. Script a real one with `steps`, and a stand-in with `scripted.play`."""
 
+import fcntl
 from contextlib import closing
 
 import pytest
@@ -72,3 +73,11 @@ def scripted_acp(sandbox):
 @pytest.fixture(params=["codex", "claude", "acp"])
 def any_scripted_agent(request):
     return request.getfixturevalue(f"scripted_{request.param}")
+
+
+@pytest.fixture
+def sign_in_port(tmp_path_factory):
+    """Codex has one, so tests that run side by side take turns."""
+    with (tmp_path_factory.getbasetemp().parent / "codex-sign-in").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

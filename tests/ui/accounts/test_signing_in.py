@@ -1,9 +1,7 @@
 """Adding, reconnecting and removing agents, and the one question for chats that lose a sign-in."""
 
 import asyncio
-import fcntl
 
-import pytest
 from PySide6.QtGui import QGuiApplication
 
 from roost.host.settings_file import read_settings
@@ -12,14 +10,6 @@ from roost.model.operations.chatting import Ask
 from roost.ui.accounts.sign_in_banner import SignInBanner
 from tests.support.agents.steps import Say
 from tests.support.waiting import until
-
-
-@pytest.fixture
-def sign_in_port(tmp_path_factory):
-    """Codex has one, so tests that run side by side take turns."""
-    with (tmp_path_factory.getbasetemp().parent / "codex-sign-in").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
 
 
 async def test_codex_is_added_on_the_welcome_page_through_the_browser(sign_in_port, codex, desk):

@@ -40,7 +40,9 @@ async def ask_the_unsure(parts: Parts, statuses: Sequence[AgentStatus]) -> None:
         checks = ask_the_unheard(roster, statuses)
     else:
         parts.launcher.forget_environment()
-        checks = [roster.check(each.info.id, fully=False) for each in statuses]
+        checks = [
+            roster.check(each.info.id, fully=each.readiness is Readiness.SIGNED_OUT) for each in statuses
+        ]
     if checks:
         await asyncio.wait(checks, timeout=PATIENCE_SECONDS)
     while not has_one() and (checks := [check for check in checks if not check.done()]):
