@@ -89,6 +89,19 @@ class Account:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """The sign-in of one process. The user can change it outside Roost at any time."""
+
+    signed_in: bool
+    billing: Billing
+    account: Account | None = None
+
+    def differs_from(self, other: "Standing") -> bool:
+        accounts = {self.account, other.account} - {None}
+        return self.billing is not other.billing or len(accounts) > 1
+
+
+@dataclass(frozen=True)
 class SignIn:
     """One that has begun."""
 
@@ -109,6 +122,10 @@ class Probe:
     sign_in_methods: tuple[str, ...] = ()
     account: Account | None = None  # None when signed out, and when the program cannot say
     usage: Usage = NO_USAGE  # what this probe learnt. AgentStatus has all that is known
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.signed_in, self.billing, self.account)
 
 
 @dataclass(frozen=True)
@@ -133,13 +150,18 @@ class AgentStatus:
     def model(self, model_id: str | None = None) -> Offer | None:
         """Without an id, its default."""
         offers = self.probe.models if self.probe else ()
-        return next((each for each in offers if (each.id == model_id if model_id else each.is_default)), None)
+        if not model_id:
+            return next((each for each in offers if each.is_default), None)
+        return next((each for each in offers if each.id.casefold() == model_id.casefold()), None)
 
     def capacity(self, now: float, model: str = "", reserve_percent: float = 0) -> Capacity:
         """Only a subscription has windows. Anything else counts as available."""
         if self.billing is not Billing.SUBSCRIPTION:
             return Capacity.ROOM
         return capacity_of(self.usage.counting(model, now), reserve_percent)
+
+    def would_pay(self, now: float, model: str = "") -> bool:
+        return bool(self.usage.has_extra) and self.capacity(now, model) is Capacity.SPENT
 
     @property
     def asks_permission(self) -> bool:

@@ -175,6 +175,7 @@ class Chat:
     agent: str | None = None  # who has the conversation now, whether by `choice` or by Auto
     bookmark: Bookmark | None = None  # that agent's
     parked: dict[str, Bookmark] = field(default_factory=dict, hash=False)  # those of its earlier agents
+    parked_models: dict[str, str] = field(default_factory=dict, hash=False)  # as they last reported
     billing: Billing = Billing.UNKNOWN  # of the last turn that was sent
     request_class: RequestClass | None = None  # of the last one that Auto routed
     stall: Stall | None = None
@@ -250,7 +251,10 @@ class Turn:
     agent_name: str = ""
     reason: str = ""  # why this agent was chosen
     request_class: RequestClass | None = None  # where Auto chose
-    anyway: str | None = None  # an agent that the user let Auto use, whatever its capacity or bill
+    anyway: str | None = None  # an agent that the user let Auto use, whatever its capacity
+    may_pay: bool = False  # with `anyway`: also on paid extra usage
+    only_subscription: bool = False  # it was accepted for one, so no key may take it
+    resumes_with: str | None = None  # its chat was to resume at this agent's reset, and still is
     was_sent: bool = False  # to its agent
     has_begun: bool = False  # the agent has replied or acted, so the prompt is never sent again unasked
     billing: Billing = Billing.UNKNOWN

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from roost.model.agents import Probe
+from roost.model.agents import Probe, Standing
 from roost.model.chats import Bookmark, ContextUse, Tokens, TurnStatus
 from roost.model.decisions import Request
 from roost.model.errors import Problem
@@ -36,6 +36,13 @@ class Described:
     """The agent's catalog as this session knows it. It may come at any time."""
 
     probe: Probe
+
+
+@dataclass(frozen=True)
+class SignedIn:
+    """Who this session bills, said before `open` returns by an agent that can have a subscription."""
+
+    standing: Standing
 
 
 @dataclass(frozen=True)
@@ -148,6 +155,7 @@ Report = (
     SessionSaved
     | Reopened
     | Described
+    | SignedIn
     | Titled
     | BackgroundWork
     | SessionLost

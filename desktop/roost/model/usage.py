@@ -6,6 +6,7 @@ from enum import StrEnum
 
 _SAME_PERIOD_SECONDS = 120  # a provider's reset time wobbles between two reports
 _PACE_SHARE = 0.2  # of a window: its last hour, if it has five
+_LEAST_PACE_SHARE = 0.01  # or one percent in two minutes would empty a month by noon
 _LEAST_PACE_SECONDS = 120
 
 
@@ -25,6 +26,7 @@ class UsageWindow:
     resets_at: float | None
     observed_at: float
     scope: str = ""  # the models that it counts, by name; empty for all
+    lag: float = 0  # seconds by which it may be older than `observed_at`, as it came through a cache
 
     @property
     def key(self) -> tuple[str, int]:
@@ -41,6 +43,12 @@ class UsageWindow:
     def is_expired(self, now: float) -> bool:
         return now >= (self.resets_at or self.observed_at + (self.minutes or 60) * 60)
 
+    def is_behind(self, earlier: "UsageWindow") -> bool:
+        """Whether it shows less use only because it was in truth made before `earlier`."""
+        may_be_older = self.observed_at - self.lag < earlier.observed_at - earlier.lag
+        is_lower = self.used_percent < earlier.used_percent
+        return may_be_older and is_lower and not earlier.is_expired(self.observed_at)
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -49,8 +57,10 @@ class Usage:
 
     def merged(self, other: "Usage") -> "Usage":
         """The newest observation of each window wins."""
-        by_age = sorted((*self.windows, *other.windows), key=lambda window: window.observed_at)
-        newest = {window.key: window for window in by_age}
+        newest: dict[tuple[str, int], UsageWindow] = {}
+        for window in sorted((*self.windows, *other.windows), key=lambda window: window.observed_at):
+            if not window.is_behind(newest.get(window.key, window)):
+                newest[window.key] = window
         has_extra = self.has_extra if other.has_extra is None else other.has_extra
         return Usage(tuple(newest[key] for key in sorted(newest)), has_extra)
 
@@ -88,7 +98,7 @@ def runs_out_at(history: Sequence[UsageWindow], now: float) -> float | None:
     since = last.observed_at - (last.minutes or 0) * 60 * _PACE_SHARE
     first = next((each for each in reversed(period) if each.observed_at <= since), period[0])
     seconds, used = last.observed_at - first.observed_at, last.used_percent - first.used_percent
-    if seconds < _LEAST_PACE_SECONDS or used <= 0:
+    if seconds < max(_LEAST_PACE_SECONDS, (last.minutes or 0) * 60 * _LEAST_PACE_SHARE) or used <= 0:
         return None
     end = last.observed_at + last.left_percent * seconds / used
     return end if now < end < last.resets_at else None

@@ -61,7 +61,16 @@ class Chats:
         if chat.agent != agent:
             parked = chat.parked | ({chat.agent: chat.bookmark} if chat.agent and chat.bookmark else {})
             bookmark = parked.pop(agent, None)
-            self.update(chat_id, agent=agent, bookmark=bookmark, parked=parked, context=None, model=None)
+            models = chat.parked_models | ({chat.agent: chat.model} if chat.agent and chat.model else {})
+            self.update(
+                chat_id,
+                agent=agent,
+                bookmark=bookmark,
+                parked=parked,
+                parked_models=models,
+                context=None,
+                model=None,
+            )
 
     def sharing(self, worktree: Worktree) -> list[Chat]:
         return [chat for chat in self if chat.worktree and chat.worktree.path == worktree.path]

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from roost.host.tasks import Tasks
@@ -106,7 +107,9 @@ class Conversation:
         self.keeper.sleep_when_idle()
         turn = live.finish()
         if self._delivery and turn.status is TurnStatus.FAILED:
-            self._parts.chats.update(self.chat, stall=self._delivery.stall)
+            if (stall := self._delivery.stall) and stall.resets_at and stall.agent == turn.resumes_with:
+                stall = replace(stall, is_resuming=True)
+            self._parts.chats.update(self.chat, stall=stall)
         if turn.step and not turn.step.after:
             self._parts.checkpoints.complete_later(self._parts.chats[self.chat])
         return turn

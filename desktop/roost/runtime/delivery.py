@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 
 from roost.model.agents import AgentStatus, restart_advice
-from roost.model.chats import Prompt, Stall, TurnStatus
+from roost.model.chats import Billing, Prompt, Stall, StallReason, TurnStatus
 from roost.model.errors import AgentUnresponsive, Problem, RoostError
 from roost.model.reports import Heard, TurnEnded
 from roost.runtime.briefing import briefed
@@ -83,6 +83,7 @@ class Delivery:
         live.runs_on(parts.roster.program(status.info.id))
         await self._keeper.open(parts.roster[status.info.id], live.turn.access)
         self._check_again(status, folder)
+        await self._check_bill(status)
         prompt = await self._with_briefs(handover)
         live.is_agents_move = False
         live.take(Heard())
@@ -136,7 +137,21 @@ class Delivery:
                 f"To use it, mark it so in Settings, or with: roost agents add {status.info.id} --never-asks"
             )
         check_agent(self._live.turn, folder, status)
-        self._live.update(billing=status.billing)
+
+    async def _check_bill(self, before: AgentStatus) -> None:
+        """Only the open session knows for certain who pays."""
+        roster, standing, info = self._parts.roster, self._keeper.standing, before.info
+        billing = standing.billing if standing else roster.status(info.id).billing
+        was_subscribed = self._live.turn.only_subscription or before.billing is Billing.SUBSCRIPTION
+        if was_subscribed and billing is not Billing.SUBSCRIPTION:
+            await roster.examined(info.id)
+            if standing and not standing.signed_in:
+                raise Stalled(Problem(f"{info.name} is signed out."), Stall(StallReason.SIGN_IN, info.id))
+            raise RoostError(
+                f"{info.name} is no longer on its subscription, so nothing was sent. "
+                f"To use its present sign-in, which may bill a key, pick {info.name} and send this again."
+            )
+        self._live.update(billing=billing)
 
     async def _with_briefs(self, handover: Handover) -> Prompt:
         live, keeper = self._live, self._keeper

@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, replace
 
 from roost.model import limits
-from roost.model.chats import Access, Chat, Choice, Turn, TurnStatus, first_line, new_id
+from roost.model.chats import Access, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask, Choose
 from roost.runtime.chats import TITLE_LENGTH
@@ -84,14 +84,41 @@ class Intake:
             raise RoostError(f"{limits.QUEUED_MESSAGES} messages already wait in this chat.")
         choice = self._known(ask.choice or chat.choice)
         access = Access.READ_ONLY if ask.read_only else chat.access
-        turn = Turn(new_id(), chat.id, ask.prompt, choice, time.time(), access, ask.approve)
+        turn = Turn(
+            new_id(),
+            chat.id,
+            await self._with_kept(ask.prompt, chat),
+            choice,
+            time.time(),
+            access,
+            ask.approve,
+        )
         # A queued task whose prompt is edited and sent again is still that task.
         is_task = bool(ask.as_task or ask.after or (chat.is_task and not chat.turn_count))
-        turn = replace(turn, is_task=is_task, skips_setup=ask.skip_setup, anyway=ask.anyway)
+        turn = replace(
+            turn, is_task=is_task, skips_setup=ask.skip_setup, anyway=ask.anyway, may_pay=ask.may_pay
+        )
+        if chat.stall and chat.stall.is_resuming and not ask.anyway:
+            turn = replace(turn, resumes_with=chat.stall.agent)
         await self._dispatcher.vet(turn, chat)
+        only_subscription = ask.only_subscription or self._dispatcher.is_for_subscription(turn, chat)
+        turn = replace(turn, only_subscription=only_subscription)
         if choice.agent:
             check_agent(turn, chat.folder, parts.roster.status(choice.agent))
         return _Checked(ask, chat, turn)
+
+    async def _with_kept(self, prompt: Prompt, chat: Chat) -> Prompt:
+        """A stalled request that no agent has had goes with the next message."""
+        if not chat.stall or prompt.is_command:
+            return prompt
+        await self._parts.journal.settled()
+        last = await self._parts.store.run(queries.last_started_turn, chat)
+        if last.was_sent or (kept := last.prompt).is_command:
+            return prompt
+        texts = [prompt.text] if kept.text in prompt.text else filter(None, (kept.text, prompt.text))
+        both = Prompt("\n\n".join(texts), tuple(dict.fromkeys(kept.attachments + prompt.attachments)))
+        await asyncio.to_thread(check_prompt, both)
+        return both
 
     async def _known_chat(self, ask: Ask, chat_id: str) -> Chat:
         if ask.worktree:

@@ -19,6 +19,10 @@ from roost.workspace.records import to_the_end
 class CommandFailed(RoostError):
     """Its diagnostic is the end of the output."""
 
+    def __init__(self, message: str, diagnostic: str, exit_code: int) -> None:
+        super().__init__(message, diagnostic)
+        self.exit_code = exit_code
+
 
 async def approved_command(parts: Parts, chat: Chat, name: CommandName) -> ProjectCommand | None:
     """Refuses one that is not approved."""
@@ -49,7 +53,7 @@ class Commands:
         await asyncio.to_thread(Path(folder).mkdir, parents=True, exist_ok=True)
         if exit_code := await run_shell(self._launcher, command.text, folder, variables, take):
             message = f"The project's {command.name} command failed with exit status {exit_code}."
-            raise CommandFailed(message, heading + printable(last))
+            raise CommandFailed(message, heading + printable(last), exit_code)
 
 
 @asynccontextmanager

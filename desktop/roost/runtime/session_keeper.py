@@ -9,7 +9,7 @@ import psutil
 
 from roost.host import processes
 from roost.host.tasks import LatestTask, Tasks
-from roost.model.agents import Agent, Capability, Session, SessionSpec
+from roost.model.agents import Agent, Capability, Session, SessionSpec, Standing
 from roost.model.chats import Access, Bookmark, first_line
 from roost.model.errors import ConversationLost
 from roost.model.reports import (
@@ -20,6 +20,7 @@ from roost.model.reports import (
     Restoration,
     SessionLost,
     SessionSaved,
+    SignedIn,
     Titled,
     WindowsReported,
 )
@@ -36,6 +37,7 @@ class SessionKeeper:
     def __init__(self, chat: str, parts: Parts, on_report: Callable[[Report], None]) -> None:
         self.agent: Agent | None = None
         self.session: Session | None = None
+        self.standing: Standing | None = None  # of the session, if it has said
         self.access = Access.WRITE
         self.marker = parts.launcher.chat_marker(chat)
         self.is_lost = False
@@ -54,14 +56,14 @@ class SessionKeeper:
         self._dozing = LatestTask(self._tasks.start)
 
     async def open(self, agent: Agent, access: Access) -> Session:
-        """The open session, unless it was opened for another agent, access or set of MCP servers."""
+        """The open session, unless it was opened for another agent, sign-in, access or set of MCP servers."""
         parts = self._parts
         servers = tool_servers(parts.preferences.current, await parts.launcher.environment(), access)
         chat = parts.chats[self._chat]
         variables = self.marker | (chat.worktree.variables if chat.worktree else {})
         spec = SessionSpec(chat.folder, access, variables, tool_servers=servers)
         async with self._changing:
-            if self.is_lost or (agent, spec) != self._opened_with:
+            if self.is_lost or (agent, spec) != self._opened_with or self._has_other_sign_in():
                 await self._close_session()
             if not self.session:
                 self.agent, self.access, self._opened_with = agent, access, (agent, spec)
@@ -104,6 +106,12 @@ class SessionKeeper:
             self._take(Reopened(Restoration.NONE))
             return await agent.open(spec, self._take)
 
+    def _has_other_sign_in(self) -> bool:
+        """Than the one that the roster knows."""
+        roster = self._parts.roster
+        probe = roster.status(self.agent.info.id).probe if self.agent and self.agent in roster else None
+        return bool(probe and self.standing and self.standing.differs_from(probe.standing))
+
     async def _doze(self, agent: Agent) -> None:
         while self.session and (minutes := self._parts.preferences.current.sleep_minutes):
             await asyncio.sleep(minutes * 60)
@@ -120,7 +128,7 @@ class SessionKeeper:
         return await asyncio.to_thread(processes.jobs, self.marker)
 
     async def _close_session(self) -> None:
-        session, self.session = self.session, None
+        session, self.session, self.standing = self.session, None, None
         self.is_lost = self._has_background_work = False
         if session:
             await session.close()
@@ -141,6 +149,10 @@ class SessionKeeper:
                 self.is_lost = True
             case Described(probe):
                 roster.describe(self.agent, probe)
+            case SignedIn(standing):
+                self.standing = standing
+                if self._has_other_sign_in():
+                    roster.check(self.agent.info.id, fully=False)
             case Titled(title) if title.strip() and not chats[self._chat].is_renamed:
                 chats.update(self._chat, title=first_line(title, TITLE_LENGTH))
             case BackgroundWork(is_running):

@@ -5,14 +5,16 @@ import time
 from dataclasses import replace
 
 from roost.host.tasks import LatestTask, Tasks
-from roost.model.chats import AUTOMATIC, Chat, Choice, Prompt, Stall, StallReason, Turn
+from roost.model.chats import AUTOMATIC, Billing, Chat, Choice, Prompt, Stall, StallReason, Turn
 from roost.model.errors import Problem, RoostError
+from roost.model.events import Event
 from roost.model.operations.accounts import DismissStall, GoOn, ResumeAtReset
 from roost.model.operations.chatting import Ask
 from roost.model.usage import renewed_at
 from roost.runtime.handlers import handles
 from roost.runtime.intake import Intake
 from roost.runtime.parts import Parts
+from roost.runtime.routing.rules import names_of
 from roost.store import queries
 
 CARRY_ON = (
@@ -29,13 +31,14 @@ class Stalls:
         self._intake = intake
         self._tasks = Tasks()
         self._watching = LatestTask(self._tasks.start)
+        self._unsubscribe = parts.journal.subscribe(self._hear)
 
     def start(self) -> None:
         for chat in self._resuming():
             self._parts.journal.announce(chat)  # so that a Roost that ends when it is idle knows of it
-        self._watch()
 
     async def close(self) -> None:
+        self._unsubscribe()
         await self._tasks.close()
 
     @handles
@@ -44,9 +47,9 @@ class Stalls:
         agent = self._parts.roster[(go_on.agent or stall.agent).lower()].info.id
         if go_on.remember and agent not in (remembered := self._parts.preferences.current.run_anyway):
             await self._parts.preferences.change("run_anyway", [*remembered, agent])
-        turns = [await self._send(first, agent)]
+        turns = [await self._send(first, agent, may_pay=go_on.may_pay)]
         for chat in others:
-            turns += await self._try_sending(chat, agent)
+            turns += await self._try_sending(chat, agent, may_pay=go_on.may_pay)
         return turns
 
     @handles
@@ -61,7 +64,6 @@ class Stalls:
                 chat.id, stall=replace(chat.stall, resets_at=resets_at, is_resuming=resume.on)
             )
         await self._parts.journal.commit()
-        self._watch()
 
     @handles
     async def _dismiss(self, dismiss: DismissStall) -> None:
@@ -77,27 +79,30 @@ class Stalls:
         others = (each for each in self._parts.chats if each is not chat and not each.archived and not alone)
         return stall, [chat, *(each for each in others if stall.is_shared_with(each.stall))]
 
-    async def _send(self, chat: Chat, agent: str) -> Turn:
+    async def _send(self, chat: Chat, agent: str, *, may_pay: bool) -> Turn:
+        stall = chat.stall
+        assert stall
         await self._parts.journal.settled()
-        (last,) = await self._parts.store.run(
-            queries.started_turns, chat.id, chat.turn_count - 1, chat.turn_count
-        )
-        # Going on after a sign-in is no leave to spend more than before.
-        is_same = chat.stall and (chat.stall.reason, chat.stall.agent) == (StallReason.SIGN_IN, agent)
+        last = await self._parts.store.run(queries.last_started_turn, chat)
+        is_same = agent == stall.agent
+        has_begun = last.has_begun or last.prompt == Prompt()
         ask = replace(
             Ask.again(last),
-            prompt=Prompt(CARRY_ON) if last.has_begun or last.prompt == Prompt() else last.prompt,
+            prompt=Prompt(CARRY_ON, last.prompt.attachments) if has_begun else last.prompt,
             choice=self._choice_for(chat, agent),
             approve=last.approve,
-            anyway=None if is_same else agent,
+            # Going on after a sign-in is no leave to spend more than before.
+            anyway=None if is_same and stall.reason is StallReason.SIGN_IN else agent,
+            may_pay=may_pay,
+            only_subscription=is_same and (last.only_subscription or _is_of_subscription(stall, last)),
         )
         return (await self._intake.accept(ask))[0]
 
-    async def _try_sending(self, chat: Chat, agent: str) -> list[Turn]:
+    async def _try_sending(self, chat: Chat, agent: str, *, may_pay: bool = False) -> list[Turn]:
         if chat.id not in self._parts.chats or self._parts.chats[chat.id].stall != chat.stall:
             return []
         try:
-            return [await self._send(chat, agent)]
+            return [await self._send(chat, agent, may_pay=may_pay)]
         except RoostError as error:
             said = f"“{chat.title}” could not go on. {error}"
             self._parts.journal.announce(Problem(said, error.problem.diagnostic))
@@ -113,8 +118,9 @@ class Stalls:
     def _resuming(self) -> list[Chat]:
         return [chat for chat in self._parts.chats if chat.is_resuming]
 
-    def _watch(self) -> None:
-        self._watching.start(self._resume_when_due())
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Chat) and event.is_resuming and not self._watching.is_running:
+            self._watching.start(self._resume_when_due())
 
     async def _resume_when_due(self) -> None:
         while waiting := self._resuming():
@@ -128,13 +134,21 @@ class Stalls:
         chats, roster, stall = self._parts.chats, self._parts.roster, chat.stall
         assert stall
         # Another window may have run out meanwhile, and going on would then be paid for.
-        usage = (await roster.examined(stall.agent)).usage if roster.has(stall.agent) else None
-        later = usage and renewed_at(usage.counting("", time.time()))
+        later = None
+        if roster.has(stall.agent):
+            agent = await roster.examined(stall.agent)
+            picked = names_of(agent.model(chat.choice.model)) if chat.choice.agent else ""
+            later = renewed_at(agent.usage.counting(picked, time.time()))
         if not later:
             await self._try_sending(chat, stall.agent)
         if chat.id in chats and chats[chat.id].stall == stall:
             left = replace(stall, resets_at=later) if later else replace(stall, is_resuming=False)
             chats.update(chat.id, stall=left, unread=chats[chat.id].unread or not later)
+
+
+def _is_of_subscription(stall: Stall, last: Turn) -> bool:
+    has_windows = bool(stall.resets_at) or stall.reason is StallReason.UNKNOWN_CAPACITY
+    return has_windows or last.billing is Billing.SUBSCRIPTION
 
 
 def _due_at(chat: Chat) -> float:

@@ -1,21 +1,27 @@
 """A chat in brief, for an agent that cannot remember it. It is cut from the record; no model writes it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from roost.model import limits
-from roost.model.chats import Exchange
+from roost.model.chats import Exchange, TurnStatus
 from roost.model.items import ActionKind, ItemKind, ItemStatus
 
 MOST_TURNS = 40
 _PART = 1500
+_WITH_EFFECTS = (ActionKind.COMMAND, ActionKind.TOOL)
 
 
 def summarise(exchanges: Sequence[Exchange], reader: str | None) -> str:
-    """The latest turns that fit, oldest first, for the agent with this id."""
-    parts: list[str] = []
+    """The latest turns that fit, oldest first, for the agent with this id.
+
+    It may have to finish those that failed last, so their requests and commands are given in full.
+    """
+    unfinished = [*takewhile(lambda each: each.turn.status is TurnStatus.FAILED, reversed(exchanges))]
+    parts = [_turn(exchange, reader, in_full=True) for exchange in unfinished]
     room = limits.SUMMARY_CHARACTERS
-    for exchange in reversed(exchanges):
-        part = _turn(exchange, reader)
+    for exchange in reversed(exchanges[: len(exchanges) - len(unfinished)]):
+        part = _turn(exchange, reader, in_full=False)
         if (room := room - len(part)) < 0:
             break
         parts.append(part)
@@ -34,7 +40,7 @@ def final_reply(exchange: Exchange) -> str:
     return next((item.text for item in own if item.kind is ItemKind.MESSAGE and item.text), "")
 
 
-def _turn(exchange: Exchange, reader: str | None) -> str:
+def _turn(exchange: Exchange, reader: str | None, *, in_full: bool) -> str:
     turn = exchange.turn
     own = [item for item in exchange.items if item.parent is None]
     edits = (
@@ -44,12 +50,20 @@ def _turn(exchange: Exchange, reader: str | None) -> str:
     changed = turn.step.accounted if turn.step and turn.step.after else ()
     unexplained = turn.step.files - len(changed) if turn.step else 0
     files = [*dict.fromkeys(changed or (path for edit in edits for path in edit.paths))]
-    facts = {
-        "User": "\n".join(item.text for item in own if item.kind is ItemKind.PROMPT),
-        "Files changed": ", ".join(files + [f"{unexplained} that no action names"] * (unexplained > 0)),
-        "You" if turn.choice.agent == reader else turn.agent_name: final_reply(exchange),
-        "Outcome": f"{turn.status}. {turn.problem.message}" if turn.problem else turn.status,
-    }
-    return "\n".join(
-        f"{name}: {text[:_PART]}{'…' * (len(text) > _PART)}" for name, text in facts.items() if text
+    request = "\n".join(item.text for item in own if item.kind is ItemKind.PROMPT)
+    actions = "".join(
+        f"\n- {item.text} ({item.status})" for item in exchange.items if item.action in _WITH_EFFECTS
     )
+    facts = {
+        "User": request if in_full else _cut(request),
+        "Attached": ", ".join(each.name for each in turn.prompt.attachments),
+        "Commands and tools used": actions if in_full else _cut(actions),
+        "Files changed": _cut(", ".join(files + [f"{unexplained} that no action names"] * (unexplained > 0))),
+        "You" if turn.choice.agent == reader else turn.agent_name: _cut(final_reply(exchange)),
+        "Outcome": _cut(f"{turn.status}. {turn.problem.message}" if turn.problem else turn.status),
+    }
+    return "\n".join(f"{name}: {text}" for name, text in facts.items() if text)
+
+
+def _cut(text: str) -> str:
+    return text[:_PART] + "…" * (len(text) > _PART)

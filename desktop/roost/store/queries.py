@@ -74,6 +74,11 @@ def last_bookmark(db: Connection, chat: str, agent: str, before: int) -> Bookmar
     return turn.bookmark if turn else None
 
 
+def last_started_turn(db: Connection, chat: Chat) -> Turn:
+    (turn,) = started_turns(db, chat.id, chat.turn_count - 1, chat.turn_count)
+    return turn
+
+
 def last_heard_by(db: Connection, chat: str, agent: str | None, before: int) -> int:
     """The number of the last turn whose message this agent got, or -1."""
     is_message = "json_extract(body, '$.was_sent') AND NOT json_extract(body, '$.prompt.is_command')"

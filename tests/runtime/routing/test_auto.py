@@ -96,7 +96,7 @@ async def test_auto_asks_before_extra_usage_and_before_a_key(codex, claude, roos
     kept = (await roost.ended(await roost.ask("What is this?"))).turn
     assert "paid extra usage" in kept.problem.message and (await roost.chat(kept.chat)).stall.would_pay
     assert not codex.model.requests and not claude.model.requests
-    (turn,) = await roost.run(GoOn(kept.chat))
+    (turn,) = await roost.run(GoOn(kept.chat, may_pay=True))
     assert (await roost.ended(turn)).turn.choice.agent == "codex" and codex.model.requests
 
 

@@ -4,11 +4,13 @@ import time
 
 import pytest
 
-from roost.model.chats import Approve, Choice
+from roost.model.chats import Approve, Choice, Prompt
 from roost.model.errors import RoostError
+from roost.model.items import Attachment
 from roost.model.operations.accounts import GoOn, ResumeAtReset
-from roost.model.operations.chatting import RewindChat, StopChat
+from roost.model.operations.chatting import Ask, RewindChat, StopChat
 from roost.model.operations.reading import ReadDetail, ReadTurns
+from roost.model.operations.system import CheckAgents
 from roost.runtime import stalls
 from tests.support.agents.steps import Fail, Run, Say
 from tests.support.running import said
@@ -67,7 +69,7 @@ async def test_one_answer_hands_all_chats_at_a_limit_to_another_agent(
     )
     assert second.turn.access == "read-only"
     brief = await brief_of(roost, first)
-    assert all(fact in brief for fact in ("Write the log", "changed: log", "usage limit"))
+    assert all(fact in brief for fact in ("Write the log", "echo once >> log", "changed: log", "usage limit"))
     assert (repository / "log").read_text() == "once\n"
     with pytest.raises(RoostError, match="waits for no limit"):
         await roost.run(GoOn(fresh.chat))
@@ -116,3 +118,53 @@ async def test_chats_that_lose_their_sign_in_go_on_together(claude, roost):
     claude.model.script(*[[Say("In again.")]] * 3, when="lost ")
     again = await roost.run(GoOn(turns[0].chat))
     assert [said(await roost.ended(turn)) for turn in again] == ["In again."] * 3
+
+
+async def test_a_handover_carries_the_whole_request_and_its_attachments(codex, claude, roost):
+    codex.subscribe()
+    codex.model.script([Say("Looking."), Run("echo 1")], [codex.limit_reached(LATER)])
+    (notes := roost.sandbox.project / "notes.txt").write_text("The total is a cent off.")
+    text = "\n".join(f"Requirement {number}: keep the total of the cart right." for number in range(900))
+    prompt = Prompt(text, (Attachment(notes.name, str(notes), "text/plain", notes.stat().st_size),))
+    ask = Ask(prompt, folder=str(roost.sandbox.project), choice=Choice("codex"), approve=Approve.ALL)
+    chat = (await roost.ended(await roost.run(ask))).turn.chat
+    (turn,) = await roost.run(GoOn(chat, "claude"))
+    assert (await roost.ended(turn)).turn.prompt.attachments == prompt.attachments
+    assert text in claude.model.requests[0].prompts
+    assert (await roost.chat(chat)).parked_models["codex"] == codex.model.requests[0].model
+
+
+async def test_a_second_message_joins_the_kept_request_and_leaves_its_resume_standing(codex, roost):
+    codex.subscribe()
+    codex.has_usage((300, 100, LATER))
+    chat = (await roost.ended(await roost.ask("Fix the cart"))).turn.chat
+    await roost.run(ResumeAtReset(chat))
+    await roost.ended(await roost.ask("And the till", chat=chat))
+    assert (await roost.chat(chat)).is_resuming and not codex.model.requests
+
+    codex.has_usage((300, 0, LATER))
+    await roost.run(CheckAgents("codex"))
+    await roost.ended((await roost.run(GoOn(chat)))[0])
+    heard = codex.model.requests[0].prompts
+    assert heard.count("Fix the cart") == heard.count("And the till") == 1
+
+
+async def test_a_read_that_lags_behind_a_refusal_keeps_its_reset_time(real_agent, roost):
+    if real_agent.id == "codex":
+        real_agent.subscribe()
+    real_agent.has_usage((300, 20, LATER))
+    await roost.restart()
+    await roost.run(CheckAgents(real_agent.id))
+    real_agent.model.script([real_agent.limit_reached(LATER)])
+    chat = (await roost.ended(await roost.ask("Fix the cart", real_agent))).turn.chat
+    assert (await roost.chat(chat)).stall.resets_at == LATER
+
+
+async def test_claude_codes_cached_read_does_not_undo_what_a_turn_reported(claude, roost):
+    claude.has_usage((300, 20, LATER))
+    await roost.restart()
+    await roost.run(CheckAgents("claude"))
+    claude.model.script([claude.reporting((300, 80, LATER)), Say("Hello")])
+    await roost.ended(await roost.ask("Hi", claude))
+    (status,) = (each for each in await roost.run(CheckAgents("claude")) if each.info.id == "claude")
+    assert [window.used_percent for window in status.usage.windows] == [80]

@@ -121,11 +121,13 @@ def test_auto_picks_only_what_may_run_and_holds_only_when_nothing_may(case):
     }
     free = {key: is_subscription for key, (why, is_subscription) in found.items() if not why}
     has_run_out = any(why == "short" for why, _ in found.values())
+    subscriptions = {each.info.id for each in situation.agents if each.billing is Billing.SUBSCRIPTION}
+    has_refused = any(name in subscriptions for name, _ in situation.skipped)
     if any(name == request.current for name, _ in free):
         assert picks(outcome) in free and outcome.agent == request.current
     elif any(free.values()):
         assert free[picks(outcome)]
-    elif free and not has_run_out:
+    elif free and not has_run_out and not has_refused:
         assert picks(outcome) in free
     else:
         assert isinstance(outcome, Hold) and outcome.message
@@ -167,7 +169,8 @@ def test_paid_extra_usage_is_asked_for_and_never_picked():
     spent = agent("a", used(100), used(100, 9000, minutes=10080), extra=True)
     held = answer(spent, agent("b", billing=Billing.KEY))
     assert (held.stall.agent, held.stall.resets_at, held.stall.would_pay) == ("a", NOW + 9000, True)
-    assert picks(answer(spent, anyway="a")) == ("a", "sonnet")
+    assert answer(spent, anyway="a").stall.would_pay
+    assert picks(answer(spent, anyway="a", may_pay=True)) == ("a", "sonnet")
     costly = agent("a", used(0), models=[Offer("fable", "Fable", "Requires usage credits"), "opus"])
     assert picks(answer(costly, request_class=COMPLEX)) == ("a", "opus")
 
@@ -216,6 +219,7 @@ def test_requests_are_classed(text, previous, expected):
         ("Compose a song.", True),
         ("Create an image upload form", False),
         ("Create a Docker image of the app", False),
+        ("Create a Node image", False),
         ("Make a video player", False),
         ("Why does it not generate an image of the page?", False),
     ],

@@ -13,7 +13,7 @@ from roost.agents.surroundings import surroundings_of
 from roost.agents.wording import no_browser_sign_in
 from roost.host.program import Program
 from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
-from roost.model.reports import Report
+from roost.model.reports import Report, SignedIn
 
 
 class ClaudeAgent:
@@ -35,8 +35,9 @@ class ClaudeAgent:
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
         environment = await self._program.environment()
         surroundings = await surroundings_of(self._program)
-        connection, _ = await launch(self._program, spec)
+        connection, greeting = await launch(self._program, spec)
         try:
+            report(SignedIn(catalog.standing_of(greeting, environment)))
             cost = await cost_so_far(connection) if spec.bookmark else 0
         except BaseException:
             await connection.close()

@@ -11,7 +11,7 @@ from roost.agents.claude.connection import Connection
 from roost.agents.claude.usage import read_usage
 from roost.agents.shapes import parse_each, text_at
 from roost.host.json_lines import Message
-from roost.model.agents import Account, Offer, Probe
+from roost.model.agents import Account, Offer, Probe, Standing
 from roost.model.chats import Billing
 from roost.model.usage import NO_USAGE
 
@@ -45,20 +45,21 @@ async def read_probe(connection: Connection, greeting: Message, environment: Map
     listed = parse_each(greeting.get("commands"), wire.Command)
     commands = {c.name: Offer(c.name, c.name, c.description) for c in listed if not c.name.startswith("_")}
     commands |= {offer.id: offer for offer in TERMINAL_COMMANDS if offer.id not in commands}
-    billing, account = _standing(greeting.get("account"), environment)
+    standing = standing_of(greeting, environment)
     return Probe(
         text_at(greeting, "claude_code_version"),
-        account is not None,
-        billing,
+        standing.signed_in,
+        standing.billing,
         models,
         MODES,
         tuple(commands.values()),
-        account=account,
-        usage=await read_usage(connection) if billing is Billing.SUBSCRIPTION else NO_USAGE,
+        account=standing.account,
+        usage=await read_usage(connection) if standing.billing is Billing.SUBSCRIPTION else NO_USAGE,
     )
 
 
-def _standing(told: object, environment: Mapping[str, str]) -> tuple[Billing, Account | None]:
+def standing_of(greeting: Message, environment: Mapping[str, str]) -> Standing:
+    told = greeting.get("account")
     provider, key, token = (text_at(told, name) for name in ("apiProvider", "apiKeySource", "tokenSource"))
     plan = text_at(told, "subscriptionType").removeprefix("Claude ")
     if provider not in ("", "firstParty"):  # a cloud provider, which bills by use
@@ -71,8 +72,10 @@ def _standing(told: object, environment: Mapping[str, str]) -> tuple[Billing, Ac
     elif token not in ("", "none"):
         billing, method, source = Billing.UNKNOWN, "Bearer token", token
     else:
-        return Billing.UNKNOWN, None
+        return Standing(False, Billing.UNKNOWN)
     email = text_at(told, "email")
     # A bare token or key comes with no address. Its source is the name of the variable that holds it.
     identity = fingerprint(source, email, text_at(told, "organization"), environment.get(source, ""))
-    return billing, Account(method, email, plan if billing is Billing.SUBSCRIPTION else "", identity)
+    return Standing(
+        True, billing, Account(method, email, plan if billing is Billing.SUBSCRIPTION else "", identity)
+    )

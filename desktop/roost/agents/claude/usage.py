@@ -1,11 +1,14 @@
 """Claude Code's usage windows. A read gives percent and ISO text; a turn, fractions and seconds."""
 
+from dataclasses import replace
+
 from roost.agents.accounts import figure, observed, usage_reply
 from roost.agents.claude.connection import Connection
 from roost.agents.shapes import parse_each, text_at, value_at
 from roost.host.json_lines import Message
 from roost.model.usage import NO_USAGE, Usage
 
+_CACHE_SECONDS = 90  # it answers a read from its last one for about a minute
 _WEEK = 7 * 24 * 60
 # A window's name is the only report of its duration, and of the models that it counts.
 _WINDOWS = {
@@ -30,7 +33,7 @@ async def read_usage(connection: Connection) -> Usage:
         if model := text_at(entry, "display_name"):
             entries.append((entry, _WEEK, model))
     windows = [
-        window
+        replace(window, lag=_CACHE_SECONDS)
         for entry, minutes, scope in entries
         for window in observed(minutes, value_at(entry, "utilization"), value_at(entry, "resets_at"), scope)
     ]

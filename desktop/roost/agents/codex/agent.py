@@ -16,7 +16,7 @@ from roost.agents.wording import no_browser_sign_in
 from roost.host.program import Program
 from roost.model.agents import Capability, PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.errors import RoostError
-from roost.model.reports import Report
+from roost.model.reports import Report, SignedIn
 
 
 class CodexAgent:
@@ -25,8 +25,11 @@ class CodexAgent:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._server = Server(program)
+        self._outdated: list[Server] = []  # with an earlier sign-in, until their last chat has left
 
     async def probe(self) -> Probe:
+        if self._server.is_in_use:
+            await self._follow_sign_in()
         async with self._server.borrowed() as connection:
             return await catalog.read_probe(connection)
 
@@ -39,9 +42,11 @@ class CodexAgent:
         if not await asyncio.to_thread(Path(spec.folder).is_dir):  # Codex would go on without it
             raise RoostError(f"The folder {spec.folder} cannot be opened.")
         report = await with_surroundings(report, self._program)
-        connection = await self._server.acquire()
-        release = partial(self._server.release, connection)
+        server = self._server
+        connection = await server.acquire()
+        release = partial(server.release, connection)
         try:
+            report(SignedIn(await catalog.standing_of(connection)))
             configuration = await catalog.read_configuration(connection, spec.folder)
             opened = await open_thread(connection, spec, configuration.mcp_servers)
             if problem := connection.problem:
@@ -65,4 +70,12 @@ class CodexAgent:
         return ["resume", "--", session] if session else []
 
     async def close(self) -> None:
-        await self._server.close()
+        await asyncio.gather(*(server.close() for server in (self._server, *self._outdated)))
+
+    async def _follow_sign_in(self) -> None:
+        """Only a new process sees a sign-in that was changed outside Roost."""
+        server, fresh = self._server, Server(self._program)
+        async with server.borrowed() as old, fresh.borrowed() as new:
+            if (await catalog.standing_of(new)).differs_from(await catalog.standing_of(old)):
+                self._outdated.append(server)
+                self._server = fresh

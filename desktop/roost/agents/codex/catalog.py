@@ -10,7 +10,7 @@ from roost.agents.codex.about import COMMANDS
 from roost.agents.codex.connection import Connection
 from roost.agents.codex.usage import read_usage
 from roost.agents.shapes import parse_each, text_at
-from roost.model.agents import Account, Offer, Probe
+from roost.model.agents import Account, Offer, Probe, Standing
 from roost.model.chats import Billing, Choice
 from roost.model.usage import NO_USAGE
 
@@ -24,19 +24,18 @@ _METHODS = {
 
 
 @dataclass(frozen=True)
-class Standing:
-    signed_in: bool
-    billing: Billing
-    account: Account | None = None
-
-
-@dataclass(frozen=True)
 class Configuration:
     defaults: Choice  # a thread remembers its last choice, so going back means sending these
     mcp_servers: tuple[str, ...]
 
 
-async def read_account(connection: Connection) -> Standing:
+async def standing_of(connection: Connection) -> Standing:
+    """A process keeps the sign-in that it began with, so it is asked once."""
+    connection.standing = connection.standing or await _read_account(connection)
+    return connection.standing
+
+
+async def _read_account(connection: Connection) -> Standing:
     try:
         result = await connection.call("account/read")
     except Refused:
@@ -63,7 +62,7 @@ async def read_configuration(connection: Connection, folder: str | None) -> Conf
 
 
 async def read_probe(connection: Connection) -> Probe:
-    standing = await read_account(connection)
+    connection.standing = standing = await _read_account(connection)
     default = (await read_configuration(connection, None)).defaults.model
     models = [_offer(model, default) for model in await _models(connection)]
     if default and all(model.id != default for model in models):

@@ -12,6 +12,7 @@ from roost.agents.shapes import as_json, text_at
 from roost.agents.wording import one_line
 from roost.host.child import Child
 from roost.host.json_lines import Message, Oversized
+from roost.model.agents import Standing
 from roost.model.errors import Problem, RoostError
 
 NO_THREAD = ""
@@ -33,6 +34,7 @@ class Connection(Channel):
         super().__init__(child, INFO.name)
         self.version = ""
         self.users = 0
+        self.standing: Standing | None = None
         self.listeners: dict[str, Listener] = {}
         self.leaving: dict[str, asyncio.Task[None]] = {}  # threads that are being given back
         # A sub-agent can speak before its parent has said that it exists.

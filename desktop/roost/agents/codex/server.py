@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
 from roost.agents.codex.about import INFO
-from roost.agents.codex.catalog import read_account
+from roost.agents.codex.catalog import standing_of
 from roost.agents.codex.connection import Connection
 from roost.host.program import Program
 from roost.model.chats import Billing
@@ -20,6 +20,10 @@ class Server:
         self._program = program
         self._connection: Connection | None = None
         self._starting = asyncio.Lock()
+
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self._connection and self._connection.users and not self._connection.problem)
 
     async def acquire(self) -> Connection:
         async with self._starting:
@@ -51,7 +55,7 @@ class Server:
         try:
             # Only Codex knows how it is signed in, and it is asked before it has seen any key.
             connection = await self._spawn(without=keys)
-            if keys and (await read_account(connection)).billing is not Billing.SUBSCRIPTION:
+            if keys and (await standing_of(connection)).billing is not Billing.SUBSCRIPTION:
                 connection = await self._spawn(without=())
         except BaseException:
             await self.close()

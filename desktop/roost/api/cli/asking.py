@@ -118,7 +118,8 @@ async def _follow(call: Call, sending: Awaitable[Turn], *, detach: bool) -> Foll
 
 
 async def _go_on(runtime: Client, chat: Chat) -> Turn:
-    return (await runtime.run(GoOn(chat.id, alone=True)))[0]
+    may_pay = bool(chat.stall and chat.stall.would_pay)
+    return (await runtime.run(GoOn(chat.id, alone=True, may_pay=may_pay)))[0]
 
 
 def _outcome(follower: Follower, *, detach: bool) -> Outcome:

@@ -6,9 +6,11 @@ import click
 
 from roost.api.cli.managing import chat_named
 from roost.api.cli.verbs import Call, Outcome, verb
-from roost.model.chats import Chat, StallReason
+from roost.api.client import Client
+from roost.model.chats import Chat, Stall, StallReason
 from roost.model.errors import RoostError
 from roost.model.operations.accounts import GoOn, ResumeAtReset
+from roost.model.operations.system import CheckAgents
 from roost.model.text import moment
 
 
@@ -37,11 +39,18 @@ async def go_on(
         assert stall and stall.resets_at
         said = f"It resumes at {moment(stall.resets_at, time.time())}. To call that off: roost cancel {chat}"
         return Outcome({"chat": chat, "resumes_at": stall.resets_at}, said)
-    is_paid = stall and stall.would_pay and (agent or stall.agent).lower() == stall.agent
+    is_paid = bool(stall and await _would_pay(runtime, stall, (agent or stall.agent).lower()))
     if is_paid and not call.confirm("This spends paid extra usage. Go on?"):
         raise RoostError("Going on now would spend paid extra usage. Confirm with --yes.")
-    chats = [turn.chat for turn in await runtime.run(GoOn(chat, agent, remember, alone))]
+    chats = [turn.chat for turn in await runtime.run(GoOn(chat, agent, remember, alone, is_paid))]
     return Outcome({"chat": chat, "chats": chats}, "\n".join(f"{each} goes on." for each in chats))
+
+
+async def _would_pay(runtime: Client, stall: Stall, agent: str) -> bool:
+    if stall.would_pay and agent == stall.agent:
+        return True
+    statuses = await runtime.run(CheckAgents(agent))
+    return any(each.info.id == agent and each.would_pay(time.time()) for each in statuses)
 
 
 def question_of(chat: Chat) -> str | None:

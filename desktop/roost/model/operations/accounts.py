@@ -60,12 +60,15 @@ class ReadSpending(Operation[list[Spending]], method="usage.spending"):
 
 
 class GoOn(Operation[list[Turn]], method="chats.go_on"):
-    """Go on with a stalled chat, whatever the agent's capacity or bill. What has begun is not repeated."""
+    """Go on with a stalled chat, whatever the agent's capacity. What has begun is not repeated."""
 
     chat: ChatId
     agent: Annotated[str | None, "Who goes on. Default: the agent that it stalled on."] = None
     remember: Annotated[bool, "From now on, let Auto pick that agent while its capacity is unknown."] = False
     alone: Alone = False
+    may_pay: Annotated[bool, "Spend paid extra usage if need be. Without it, such a chat stalls again."] = (
+        False
+    )
 
 
 class ResumeAtReset(Operation[None], method="chats.resume_at_reset"):

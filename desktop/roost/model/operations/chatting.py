@@ -30,7 +30,9 @@ class Ask(Operation[Turn], method="turns.ask"):
     after: After = ()
     as_task: Annotated[bool, "Take a place in the task queue. `after` implies it."] = False
     skip_setup: Annotated[bool, "Go on without the set-up that the chat's worktree still lacks."] = False
-    anyway: Annotated[str | None, "Have Auto use this agent now, whatever its capacity or bill."] = None
+    anyway: Annotated[str | None, "Have Auto use this agent now, whatever its capacity."] = None
+    may_pay: Annotated[bool, "With `anyway`: also if that spends paid extra usage."] = False
+    only_subscription: Annotated[bool, "Fail if it would bill anything but a subscription."] = False
 
     @classmethod
     def again(cls, turn: Turn) -> "Ask":

@@ -1,6 +1,5 @@
 """Puts the router to work: tells it how things stand, and learns from the turns that fail."""
 
-import asyncio
 import time
 from dataclasses import replace
 
@@ -19,6 +18,7 @@ from roost.runtime.routing.rules import Rules, names_of
 from roost.runtime.scoring.installed import InstalledScorecard
 
 STEPS_DOWN = (Failure.CREDITS, Failure.MODEL)
+_UNHEARD = Wait(WaitReason.QUOTA, "Waits to hear how much quota is left.")
 
 
 class Stalled(RoostError):
@@ -38,10 +38,17 @@ class Dispatcher:
         """Before a prompt is accepted. The queue can then tell at once whether a task has quota."""
         if _is_automatic(turn) and (reason := self._rules.requests.unsupported(turn.prompt)):
             raise RoostError(f"{reason} Pick an agent to send it all the same.")
+        await self._scorecard.load()
         if turn.is_task:
-            await self._scorecard.load()
-            if checks := readiness.ask_the_unheard(self._parts.roster, self._candidates(turn, chat)):
-                await asyncio.wait(checks, timeout=readiness.PATIENCE_SECONDS)
+            await readiness.hear(readiness.ask_the_unheard(self._parts.roster, self._candidates(turn, chat)))
+
+    def is_for_subscription(self, turn: Turn, chat: Chat) -> bool:
+        """Whether, as things stand, one would take it or it would wait for one."""
+        if not (ready := [each for each in self._candidates(turn, chat) if each.is_usable]):
+            return False
+        if isinstance(outcome := self._outcome(turn, chat, ready), Hold):
+            return bool(outcome.stall)
+        return self._parts.roster.status(outcome.agent).billing is Billing.SUBSCRIPTION
 
     async def choose(self, turn: Turn) -> tuple[Route, RequestClass | None]:
         """Raises Stalled if nobody can take it."""
@@ -51,19 +58,17 @@ class Dispatcher:
         if not (ready := [each for each in statuses if each.is_usable]):
             problem = readiness.nobody_ready(statuses, is_wanted=bool(_wanted(turn, chat)))
             raise Stalled(problem, _signed_out(statuses, turn.anyway or chat.next_agent))
-        if not _is_automatic(turn):
-            return _picked(turn, chat, ready), None
         await self._scorecard.load()
-        outcome = self._route(turn, chat)
-        stays = isinstance(outcome, Route) and outcome.agent == chat.agent
-        if not stays and (checks := readiness.refresh_the_short(self._parts.roster, ready)):
-            await asyncio.wait(checks, timeout=readiness.PATIENCE_SECONDS)
-            outcome = self._route(turn, chat)
+        if _is_automatic(turn) or turn.anyway:
+            await self._refresh(turn, chat, ready)
+        outcome = self._outcome(turn, chat, ready)
         if isinstance(outcome, Hold) and outcome.wait:
-            outcome = self._route(replace(turn, is_task=False), chat)  # it has left the queue already
+            outcome = self._outcome(
+                replace(turn, is_task=False), chat, ready
+            )  # it has left the queue already
         if isinstance(outcome, Hold):
             raise Stalled(Problem(outcome.message), outcome.stall or _signed_out(statuses, chat.agent))
-        return outcome, self._request(turn, chat).request_class
+        return outcome, self._request(turn, chat).request_class if _is_automatic(turn) else None
 
     def why_wait(self, turn: Turn) -> Wait | None:
         chat, roster = self._parts.chats[turn.chat], self._parts.roster
@@ -71,11 +76,12 @@ class Dispatcher:
             return None
         statuses = self._candidates(turn, chat)
         if readiness.ask_the_unheard(roster, statuses):
-            return Wait(WaitReason.QUOTA, "Waits to hear how much quota is left.")
-        if not any(each.is_usable for each in statuses):
+            return _UNHEARD
+        if not (ready := [each for each in statuses if each.is_usable]):
             return None  # it starts, and fails with the cause
-        outcome = self._route(turn, chat) if _is_automatic(turn) else self._hold_on_pick(turn, chat, statuses)
-        return Wait(WaitReason.QUOTA, outcome.wait) if isinstance(outcome, Hold) and outcome.wait else None
+        if isinstance(outcome := self._outcome(turn, chat, ready), Hold):
+            return Wait(WaitReason.QUOTA, outcome.wait) if outcome.wait else None
+        return _UNHEARD if readiness.refresh(roster, [roster.status(outcome.agent)]) else None
 
     def skip(self, turn: Turn) -> Offer | None:
         """Pass over the model that has just refused this turn. Gives it, if the catalog has it."""
@@ -101,13 +107,16 @@ class Dispatcher:
         roster, agent_id = self._parts.roster, turn.choice.agent
         if not (agent_id and roster.has(agent_id)) or problem.failure not in (Failure.USAGE, Failure.SIGN_IN):
             return problem, None
-        await asyncio.wait([roster.check(agent_id, fully=False)], timeout=readiness.PATIENCE_SECONDS)
+        refused_with = roster.status(agent_id).usage
+        await readiness.hear([roster.check(agent_id, fully=False)])
         if problem.failure is Failure.SIGN_IN:
             return problem, Stall(StallReason.SIGN_IN, agent_id)
         agent, now = roster.status(agent_id), time.time()
-        windows = agent.usage.counting(names_of(agent.model(turn.choice.model)), now)
+        names = names_of(agent.model(turn.choice.model))
+        windows = agent.usage.counting(names, now)
         if capacity_of(windows) is not Capacity.SPENT or agent.billing is not Billing.SUBSCRIPTION:
             self._skipped[agent_id, None] = now + limits.SKIP_SECONDS  # no window would keep Auto away
+            windows = refused_with.counting(names, now)  # a read can lag behind the refusal
         # Had there been extra usage to spend, the provider would have spent it.
         hold = at_limit(replace(agent, usage=replace(agent.usage, has_extra=False)), windows, now)
         return replace(problem, message=hold.message), hold.stall
@@ -119,26 +128,38 @@ class Dispatcher:
     def _candidates(self, turn: Turn, chat: Chat) -> list[AgentStatus]:
         return readiness.candidates(self._parts.roster, _wanted(turn, chat), chat.folder)
 
-    def _route(self, turn: Turn, chat: Chat) -> Route | Hold:
-        ready = [each for each in self._candidates(turn, chat) if each.is_usable]
-        return router.route(self._request(turn, chat), self._situation(ready))
+    async def _refresh(self, turn: Turn, chat: Chat, ready: list[AgentStatus]) -> None:
+        """Asking takes time, so it is done only where an old figure could cost money or hold work back."""
+        roster, outcome = self._parts.roster, self._outcome(turn, chat, ready)
+        if isinstance(outcome, Route) and outcome.agent == chat.agent:
+            own = roster.status(outcome.agent)
+            if not await readiness.hear(readiness.refresh(roster, [own] if own.usage.has_extra else [])):
+                return
+        now = time.time()
+        unsure = (each for each in ready if each.usage.has_extra or each.capacity(now) is not Capacity.ROOM)
+        await readiness.hear(readiness.refresh(roster, (roster.status(each.info.id) for each in unsure)))
 
-    def _hold_on_pick(self, turn: Turn, chat: Chat, statuses: list[AgentStatus]) -> Hold | None:
-        picked = _picked(turn, chat, [each for each in statuses if each.is_usable])
+    def _outcome(self, turn: Turn, chat: Chat, ready: list[AgentStatus]) -> Route | Hold:
+        if _is_automatic(turn):
+            usable = [each for each in self._candidates(turn, chat) if each.is_usable]
+            return router.route(self._request(turn, chat), self._situation(usable))
+        picked = _picked(turn, chat, ready)
         agent, now = self._parts.roster.status(picked.agent), time.time()
         names, reserve = names_of(agent.model(picked.model)), self._parts.preferences.current.reserve_percent
         capacity = agent.capacity(now, names, reserve)
-        if capacity is Capacity.RESERVE or (capacity is Capacity.SPENT and not turn.anyway):
+        is_short = capacity is Capacity.RESERVE or (capacity is Capacity.SPENT and not turn.anyway)
+        if (turn.is_task and is_short) or (turn.anyway and not turn.may_pay and agent.would_pay(now, names)):
             return at_limit(agent, agent.usage.counting(names, now), now, reserve)
-        return None
+        return picked
 
     def _request(self, turn: Turn, chat: Chat) -> Request:
         return Request(
             turn.request_class or self._rules.requests.class_of(turn.prompt, chat.request_class),
             frozenset(inputs_of(turn.prompt)),
             chat.agent,
-            chat.billing is Billing.SUBSCRIPTION,
+            chat.billing is Billing.SUBSCRIPTION or turn.only_subscription,
             turn.anyway,
+            turn.may_pay,
             self._parts.preferences.current.reserve_percent if turn.is_task else 0,
         )
 

@@ -12,15 +12,21 @@ from roost.model.text import moment
 
 _DAY = 86_400
 
+Catalogs = Mapping[str, Collection[str] | None]  # model ids by agent; None for one that is not ready
 
-def fault_of(card: Scorecard, catalogs: Mapping[str, Collection[str]], now: float) -> str | None:
-    """Why it cannot be used, as a sentence. `catalogs` has the model ids of each agent that is ready."""
+
+def fault_of(card: Scorecard, catalogs: Catalogs | None, now: float) -> str | None:
+    """Why it cannot be used, as a sentence. Without `catalogs`, only the card itself is judged."""
     return next(_faults(card, catalogs, now), None)
 
 
-def catalogs_of(agents: Iterable[AgentStatus]) -> dict[str, list[str]]:
-    ready = (agent for agent in agents if agent.readiness is Readiness.READY)
-    return {agent.info.id: [offer.id for offer in agent.probe.models] for agent in ready if agent.probe}
+def catalogs_of(agents: Iterable[AgentStatus]) -> Catalogs:
+    return {
+        agent.info.id: [offer.id.casefold() for offer in agent.probe.models]
+        if agent.probe and agent.readiness is Readiness.READY
+        else None
+        for agent in agents
+    }
 
 
 def inputs_of(prompt: Prompt) -> set[InputType]:
@@ -37,7 +43,7 @@ def is_good_enough(score: Score, inputs: Collection[InputType]) -> bool:
     return score.trials >= limits.LEAST_TRIALS and passes_often and set(inputs) <= set(score.inputs)
 
 
-def _faults(card: Scorecard, catalogs: Mapping[str, Collection[str]], now: float) -> Iterator[str]:
+def _faults(card: Scorecard, catalogs: Catalogs | None, now: float) -> Iterator[str]:
     if fault := format_fault(card.format):
         yield fault
     if card.unfinished:
@@ -50,17 +56,26 @@ def _faults(card: Scorecard, catalogs: Mapping[str, Collection[str]], now: float
         yield f"It expired at {moment(card.expires_at, now)}."
     if not card.scores:
         yield "It has no scores."
-    counts = Counter((score.agent, score.model, score.request_class) for score in card.scores)
+    counts = Counter((score.agent, score.model.casefold(), score.request_class) for score in card.scores)
     for score in card.scores:
         subject = f"{score.name} on {score.request_class} tasks"
-        if counts[score.agent, score.model, score.request_class] > 1:
+        if counts[score.agent, score.model.casefold(), score.request_class] > 1:
             yield f"It scores {subject} twice."
         if score.trials < limits.LEAST_TRIALS:
             yield f"It has too few trials of {subject}: {score.trials} of the {limits.LEAST_TRIALS} needed."
         if not _is_possible(score):
             yield f"Its figures for {subject} are impossible."
-        if score.agent in catalogs and score.model not in catalogs[score.agent]:
-            yield f"The model {score.model} is no longer in the catalog of {score.agent}."
+        if catalogs is not None:
+            yield from _absences(score, catalogs)
+    if not any(score.passes for score in card.scores):
+        yield "No trial passed. Look at the tasks' checks."
+
+
+def _absences(score: Score, catalogs: Catalogs) -> Iterator[str]:
+    if score.agent not in catalogs:
+        yield f"It scores an agent that Roost does not have: {score.agent}."
+    elif (models := catalogs[score.agent]) is not None and score.model.casefold() not in models:
+        yield f"The model {score.model} is no longer in the catalog of {score.agent}."
 
 
 def _is_possible(score: Score) -> bool:

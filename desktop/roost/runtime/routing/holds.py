@@ -39,7 +39,7 @@ def hold_for(options: Sequence[Option], request: Request, situation: Situation) 
     if options:
         name = options[0].agent.info.name
         return Hold(
-            f"This chat is on a subscription, and Auto never moves one to a key. Pick {name} to go on."
+            f"No subscription can take this, and Auto never moves work to a key. Pick {name} to go on."
         )
     return Hold(_why_no_model(request, situation))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from roost.model.agents import AgentStatus, Capability, Offer
 from roost.model.chats import Billing, RequestClass
 from roost.model.scorecard import InputType, Score, Scorecard
-from roost.model.usage import Capacity, UsageWindow
+from roost.model.usage import Capacity, UsageWindow, capacity_of
 from roost.runtime.routing.evidence import is_good_enough
 from roost.runtime.routing.rules import ModelRules, Ranked, names_of
 
@@ -16,8 +16,9 @@ class Request:
     request_class: RequestClass
     inputs: frozenset[InputType] = frozenset({InputType.TEXT})
     current: str | None = None  # the agent that has the chat
-    is_on_subscription: bool = False  # the chat's last turn was
+    is_on_subscription: bool = False  # the chat's last turn was, or this one was accepted for one
     anyway: str | None = None
+    may_pay: bool = False
     reserve_percent: float = 0
 
 
@@ -44,6 +45,10 @@ class Option:
     @property
     def id(self) -> str:
         return self.agent.info.id
+
+    @property
+    def would_pay(self) -> bool:
+        return bool(self.agent.usage.has_extra) and capacity_of(self.windows) is Capacity.SPENT
 
     @property
     def is_subscription(self) -> bool:

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Sequence
 from roost.model.agents import AgentStatus, Readiness
 from roost.model.chats import Billing
 from roost.model.errors import Problem
-from roost.model.usage import Capacity
 from roost.runtime.parts import Parts
 from roost.runtime.roster import Roster
 
-PATIENCE_SECONDS = 5  # for a slow agent, when another is ready
+_PATIENCE_SECONDS = 5  # for a slow agent, when another is ready
 _FRESH_SECONDS = 30
 
 
@@ -21,6 +20,13 @@ def candidates(roster: Roster, wanted: str | None, folder: str) -> list[AgentSta
         return [roster.status(wanted)]
     statuses = (roster.status(agent.info.id) for agent in roster)
     return [status for status in statuses if status.asks_permission and status.can_see(folder)]
+
+
+async def hear(checks: Sequence[asyncio.Task[None]]) -> bool:
+    """Gives whether there were any."""
+    if checks:
+        await asyncio.wait(checks, timeout=_PATIENCE_SECONDS)
+    return bool(checks)
 
 
 def ask_the_unheard(roster: Roster, statuses: Iterable[AgentStatus]) -> list[asyncio.Task[None]]:
@@ -43,21 +49,22 @@ async def ask_the_unsure(parts: Parts, statuses: Sequence[AgentStatus]) -> None:
         checks = [
             roster.check(each.info.id, fully=each.readiness is Readiness.SIGNED_OUT) for each in statuses
         ]
-    if checks:
-        await asyncio.wait(checks, timeout=PATIENCE_SECONDS)
+    await hear(checks)
     while not has_one() and (checks := [check for check in checks if not check.done()]):
         await asyncio.wait(checks, return_when=asyncio.FIRST_COMPLETED)
 
 
-def refresh_the_short(roster: Roster, statuses: Iterable[AgentStatus]) -> list[asyncio.Task[None]]:
-    """Ask again the subscriptions that seem to have no room, unless they have just said so."""
+def refresh(roster: Roster, statuses: Iterable[AgentStatus]) -> list[asyncio.Task[None]]:
+    """Ask the subscriptions among them again, unless they have just said how they stand."""
     now = time.time()
+
+    def heard_at(agent: AgentStatus) -> float:
+        return max([roster.checked_at(agent.info.id), *(each.observed_at for each in agent.usage.windows)])
+
     return [
         roster.check(each.info.id, fully=False)
         for each in statuses
-        if each.billing is Billing.SUBSCRIPTION
-        and each.capacity(now) is not Capacity.ROOM
-        and now - roster.checked_at(each.info.id) > _FRESH_SECONDS
+        if each.billing is Billing.SUBSCRIPTION and now - heard_at(each) > _FRESH_SECONDS
     ]
 
 

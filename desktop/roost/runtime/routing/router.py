@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from roost.model.agents import AgentStatus, Offer
+from roost.model.chats import Billing
 from roost.model.usage import Capacity
 from roost.runtime.routing.holds import Hold, hold_for
 from roost.runtime.routing.options import Option, Request, Situation, options_of
@@ -46,10 +47,18 @@ def _eligible(options: Sequence[Option], request: Request, situation: Situation)
         if option.capacity is Capacity.ROOM or (option.capacity is Capacity.UNKNOWN and option.id in vouched)
     ]
     if request.anyway:
-        return free or [option for option in options if option.capacity is not Capacity.RESERVE]
-    # A key takes no work that a subscription had, or would have had but for its limit.
+        return free or [
+            option
+            for option in options
+            if option.capacity is not Capacity.RESERVE and (request.may_pay or not option.would_pay)
+        ]
+    # A key takes no work that a subscription had, or would have had but for a limit or a refusal.
     has_run_out = any(
         option.is_subscription and option.capacity in (Capacity.SPENT, Capacity.RESERVE) for option in options
+    )
+    refusing = {agent for agent, _ in situation.skipped}
+    has_run_out |= any(
+        each.billing is Billing.SUBSCRIPTION and each.info.id in refusing for each in situation.agents
     )
     return [
         option
@@ -102,6 +111,9 @@ def _reason(best: Option, options: Sequence[Option], request: Request, situation
         notes.append("you said to go on with this agent")
     elif request.current not in (None, best.id):
         notes.append(f"moved, as {_why_moved(options, request, situation)}")
+    elif not (request.current or best.is_subscription):
+        unknown = (each.agent.info.name for each in options if each.capacity is Capacity.UNKNOWN)
+        notes += [f"how much {name} has left is unknown" for name in dict.fromkeys(unknown)]
     if situation.scorecard_fault:
         notes.append(f"the scorecard is refused: {situation.scorecard_fault}")
     return "; ".join(notes)

@@ -128,7 +128,7 @@ class ScorecardDesk:
 
     async def _put_in_use(self, card: Scorecard) -> str | None:
         """Gives its fault instead, if it has one."""
-        if not fault_of(card, {}, time.time()):
+        if not fault_of(card, None, time.time()):
             await self._ask_agents(card, afresh=True)
         if not (fault := self._fault_of(card)):
             await self._installed.replace(card)

@@ -1,7 +1,7 @@
 """Scorecards on the disk. These functions block."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -22,9 +22,10 @@ def read_card(file: Path) -> Scorecard:
     try:
         if fault := format_fault(msgspec.json.decode(text, type=_AnyFormat, strict=False).format):
             raise RoostError(f"{file} cannot be read. {fault}")
-        return msgspec.json.decode(text, type=Scorecard, strict=False)
+        card = msgspec.json.decode(text, type=Scorecard, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise RoostError(f"{file} is not a scorecard: {error}.") from error
+    return replace(card, scores=tuple(replace(each, agent=each.agent.lower()) for each in card.scores))
 
 
 def write_json(file: Path, value: object) -> None:

@@ -23,6 +23,7 @@ from roost.workspace.records import to_the_end
 _LASTING = (Failure.SIGN_IN, Failure.USAGE, Failure.CREDITS, Failure.MODEL)
 _PASSING = (Failure.RATE, Failure.SERVER)
 _OUTPUT_LINES = 5
+_COULD_NOT_START = (126, 127)  # as a shell says it
 
 
 class Examiner:
@@ -96,6 +97,9 @@ class Examiner:
         except CommandFailed as error:
             lines = error.problem.diagnostic.removeprefix(f"$ {check.text.strip()}").strip().splitlines()
             output = "\n".join(lines[-_OUTPUT_LINES:])
+            if error.exit_code in _COULD_NOT_START and "ROOST_TASKS" in task.check.split()[0]:
+                why = f"The check of “{task.name}” cannot start. Is it there, executable, and free of CRLF?"
+                return replace(trial, why=why, output=output, stops_model=True)
             return replace(trial, verdict=Verdict.FAILED, why="Its check failed.", output=output)
         except TimeoutError:
             return replace(

@@ -123,9 +123,9 @@ class _AgentCard(Card):
     def _known(self, agent: AgentStatus) -> tuple[str, ...]:
         probe = agent.probe or Probe()
         account = probe.account or Account("")
-        own = (chat for chat in self._link.chats.values() if chat.agent == agent.info.id and chat.model)
-        last = max(own, key=lambda chat: chat.updated_at, default=None)
-        model = (last and last.model) or ""
+        chats = sorted(self._link.chats.values(), key=lambda chat: -chat.updated_at)
+        present = [chat.model for chat in chats if chat.agent == agent.info.id]
+        model = next(filter(None, present + [chat.parked_models.get(agent.info.id) for chat in chats]), "")
         return account.email, account.plan, BILLING[probe.billing], model, account.method, probe.version
 
 

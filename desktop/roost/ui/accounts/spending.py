@@ -73,7 +73,10 @@ class SpendingCard(Card):
         self._list.set_entries(entries := list(self._entries()), keep_place=True)
         self._list.setVisible(bool(entries))
         has_notional = any(each.notional is not None for each in self._spent)
-        said = "Only what the agents reported." + f" {NOTIONAL}" * has_notional
+        said = (
+            "Only what the agents reported: a cost leaves out the turns that gave none."
+            + f" {NOTIONAL}" * has_notional
+        )
         self._note.setText(said if entries else "No chat has reported any tokens yet.")
 
     def _entries(self) -> Iterator[Entry]:

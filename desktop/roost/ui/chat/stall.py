@@ -78,7 +78,7 @@ class StallNotice(OfferCard):
         else:
             said += " It has not said when that resets."
         if stall.would_pay:
-            offers["Go on with paid extra usage"] = go_on
+            offers["Go on with paid extra usage"] = partial(do, GoOn(chat.id, alone=alone, may_pay=True))
         elif not stall.resets_at:
             offers["Try again"] = go_on
         return said, offers
