@@ -202,7 +202,7 @@ async def test_a_busy_chat_fits_the_smallest_window(sandbox, scripted_claude, de
     assert desk.window.size().toTuple() == (720, 480)
     for name in ("Allow", "Always allow in this run", "Stop"):
         button = desk.button(name)
-        assert button.visibleRegion().boundingRect().size() == button.sizeHint()
+        await until(lambda shown=button: shown.visibleRegion().boundingRect().size() == shown.sizeHint())
 
 
 def test_every_bundled_icon_is_used():

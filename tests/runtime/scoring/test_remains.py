@@ -96,3 +96,12 @@ async def test_set_up_and_teardown_apply_and_a_broken_set_up_blames_no_model(
     (score,) = read_card(Path(run.file)).scores
     assert (score.trials, score.passes, count.read_text()) == (1, 1, "down\ndown\n")
     assert "set-up command failed" in run.fault
+
+
+async def test_a_check_script_that_cannot_start_blames_no_model(sandbox, repository, scripted_claude, roost):
+    file = tasks_file(sandbox, task("Go", '"$ROOST_TASKS/check.sh"'))
+    (script := Path(file).with_name("check.sh")).write_bytes(b"#!/bin/sh\r\ntrue\r\n")
+    script.chmod(0o755)
+    await begin(roost.run, sandbox, file)
+    run = (await ending(roost.run)).run
+    assert (run.done, run.counted) == (1, 0) and "cannot start" in run.fault and "CRLF" in run.fault

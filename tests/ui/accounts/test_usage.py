@@ -175,4 +175,4 @@ async def test_the_smallest_window_keeps_each_agents_tightest_bar(codex, claude,
     )
     for name in ("Refresh", "Reconnect: Codex", "Remove: Codex", "Usage page: Codex"):
         button = await until(lambda name=name: desk.button(name))
-        assert button.visibleRegion().boundingRect().size() == button.sizeHint()
+        await until(lambda shown=button: shown.visibleRegion().boundingRect().size() == shown.sizeHint())
