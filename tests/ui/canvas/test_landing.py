@@ -128,8 +128,11 @@ async def test_many_conflicts_keep_their_labels_apart(sandbox, desk):
         await finished(board, f"Task {number}", f"task/{number}", files)
     commit(sandbox, {"README.md": "main\n"})
     await board.shows("conflicts in README.md", "task/1 and task/7 conflict")
-    assert joined(board, "conflicts in a +2 files") == {"task/0", "task/2", "task/4", "task/6"}
-    assert joined(board, "conflicts in README.md") == {"main", "task/1", "task/3", "task/5", "task/7"}
+    await board.shows("conflicts in a +2 files")
+    await until(lambda: joined(board, "conflicts in a +2 files") == {"task/0", "task/2", "task/4", "task/6"})
+    await until(
+        lambda: joined(board, "conflicts in README.md") == {"main", "task/1", "task/3", "task/5", "task/7"}
+    )
     board.view.fit()
     await photograph(desk, "conflicts-many")
     nodes = board.canvas.nodes
