@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from roost.model.agents import AgentStatus
-from roost.model.chats import Project
+from roost.model.chats import Project, Prompt
 from roost.model.operations import Operation
 from roost.model.operations.chatting import Folder
 from roost.model.operations.reading import ChatId
@@ -123,6 +123,10 @@ class Show(Operation[None], method="app.show"):
 
     chat: Annotated[str | None, "A chat to open."] = None
     folder: Annotated[str | None, "A project to open."] = None
+    inbox: Annotated[bool, "Open the inbox."] = False
+    quick: Annotated[bool, "Raise quick-ask in place of the window, on `folder` if that is given."] = False
+    prompt: Annotated[Prompt | None, "Text and attachments to add to what is being written there."] = None
+    send: Annotated[bool, "Send `prompt` at once, as a new chat, and show its answer."] = False
 
 
 class Quit(Operation[None], method="app.quit"):
