@@ -170,6 +170,7 @@ class SessionSpec:
     marker: Mapping[str, str]  # variables that every command of this session must carry
     bookmark: Bookmark | None = None
     tool_servers: tuple[ToolServer, ...] = ()
+    trusts_sandbox: bool = False  # an agent that has one need not ask for what stays inside it
 
 
 @dataclass(frozen=True)

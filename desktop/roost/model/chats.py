@@ -9,6 +9,7 @@ from roost.model.changes import Step, Undo
 from roost.model.errors import Problem
 from roost.model.items import Attachment, Item
 from roost.model.landing import Landing, LandingStage, PullRequest, PullRequestState
+from roost.model.permissions import Level, Rule
 from roost.model.worktrees import ProjectCommand, Worktree
 
 
@@ -151,6 +152,8 @@ class Project:
     opened_at: float
     choice: Choice = AUTOMATIC
     approved: tuple[ProjectCommand, ...] = ()
+    level: Level = Level.ASK
+    rules: tuple[Rule, ...] = ()
 
     @property
     def name(self) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from roost.model.items import FileChange
+from roost.model.permissions import Rule
 
 
 class RequestKind(StrEnum):
@@ -63,6 +64,7 @@ class Request:
     asker: str = ""  # the sub-agent, if it is one
     outside: tuple[str, ...] = ()  # what it may write beyond the chat's folder
     is_project_command: bool = False  # Roost itself asks, about a new or changed one of `.roost.toml`
+    is_described: bool = False  # the agent gave only a title for its command, so no rule can match
     writes: tuple[str, ...] = ()  # files and folders that the agent wants to write, besides `changes`
     blocked_path: str = ""  # the one that made the agent ask, to write it or only to read it
     surroundings: Surroundings = field(default_factory=Surroundings)
@@ -90,3 +92,4 @@ class Decision:
     request: Request
     created_at: float
     status: DecisionStatus = DecisionStatus.PENDING
+    offers: tuple[Rule, ...] = ()  # rules that would allow it, the widest first

@@ -11,6 +11,7 @@ PROMPT_BYTES: Annotated[int, "One prompt."] = 4 * MIB
 OUTPUT_CHARACTERS: Annotated[int, "Kept output of one action. Past it, the middle is left out."] = 16_000_000
 DIAGNOSTIC_BYTES: Annotated[int, "The end of a program's standard error, kept for error messages."] = 16_384
 PENDING_DECISIONS: Annotated[int, "Approvals and questions waiting in one chat. One more is declined."] = 64
+RULE_CHARACTERS: Annotated[int, "A longer command matches no rule."] = 10_000
 QUEUED_MESSAGES: Annotated[int, "Messages waiting in one chat."] = 50
 ATTACHMENTS: Annotated[int, "Files attached to one message."] = 10
 ATTACHMENT_BYTES: Annotated[int, "One attached file."] = 20 * MIB

@@ -6,14 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from roost.model import limits
-from roost.model.chats import Access, Approve, Chat, Turn, first_line, new_id
+from roost.model.chats import Access, Approve, Chat, Project, Turn, first_line, new_id
 from roost.model.decisions import Answer, Decision, DecisionStatus, Request, RequestKind
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import AlwaysAllow, AnswerDecision, ListDecisions
+from roost.model.operations.permitting import AddRule, RevokeRule, SetLevel
+from roost.model.permissions import Rule, plain_words, rules_for
 from roost.runtime.chats import Chats
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
 from roost.runtime.outside import outside
+from roost.runtime.permitting import is_permitted, words_for_rules
+from roost.runtime.projects import Projects
 
 _VERBS = {
     RequestKind.COMMAND: "Run",
@@ -32,7 +36,8 @@ class _Pending:
 
 
 class Decisions:
-    def __init__(self, chats: Chats, journal: Journal) -> None:
+    def __init__(self, chats: Chats, projects: Projects, journal: Journal) -> None:
+        self._projects = projects
         self._chats = chats
         self._journal = journal
         self._pending: dict[str, _Pending] = {}
@@ -45,7 +50,9 @@ class Decisions:
         chat = self._chats[turn.chat]
         request = replace(request, outside=outside(request, chat, list(self._chats)))
         decision = Decision(new_id(), chat.id, turn.id, _title(request, chat), request, time.time())
-        answer = standing_answer(request, turn, chat, len(self.waiting_in(chat.id)))
+        decision = replace(decision, offers=rules_for(words_for_rules(request, chat)))
+        project = self._projects.get(chat.project)
+        answer = standing_answer(request, turn, chat, project, len(self.waiting_in(chat.id)))
         if answer:
             decision = _answered(decision, answer)
             self._journal.save(decision)
@@ -79,19 +86,57 @@ class Decisions:
                 self._settle(decision.id, Answer(allow=True))
         await self._journal.settled()
 
+    @handles
+    async def _set_level(self, change: SetLevel) -> None:
+        await self._permit(change.folder, level=change.level)
+
+    @handles
+    async def _add_rule(self, add: AddRule) -> Rule:
+        *start, last = add.command.strip().rsplit(None, 1) or [""]
+        has_dots = last in ("...", "…")
+        if not (words := plain_words("".join(start) if has_dots else add.command.strip())):
+            raise RoostError("A rule is one simple command, without chaining, substitution or redirection.")
+        rule = Rule(words, add.prefix or has_dots)
+        await self._permit(add.folder, rules=tuple(dict.fromkeys([*self._rules(add.folder), rule])))
+        return rule
+
+    @handles
+    async def _revoke_rule(self, revoke: RevokeRule) -> None:
+        if revoke.rule not in (rules := self._rules(revoke.folder)):
+            raise RoostError(f"{revoke.folder} has no rule {revoke.rule.text}")
+        await self._permit(revoke.folder, rules=tuple(each for each in rules if each != revoke.rule))
+
+    def _rules(self, folder: str) -> tuple[Rule, ...]:
+        return project.rules if (project := self._projects.get(folder)) else ()
+
+    async def _permit(self, folder: str, **changes: object) -> None:
+        self._projects.update(folder, **changes)
+        await self._journal.commit()
+        for decision in [each.decision for each in self._pending.values()]:
+            chat = self._chats[decision.chat]
+            if decision.id in self._pending and is_permitted(
+                decision.request, chat, self._projects.get(chat.project)
+            ):
+                self._settle(decision.id, Answer(allow=True))
+        await self._journal.settled()
+
     def _settle(self, decision_id: str, answer: Answer) -> None:
         pending = self._pending.pop(decision_id)
         self._journal.save(_answered(pending.decision, answer))
         pending.on_answer(answer)
 
 
-def standing_answer(request: Request, turn: Turn, chat: Chat, waiting: int) -> Answer | None:
+def standing_answer(
+    request: Request, turn: Turn, chat: Chat, project: Project | None, waiting: int
+) -> Answer | None:
     """The answer that needs no person, if there is one. Refusals come first."""
     if request.kind.may_write and turn.access is Access.READ_ONLY:
         return Answer(False, "This turn is read-only, so nothing may be written or escalated.")
     if turn.approve is Approve.NONE:
         return Answer(False, "Nobody is here to answer, so every request in this turn is declined.")
     if (chat.always_allow or turn.approve is Approve.ALL) and not request.needs_a_person:
+        return Answer(True)
+    if is_permitted(request, chat, project):
         return Answer(True)
     if waiting >= limits.PENDING_DECISIONS:
         return Answer(

@@ -81,7 +81,7 @@ class Delivery:
         await self._preparation.prepare(live, handover.start)
         parts.chats.update(chat, branch=await branch_of(folder, parts.launcher))
         live.runs_on(parts.roster.program(status.info.id))
-        await self._keeper.open(parts.roster[status.info.id], live.turn.access)
+        await self._keeper.open(parts.roster[status.info.id], live.turn)
         self._check_again(status, folder)
         prompt = await self._with_briefs(handover)
         live.is_agents_move = False

@@ -37,6 +37,9 @@ class Projects:
     def __contains__(self, folder: str) -> bool:
         return folder in self._by_folder
 
+    def get(self, folder: str) -> Project | None:
+        return self._by_folder.get(folder)
+
     async def require(self, folder: str) -> tuple[Project, str]:
         """The trusted project that a folder belongs to, and the folder's real path."""
         path = await asyncio.to_thread(existing_folder, folder)

@@ -127,7 +127,13 @@ class Service:
         await checkpoints.start()
         parts = Parts(
             *(self._folders, launcher, store, journal, preferences, projects, chats),
-            *(Decisions(chats, journal), roster, Worktrees(chats, launcher), Writers(chats), checkpoints),
+            *(
+                Decisions(chats, projects, journal),
+                roster,
+                Worktrees(chats, launcher),
+                Writers(chats),
+                checkpoints,
+            ),
         )
         await self._build_on(parts, usage)
 

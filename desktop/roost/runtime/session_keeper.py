@@ -10,8 +10,9 @@ import psutil
 from roost.host import processes
 from roost.host.tasks import LatestTask, Tasks
 from roost.model.agents import Agent, Capability, Session, SessionSpec
-from roost.model.chats import Access, Bookmark, first_line
+from roost.model.chats import Access, Approve, Bookmark, Turn, first_line
 from roost.model.errors import ConversationLost
+from roost.model.permissions import Level
 from roost.model.reports import (
     BackgroundWork,
     Described,
@@ -53,13 +54,19 @@ class SessionKeeper:
         self._tasks = Tasks()
         self._dozing = LatestTask(self._tasks.start)
 
-    async def open(self, agent: Agent, access: Access) -> Session:
-        """The open session, unless it was opened for another agent, access or set of MCP servers."""
-        parts = self._parts
+    async def open(self, agent: Agent, turn: Turn) -> Session:
+        """The open session, unless it was opened for another agent, access, level or set of MCP servers."""
+        parts, access = self._parts, turn.access
         servers = tool_servers(parts.preferences.current, await parts.launcher.environment(), access)
         chat = parts.chats[self._chat]
         variables = self.marker | (chat.worktree.variables if chat.worktree else {})
-        spec = SessionSpec(chat.folder, access, variables, tool_servers=servers)
+        project = parts.projects.get(chat.project)
+        trusts_sandbox = bool(
+            project and project.level is Level.SANDBOXED and turn.approve is not Approve.NONE
+        )
+        spec = SessionSpec(
+            chat.folder, access, variables, tool_servers=servers, trusts_sandbox=trusts_sandbox
+        )
         async with self._changing:
             if self.is_lost or (agent, spec) != self._opened_with:
                 await self._close_session()

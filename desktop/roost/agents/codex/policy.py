@@ -1,5 +1,9 @@
 """What Codex is told about a thread and a turn: what it may do, and who answers."""
 
+import os
+import tempfile
+from pathlib import PurePath
+
 from roost.agents.files import as_base64
 from roost.agents.wording import with_files
 from roost.host.json_lines import Message
@@ -38,16 +42,25 @@ def _server(server: ToolServer) -> Message:
     return {"command": server.command[0], "args": server.command[1:], "env": dict(server.environment)}
 
 
-def turn_settings(access: Access, choice: Choice, defaults: Choice) -> Message:
+def turn_settings(spec: SessionSpec, choice: Choice, defaults: Choice) -> Message:
     # The plain `model` and `effort` fields cannot be unset again, and this one can.
     chosen = {"model": choice.model or defaults.model, "reasoning_effort": choice.effort or defaults.effort}
     settings = {
         "summary": "auto",
         "collaborationMode": {"mode": choice.mode or defaults.mode, "settings": chosen},
     }
-    return (
-        settings if access is Access.READ_ONLY else {**settings, "sandboxPolicy": {"type": "workspaceWrite"}}
-    )
+    return settings if spec.access is Access.READ_ONLY else settings | _writing(spec)
+
+
+def _writing(spec: SessionSpec) -> Message:
+    if not spec.trusts_sandbox:
+        return {"sandboxPolicy": {"type": "workspaceWrite"}, "approvalPolicy": "untrusted"}
+    # Roost must not simply accept under `untrusted`: Codex runs an accepted command again outside the
+    # sandbox if that denies it. The temporary folders are open in there, unless the checkouts are in one.
+    temporary = ("/tmp", "/private/tmp", os.path.realpath(tempfile.gettempdir()))
+    is_in_one = any(PurePath(spec.folder).is_relative_to(each) for each in temporary)
+    sandbox = {"type": "workspaceWrite", "excludeSlashTmp": is_in_one, "excludeTmpdirEnvVar": is_in_one}
+    return {"sandboxPolicy": sandbox, "approvalPolicy": "on-request"}
 
 
 def user_input(prompt: Prompt) -> list[Message]:

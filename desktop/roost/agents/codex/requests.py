@@ -30,8 +30,10 @@ def read_request(method: str, params: Message, folder: str, changes: tuple[FileC
     match method:
         case "item/commandExecution/requestApproval":
             # Even one that only asks for the network: allowing it lets a command go on.
-            subject = text_at(params, "command") or text_at(params, "networkApprovalContext", "host")
-            return Asking(replace(base, kind=RequestKind.COMMAND, subject=subject), _decision)
+            command = text_at(params, "command")
+            subject = command or text_at(params, "networkApprovalContext", "host")
+            request = replace(base, kind=RequestKind.COMMAND, subject=subject, is_described=not command)
+            return Asking(request, _decision)
         case "item/fileChange/requestApproval":
             subject = "\n".join(change.path for change in changes) or text_at(params, "grantRoot")
             return Asking(replace(base, kind=RequestKind.EDIT, subject=subject, changes=changes), _decision)

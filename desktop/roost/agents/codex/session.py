@@ -80,7 +80,7 @@ class CodexSession:
                 turn.has_prompt = True
                 await self._call("thread/compact/start")
             else:
-                settings = policy.turn_settings(self._spec.access, choice, self._defaults)
+                settings = policy.turn_settings(self._spec, choice, self._defaults)
                 started = await self._call("turn/start", input=content, **settings)
                 turn.id = turn.id or text_at(started, "turn", "id")
         except Refused:
