@@ -42,7 +42,7 @@ def request_for(call: ToolCall, params: Message) -> Request:
         asked = parse(params.get("toolCall"), wire.ToolPatch)
         is_located = asked and asked.locations and call.locations and not is_renamed
         blocked_path = call.locations[0] if is_located else ""
-        return replace(request, blocked_path=blocked_path, is_described=not call.command)
+        return replace(request, blocked_path=blocked_path, is_described=not call.input.get("command"))
     return replace(request, writes=() if is_renamed and call.first_kind in _READING else call.paths)
 
 
