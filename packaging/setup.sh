@@ -27,6 +27,10 @@ END
     [ "$purpose" = run ] || cat <<'END'
 Xvfb                     xvfb                xorg-x11-server-Xvfb  xorg-server-xvfb
 xdotool                  xdotool             xdotool               xdotool
+openbox                  openbox             openbox               openbox
+trayer                   trayer              trayer                trayer
+dbus-daemon              dbus                dbus-daemon           dbus
+dunst                    dunst               dunst                 dunst
 npm                      npm                 npm                   npm
 bwrap                    bubblewrap          bubblewrap            bubblewrap
 git-lfs                  git-lfs             git-lfs               git-lfs

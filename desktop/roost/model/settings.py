@@ -78,6 +78,9 @@ class Settings:
     reserve_percent: Annotated[int, "The part of each usage window that tasks leave alone, up to 90."] = 10
     run_anyway: Annotated[tuple[str, ...], "Agents that Auto may pick while their capacity is unknown."] = ()
     keep_awake: Annotated[bool, "Keep the computer awake while agents work."] = False
+    hotkey: Annotated[str, "The keys that open quick-ask from any program. Empty: none."] = "Ctrl+Alt+R"
+    notifications: Annotated[bool, "Tell when a chat that is out of view finishes, fails or waits."] = True
+    start_at_login: Annotated[bool, "Start Roost in the tray when you log in."] = False
     editor: Annotated[str, "The command that opens `{path}` at `{line}`. Empty: Roost looks for one."] = ""
     terminal: Annotated[str, "The command that runs `{script}` in a terminal. Empty: Roost finds one."] = ""
     agents: dict[str, AgentSettings] = field(default_factory=dict)
