@@ -258,7 +258,7 @@ class Desk:
             )
 
     async def send(self, text):
-        await until(lambda: not self.page.composer.is_sending)
+        await until(lambda: not self.page.composer.sending.is_sending)
         await self.focus("Message")
         self.type(text)
         self.press("Return")

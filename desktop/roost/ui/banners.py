@@ -1,5 +1,6 @@
 """Notices above the page: the latest refusal or news, a shared process that has hung, a lost sign-in."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -17,16 +18,17 @@ from roost.ui.widgets.notice import Notice
 
 
 class Banners:
-    def __init__(self, link: Link, layout: QVBoxLayout) -> None:
+    def __init__(self, link: Link, layout: QVBoxLayout, is_in_front: Callable[[], bool]) -> None:
+        """Refusals and news go only to the window that is in front."""
         self._link = link
         self._layout, self._notices = layout, column()
         self._sign_ins: dict[str, SignInBanner] = {}
         layout.addLayout(self._notices)
         self._latest: Fact | None = None
         self._shown: tuple[Fact | None, dict[str, str]] = (None, {})
-        link.trouble.connect(self.show)
+        link.trouble.connect(lambda trouble: self.show(trouble) if is_in_front() else None)
         link.mended.connect(self._withdraw)
-        link.told.connect(self._tell)
+        link.told.connect(lambda fact: self._tell(fact) if is_in_front() else None)
         link.agents_changed.connect(self._refresh)
         link.chat_changed.connect(self._refresh)
 

@@ -3,27 +3,25 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from roost.model.agents import Readiness
-from roost.model.chats import Project, folder_name
+from roost.model.chats import folder_name
 from roost.model.errors import RoostError
-from roost.model.operations.parallel import CheckWorktree, ReadCommands
-from roost.model.operations.system import FindProject, ForgetProject, Show, TrustProject
+from roost.model.operations.parallel import CheckWorktree
+from roost.model.operations.system import ForgetProject, Show
 from roost.ui.open_chat import OpenChat
-from roost.ui.theme.fonts import code_font
-from roost.ui.widgets.code_view import CodeCard
-from roost.ui.widgets.dialogs import ask_paths, confirm
-from roost.ui.widgets.notice import Notice
-from roost.ui.widgets.text import Paragraph
+from roost.ui.places import choose_place, find_place, latest_project
+from roost.ui.widgets.dialogs import confirm
 
 CHAT, PROCESSES, WELCOME, SETTINGS = "chat", "processes", "welcome", "settings"
-AGENTS, CHANGES, COMPARE = "agents", "changes", "compare"
+AGENTS, CHANGES, COMPARE, INBOX = "agents", "changes", "compare", "inbox"
 
 
 class Navigator(QObject):
     moved = Signal()
     changes_wanted = Signal(object)  # of the open chat: a turn's number, or None for all of it
+    prompt_given = Signal(object, bool)  # to the open chat, and whether to send it at once
 
     def __init__(self, stack: QStackedWidget, current: OpenChat) -> None:
         super().__init__()
@@ -56,10 +54,18 @@ class Navigator(QObject):
             self.show(WELCOME)
 
     def go_to(self, target: Show) -> None:
-        if target.chat:
+        if target.inbox:
+            self.show(INBOX)
+        elif target.chat:
             self.open_chat(target.chat)
+            self._give_prompt(target)
         elif target.folder:
-            self._link.do(self._open_project(target.folder))
+            self._link.do(self._go_to_folder(target.folder, target))
+        elif target.prompt:
+            if self._current.project not in self._link.projects:
+                raise RoostError("Roost has no project open. Open one first.")
+            self.show(CHAT)
+            self._give_prompt(target)
 
     def open_chat(self, chat: str) -> None:
         self._turn_to(chat)
@@ -79,7 +85,7 @@ class Navigator(QObject):
         self.show(COMPARE)
 
     def new_chat(self, project: str | None = None, folder: str | None = None) -> None:
-        latest = max(self._link.projects.values(), key=lambda each: each.opened_at, default=None)
+        latest = latest_project(self._link)
         if not latest:
             self.choose_project()
             return
@@ -90,8 +96,8 @@ class Navigator(QObject):
 
     def choose_project(self) -> None:
         async def choose() -> None:
-            for folder in await ask_paths(self._stack, "Open a project", QFileDialog.FileMode.Directory):
-                await self._open_project(folder)
+            if place := await choose_place(self._stack, self._link):
+                self.new_chat(place.project, place.folder)
 
         self._link.do(choose())
 
@@ -115,31 +121,27 @@ class Navigator(QObject):
             raise RoostError(f"There is no chat {chat}.")
         self._current.show(self._link.chats[chat])
 
-    async def _open_project(self, folder: str) -> None:
-        if project := await self._link.run(FindProject(folder)) or await self._ask_for_trust(folder):
-            self.new_chat(project.folder, folder if folder.startswith(f"{project.folder}/") else None)
+    async def _go_to_folder(self, folder: str, target: Show) -> None:
+        if not (place := await find_place(self._stack, self._link, folder)):
+            return
+        continues = target.prompt and not target.send
+        listed = (chat for chat in self._link.chats.values() if not chat.archived)
+        there = [chat for chat in listed if place.worktree and place.is_home_of(chat, self._link)]
+        if continues and place.is_home_of(self._current, self._link):
+            self.show(CHAT)
+        elif continues and there:
+            self.open_chat(max(there, key=lambda chat: chat.updated_at).id)
+        else:
+            self.new_chat(place.project, place.folder)
+        self._give_prompt(target)
 
-    async def _ask_for_trust(self, folder: str) -> Project | None:
-        shown: list[str | QWidget] = []
-        try:
-            commands = tuple(await self._link.run(ReadCommands(folder)))
-        except RoostError as error:
-            commands = ()
-            shown += (Notice(error.problem), "You can still trust it. None of its commands is approved.")
-        if commands:
-            shown.append("Trusting also approves these commands of its .roost.toml, for its worktrees:")
-            shown += (CodeCard(each.name, each.text, 5, is_named=True) for each in commands)
-        is_trusted = await confirm(
-            self._stack,
-            f"Trust “{folder_name(folder)}”?",
-            Paragraph(folder, code_font(12)),
-            "Agents will read this folder and, as you allow it, change files and run commands in it. "
-            "Hooks and servers that the project sets up for them will run as you. "
-            "Trust it only if you know where it came from.",
-            *shown,
-            action="Trust and open",
-        )
-        return await self._link.run(TrustProject(folder, commands)) if is_trusted else None
+    def _give_prompt(self, target: Show) -> None:
+        if not target.prompt:
+            return
+        if target.send:
+            self._current.show_new(self._current.project, self._current.folder)
+            self._current.set_read_only(False)
+        self.prompt_given.emit(target.prompt, target.send)
 
     def _welcome_if_nobody_can_answer(self) -> None:
         hopeful = (Readiness.READY, Readiness.FOUND, Readiness.CHECKING)

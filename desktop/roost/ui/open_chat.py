@@ -10,18 +10,21 @@ from roost.model.operations.parallel import ProposeWorktree
 from roost.model.operations.system import CheckAgents
 from roost.ui.link import Link
 
+QUICK_DRAFT = "quick-ask"
+
 
 class OpenChat(QObject):
     switched = Signal()
     changed = Signal()  # after `switched`, and whenever the chat, its project or an agent changes
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, *, is_quick: bool = False) -> None:
         super().__init__()
         self.link = link
+        self.is_quick = is_quick  # its new chats are read-only, and all its chats share one draft
         self.id: str | None = None
         self.project = ""
         self.folder = ""
-        self._new_is_read_only = False
+        self._new_is_read_only = is_quick
         self._new_wants_worktree = False
         link.chat_changed.connect(self._on_chat_changed)
         link.projects_changed.connect(self.changed)
@@ -33,7 +36,7 @@ class OpenChat(QObject):
 
     @property
     def key(self) -> str:
-        return self.id or self.folder
+        return QUICK_DRAFT if self.is_quick else self.id or self.folder
 
     @property
     def is_working(self) -> bool:
@@ -122,8 +125,8 @@ class OpenChat(QObject):
 
     def _switch(self, chat: str | None, project: str, folder: str) -> None:
         if (chat, project, folder) != (self.id, self.project, self.folder):
-            self.id, self.project, self.folder, self._new_is_read_only = chat, project, folder, False
-            self._new_wants_worktree = False
+            self.id, self.project, self.folder = chat, project, folder
+            self._new_is_read_only, self._new_wants_worktree = self.is_quick, False
             self.switched.emit()
             self.changed.emit()
 

@@ -7,14 +7,13 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QKeySequence
-
 from roost.model.chats import Chat, folder_name
 from roost.model.operations.reading import Match, SearchChats
 from roost.ui.chat_list import chat_entry
 from roost.ui.composer import offers
 from roost.ui.navigator import CHAT
 from roost.ui.widgets.entry import Entry
+from roost.ui.widgets.keys import key_name
 from roost.ui.widgets.picker import matching
 
 if TYPE_CHECKING:
@@ -74,11 +73,7 @@ class Palette:
 
     def _actions(self) -> list[Entry]:
         return [
-            Entry(
-                action.text(),
-                action.trigger,
-                action.shortcut().toString(QKeySequence.SequenceFormat.NativeText),
-            )
+            Entry(action.text(), action.trigger, key_name(action.shortcut()))
             for menu in self._shell.window.menus.values()
             for action in menu.actions()
             if action.text() and action.isEnabled()

@@ -24,6 +24,7 @@ from roost.ui.menus import fill_menus
 from roost.ui.navigator import AGENTS, CHANGES, CHAT, COMPARE, PROCESSES, SETTINGS, WELCOME, Navigator
 from roost.ui.open_chat import OpenChat
 from roost.ui.palette import Palette
+from roost.ui.quick.summoner import QuickAsk
 from roost.ui.settings.page import SettingsPage
 from roost.ui.theme import look
 from roost.ui.widgets.layout import order_tabs, replace_contents
@@ -46,7 +47,9 @@ class Shell:
             mistake = error.problem
         link.do(CheckAgents())
         shell.navigator.start(last_chat)
-        if target and (target.folder or target.chat in link.chats):
+        if target and target.quick:
+            shell.quick_ask.summon(target)
+        elif target and (target.inbox or target.folder or target.chat in link.chats):
             shell.navigator.go_to(target)
         shell.banners.show(mistake)
         return shell
@@ -55,7 +58,8 @@ class Shell:
         self.window, self.link = window, link
         self.closers = AsyncExitStack()  # for the pages that are built later
         self.current = OpenChat(link)
-        self.banners = Banners(link, window.banners)
+        self.quick_ask = QuickAsk(self)
+        self.banners = Banners(link, window.banners, lambda: not self.quick_ask.is_in_front)
         self.picker = Picker(window.body, link.latest())
         self.navigator = navigator = Navigator(window.pages, self.current)
         self.actions = ChatActions(window, self.current, navigator, self.picker)
@@ -84,7 +88,7 @@ class Shell:
         self.current.changed.connect(self._show_place)
         self.current.switched.connect(self._leave_a_deleted_chat)
         self.current.switched.connect(partial(self.banners.show, None))
-        self.chat_page.composer.accepted.connect(partial(self.banners.show, None))
+        self.chat_page.composer.sending.accepted.connect(partial(self.banners.show, None))
         link.settings_changed.connect(look.apply)
 
     def quit(self) -> None:

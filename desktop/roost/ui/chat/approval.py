@@ -1,13 +1,17 @@
 """The card that asks whether an agent may do something."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFont, QShowEvent
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFont
 
 from roost.model.chats import Chat, folder_name
-from roost.model.decisions import Answer, Request, RequestKind
+from roost.model.decisions import Answer, Decision, Request, RequestKind
+from roost.model.operations.chatting import AlwaysAllow
+from roost.ui.chat.arming import Arming
 from roost.ui.chat.outside import outside_warning
+from roost.ui.link import Link
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.transcript.diffs import change_title, line_tone
 from roost.ui.widgets.button import Button
@@ -30,35 +34,31 @@ _PROJECT_COMMAND = (
     "Roost asks, not the agent: this command in .roost.toml is new or has changed since you approved it. "
     "Once allowed, it runs unasked for as long as it reads the same."
 )
-_ARMING_MILLISECONDS = 400  # so that the second half of a double click cannot allow the next request
+_ATTEMPTS = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
 
 class ApprovalCard(Card):
     def __init__(
-        self,
-        request: Request,
-        chat: Chat,
-        chats: Iterable[Chat],
-        answer: Callable[[Answer], None],
-        always_allow: Callable[[], object],
+        self, decision: Decision, link: Link, answer: Callable[[Answer], None], *, shows_plan: bool
     ) -> None:
+        request, chat = decision.request, link.chats[decision.chat]
         super().__init__(edge="error" if request.outside else "waiting")
+        self._arming = Arming(self)
+        self._arming.changed.connect(self._arm)
         self._details = TechnicalDetails(request.raw)
         self._reason = Field("Tell the agent why not, or what to do instead")
         self._reason.hide()
-        self._allow = Button("Allow", lambda: answer(Answer(True)), style="primary")
-        self._always = Button("Always allow in this run", always_allow)
-        self._deny = Button("Deny", lambda: answer(Answer(False, self._reason.text().strip())))
+        self.allow = Button("Allow", lambda: answer(Answer(True)), style="primary")
+        self.deny = Button("Deny", lambda: answer(Answer(False, self._reason.text().strip())))
+        self._always = Button("Always allow in this run", partial(link.do, AlwaysAllow(chat.id)))
         self._explain = Button("Add a reason", self._ask_reason, style="quiet")
-        self._reason.returnPressed.connect(self._deny.click)
-        self._arming = QTimer(self, singleShot=True, interval=_ARMING_MILLISECONDS)
-        self._arming.timeout.connect(lambda: self._arm(True))
-        buttons = row(self._allow, self._deny, self._explain, STRETCH, self._always, margins=(0, 2, 8, 0))
-        warning = [outside_warning(request.outside, chat, chats)] if request.outside else []
+        self._reason.returnPressed.connect(self.deny.click)
+        buttons = row(self.allow, self.deny, self._explain, STRETCH, self._always, margins=(0, 2, 8, 0))
+        warning = [outside_warning(request.outside, chat, link.chats.values())] if request.outside else []
         parts = (
             self._title(request, chat),
             *warning,
-            *_body(request, chat),
+            *_body(request, chat, shows_plan),
             self._details.view,
             self._reason,
             buttons,
@@ -68,15 +68,26 @@ class ApprovalCard(Card):
         self._explain.setVisible(not request.is_project_command)  # no agent would read it
 
     def take_focus(self) -> None:
-        (self._allow if self._allow.isEnabled() else self._deny).setFocus()
+        """Until Allow is armed the card itself holds the focus, and no key answers."""
+        (self.allow if self._arming.is_armed else self).setFocus()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._arm(False)
-        self._arming.start()
+    def event(self, event: QEvent) -> bool:
+        kind = event.type()
+        is_aimed = kind == QEvent.Type.WindowActivate and self._has_focus_on_allowing()
+        if kind == QEvent.Type.Show or is_aimed or (kind in _ATTEMPTS and not self._arming.is_armed):
+            self._arming.restart()
+        return super().event(event)
+
+    def _has_focus_on_allowing(self) -> bool:
+        return self.window().focusWidget() in (self.allow, self._always)
 
     def _arm(self, is_armed: bool) -> None:
-        self._allow.setEnabled(is_armed)
+        if not is_armed and self._has_focus_on_allowing():
+            self.setFocus()  # or Qt would pass it on to Deny
+        self.allow.setEnabled(is_armed)
         self._always.setEnabled(is_armed)
+        if is_armed and self.window().focusWidget() is self:
+            self.allow.setFocus()
 
     def _ask_reason(self) -> None:
         self._reason.show()
@@ -101,8 +112,8 @@ class ApprovalCard(Card):
         return row(Icon("hand", "waiting"), title, place, STRETCH, self._details.button)
 
 
-def _body(request: Request, chat: Chat) -> list[Part]:
-    if request.kind is RequestKind.PLAN:
+def _body(request: Request, chat: Chat, shows_plan: bool) -> list[Part]:
+    if request.kind is RequestKind.PLAN and not shows_plan:
         return [Paragraph("The plan is above. Allow starts the work; Deny goes on planning.", tone="dim")]
     subject = CodeView("What is asked", 12)
     if request.changes:

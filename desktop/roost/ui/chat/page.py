@@ -2,24 +2,22 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from roost.model.operations.reading import ListPrompts, Match
-from roost.model.operations.system import OpenInEditor
 from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.decisions import WaitingDecisions
 from roost.ui.chat.empty import EmptyChat
 from roost.ui.chat.find import FindBar
 from roost.ui.chat.header import ChatHeader
+from roost.ui.chat.reading import ChatTranscript
 from roost.ui.chat.stall import StallNotice
 from roost.ui.chat.standing import StandingNotices
 from roost.ui.chat.unsent import UnsentMessages
 from roost.ui.composer.composer import Composer
 from roost.ui.open_chat import OpenChat
-from roost.ui.transcript.targets import RedoTurn, ReviewTurn, TurnDeed, UndoTurn
-from roost.ui.transcript.view import TranscriptView
 from roost.ui.widgets.card import GLOW
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import centred, column, holding
@@ -29,8 +27,7 @@ class ChatPage(QWidget):
     def __init__(self, current: OpenChat, actions: ChatActions) -> None:
         super().__init__()
         self._current, self._link, self._picker = current, current.link, actions.picker
-        self._actions = actions
-        self.transcript = TranscriptView(self._link.runtime)
+        self.transcript = ChatTranscript(current, actions)
         self.composer = Composer(current, actions, self)
         self.find_bar = FindBar(current, self.transcript, self.composer)
         self.decisions = WaitingDecisions(current, self.composer)
@@ -52,13 +49,10 @@ class ChatPage(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self.composer)
         self.setAcceptDrops(True)
-        current.switched.connect(lambda: self.transcript.show_chat(current.chat))
         current.changed.connect(self._show_middle)
-        self.composer.sent.connect(self.transcript.jump_to_latest)
+        self.composer.sending.sent.connect(self.transcript.jump_to_latest)
+        actions.navigator.prompt_given.connect(self.composer.sending.take)
         actions.took_back.connect(self.composer.take_back)
-        self.transcript.link_clicked.connect(lambda address: QDesktopServices.openUrl(QUrl(address)))
-        self.transcript.file_clicked.connect(self._open_file)
-        self.transcript.deed_chosen.connect(self._do_deed)
 
     def show_prompts(self) -> None:
         async def show() -> None:
@@ -105,16 +99,3 @@ class ChatPage(QWidget):
     def _show_middle(self) -> None:
         chat = self._current.chat
         self._middle.setCurrentWidget(self.transcript if chat and chat.turn_count else self._empty)
-
-    def _do_deed(self, deed: TurnDeed) -> None:
-        chat, actions = self._current.require(), self._actions
-        match deed:
-            case ReviewTurn(number):
-                actions.navigator.show_changes(chat.id, number)
-            case UndoTurn(number):
-                self._link.do(actions.work.undo(chat, number))
-            case RedoTurn(undo):
-                self._link.do(actions.work.redo(chat, undo))
-
-    def _open_file(self, path: str, line: int) -> None:
-        self._link.do(OpenInEditor(self._current.require().id, path, line))

@@ -1,4 +1,4 @@
-"""The list above the composer that completes /commands and @files."""
+"""The list beside the composer that completes /commands and @files."""
 
 import re
 from functools import partial
@@ -107,10 +107,14 @@ class Completion(Card):
         self._listed_for = word
         self.list.set_entries(entries)
         self.setVisible(bool(entries))
-        corner = self._below.mapTo(self.parentWidget() or self, QPoint(GLOW, 0))
-        height = min(len(entries), _MOST_ROWS, (corner.y() - 20) // ROW_HEIGHT) * ROW_HEIGHT
-        self.list.setFixedHeight(height)
-        self.setGeometry(corner.x(), corner.y() - height - 14, self._below.width() - 2 * GLOW, height + 12)
+        page = self.parentWidget() or self
+        corner = self._below.mapTo(page, QPoint(GLOW, 0))
+        under = corner.y() + self._below.height() + 2
+        room_above, room_under = corner.y(), page.height() - under
+        rows = min(len(entries), _MOST_ROWS, (max(room_above, room_under) - 20) // ROW_HEIGHT)
+        self.list.setFixedHeight(height := rows * ROW_HEIGHT)
+        top = corner.y() - height - 14 if room_above >= room_under else under
+        self.setGeometry(corner.x(), top, self._below.width() - 2 * GLOW, height + 12)
         self.raise_()
 
     def _insert(self, text: str) -> None:

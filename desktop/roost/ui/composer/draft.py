@@ -8,7 +8,7 @@ from roost.model.chats import Prompt
 from roost.model.operations.writing import ReadDraft, SaveDraft
 from roost.ui.composer.attachments import Attachments
 from roost.ui.composer.editor import Editor
-from roost.ui.open_chat import OpenChat
+from roost.ui.open_chat import QUICK_DRAFT, OpenChat
 
 _PAUSE_MILLISECONDS = 500
 
@@ -20,12 +20,13 @@ class Draft(QObject):
         self._editor, self._attachments = editor, attachments
         self._key = ""
         self._is_edited = False
-        self.loading = self._link.latest()
+        self._loading = self._link.latest()
         self._save_soon = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._save_soon.timeout.connect(self._save)
         editor.textChanged.connect(self._on_edit)
         attachments.edited.connect(self._on_edit)
         current.switched.connect(self._on_switched)
+        self._on_switched()
 
     @property
     def prompt(self) -> Prompt:
@@ -33,10 +34,27 @@ class Draft(QObject):
 
     def put_first(self, prompt: Prompt) -> None:
         """Add a prompt ahead of whatever is there, so that neither is lost."""
-        present = self.prompt
-        self._attachments.set_files(list(dict.fromkeys((*prompt.attachments, *present.attachments))))
-        self._editor.set_text("\n\n".join(filter(None, (prompt.text, present.text))))
-        self._on_edit()
+        self._join(prompt, self.prompt)
+
+    def put_last(self, prompt: Prompt) -> None:
+        self._join(self.prompt, prompt)
+
+    def take_over(self, other: "Draft") -> None:
+        async def take() -> None:
+            await other.settled()
+            await self.settled()
+            self.put_last(other.prompt)
+            other.clear()
+            await self.save_now()
+            await other.forget_sent(other._key)
+
+        self._link.do(take())
+
+    async def settled(self) -> None:
+        """Waits for the stored draft, and for the files that are being attached."""
+        await self._loading.finished()
+        async with self._attachments.busy:
+            pass
 
     def clear(self) -> None:
         self._attachments.set_files(())
@@ -63,14 +81,21 @@ class Draft(QObject):
     def _save(self) -> asyncio.Task[None] | None:
         self._save_soon.stop()
         was_edited, self._is_edited = self._is_edited, False
-        exists = self._key in self._link.chats or self._key.startswith("/")
+        exists = self._key in self._link.chats or self._key.startswith("/") or self._key == QUICK_DRAFT
         return self._link.do(SaveDraft(self._key, self.prompt)) if was_edited and exists else None
 
     def _on_switched(self) -> None:
+        if self._key == self._current.key:
+            return
         self._save()
         self._key = self._current.key
         self.clear()
-        self.loading.start(self._load())
+        self._loading.start(self._load())
+
+    def _join(self, first: Prompt, last: Prompt) -> None:
+        self._attachments.set_files(list(dict.fromkeys((*first.attachments, *last.attachments))))
+        self._editor.set_text("\n\n".join(filter(None, (first.text, last.text))))
+        self._on_edit()
 
     async def _load(self) -> None:
         stored = await self._link.run(ReadDraft(self._key))

@@ -19,6 +19,7 @@ from roost.ui.widgets.entry import Entry
 
 # A second slash makes it a path, such as /etc/hosts, which is sent as it is.
 _COMMAND = re.compile(r"/([^\s/]+)(?:\s+(.*))?", re.DOTALL)
+_LEAD_TO_THE_WINDOW = {"task", "rewind", "changes", "land", "fork", "resume"}  # so quick-ask lacks them
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class Slash:
         if name in templates.problems:
             raise RoostError(templates.problems[name])
         command = next((each for each in self._commands(templates) if each.name.casefold() == name), None)
+        if name in _LEAD_TO_THE_WINDOW and self._current.is_quick:
+            raise RoostError(f"/{name} needs the main window. Open this chat in Roost first.")
         if not command:
             raise RoostError(f"There is no command /{found[1]}. To send it as text, begin with //.")
         if command.prompt:
@@ -72,6 +75,8 @@ class Slash:
                 "fork": Capability.FORK in agent.info.capabilities,
             }
             unable = {name for name, is_able in able.items() if not is_able}
+        if self._current.is_quick:
+            unable |= _LEAD_TO_THE_WINDOW
         return [
             each for each in self._commands(await self._link.run(ListTemplates())) if each.name not in unable
         ]
@@ -118,7 +123,7 @@ class Slash:
         actions, work, chat = self._actions, self._actions.work, self._current.require
         return [
             Command("help", "List the commands", lambda _: self.show_help()),
-            Command("new", "Start a new chat in this project", lambda _: actions.navigator.new_chat()),
+            Command("new", "Start a new chat in this project", self._new),
             Command("worktree", "Give this new chat a worktree of its own", self._worktree),
             Command(
                 "task", "Queue a task, for one agent or several", lambda text: actions.new_task(text=text)
@@ -142,6 +147,12 @@ class Slash:
             Command("cancel", "Stop the running turn", lambda _: actions.stop()),
             Command("terminal", "Continue in the agent's own program", lambda _: actions.terminal(chat())),
         ]
+
+    def _new(self, _: str) -> None:
+        if self._current.is_quick:
+            self._current.show_new(self._current.project)
+        else:
+            self._actions.navigator.new_chat()
 
     async def _worktree(self, prompt: str) -> None:
         self._write(Prompt(prompt))

@@ -1,0 +1,55 @@
+"""Shows one decision's card at a time: in a chat, in the inbox and in quick-ask."""
+
+from PySide6.QtWidgets import QWidget
+
+from roost.model.decisions import Answer, Decision
+from roost.model.operations.chatting import AnswerDecision
+from roost.ui.chat.approval import ApprovalCard
+from roost.ui.chat.questions import QuestionSheet
+from roost.ui.link import Link
+from roost.ui.widgets.layout import column, order_tabs, tab_stops
+
+DecisionCard = ApprovalCard | QuestionSheet
+
+
+class Deck(QWidget):
+    def __init__(self, link: Link, return_to: QWidget, *, is_under_its_chat: bool) -> None:
+        super().__init__()
+        self.shown: str | None = None
+        self.last_answered: str | None = None  # here, and not somewhere else
+        self._link, self._return_to, self._is_under_its_chat = link, return_to, is_under_its_chat
+        self._cards: dict[str, DecisionCard] = {}  # kept, with what was typed, until answered
+        self._column = column(spacing=0)
+        self.setLayout(self._column)
+        self.hide()
+
+    @property
+    def card(self) -> DecisionCard | None:
+        return self._cards.get(self.shown or "")
+
+    def turn_to(self, decision: str | None) -> None:
+        if decision != self.shown and (leaving := self.card):
+            # Never on to the next card: a second Enter must not approve what nobody has read.
+            if (focus := self.window().focusWidget()) and leaving.isAncestorOf(focus):
+                self._return_to.setFocus()
+            leaving.hide()
+        self.shown = decision
+        if decision and decision not in self._cards:
+            self._cards[decision] = self._build(self._link.decisions[decision])
+            self._column.addWidget(self._cards[decision])
+            order_tabs(tab_stops(self._column))
+        if self.card:
+            self.card.show()
+        self.setVisible(decision is not None)
+        for answered in self._cards.keys() - self._link.decisions.keys():
+            self._cards.pop(answered).deleteLater()
+
+    def _build(self, decision: Decision) -> DecisionCard:
+        def answer(given: Answer) -> None:
+            if decision.id in self._link.decisions:
+                self.last_answered = decision.id
+                self._link.do(AnswerDecision(decision.id, given))
+
+        if decision.request.questions:
+            return QuestionSheet(decision.request.questions, answer)
+        return ApprovalCard(decision, self._link, answer, shows_plan=not self._is_under_its_chat)

@@ -1,0 +1,103 @@
+"""Sends a prompt: what was typed, or one that came from outside the window."""
+
+import asyncio
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from roost.model.chats import Prompt, Turn
+from roost.model.errors import RoostError
+from roost.model.operations.chatting import Ask
+from roost.model.operations.parallel import FindRival
+from roost.ui.composer.draft import Draft
+from roost.ui.composer.slash import Slash, as_typed
+from roost.ui.open_chat import OpenChat
+
+
+class Sender(QObject):
+    accepted = Signal()
+    sent = Signal()
+
+    def __init__(self, composer: QWidget, current: OpenChat, draft: Draft, slash: Slash) -> None:
+        super().__init__(composer)
+        self._composer, self._current, self._link = composer, current, current.link
+        self._draft, self._slash = draft, slash
+        self._sending: asyncio.Task[None] | None = None
+
+    @property
+    def is_sending(self) -> bool:
+        return bool(self._sending and not self._sending.done())
+
+    def submit(self) -> None:
+        if not self.is_sending:
+            self._sending = self._link.do(self._send_draft())
+
+    def take(self, prompt: Prompt, at_once: bool) -> None:
+        """The draft keeps what was typed, and gains this prompt unless it was sent."""
+        self._link.do(self._send_given(self._asking(prompt)) if at_once else self._add(prompt))
+
+    async def _add(self, prompt: Prompt) -> None:
+        await self._draft.settled()
+        self._draft.put_last(replace(prompt, text=as_typed(prompt)))
+
+    async def _send_given(self, ask: Ask) -> None:
+        turn = None
+        try:
+            turn = await self._ask(ask)
+        finally:
+            if not turn:
+                await self._add(ask.prompt)
+        if turn:
+            self._current.show(self._link.chats[turn.chat])
+            self.accepted.emit()
+            self.sent.emit()
+
+    async def _send_draft(self) -> None:
+        draft, current = self._draft, self._current
+        await draft.settled()
+        typed, key = draft.prompt, current.key
+        if not typed.text.strip() and not typed.attachments:
+            return
+        ask = self._asking(typed)
+        draft.set_aside()
+        try:
+            resolved = await self._slash.resolve(replace(typed, text=typed.text.strip("\n").rstrip()))
+            turn = await self._ask(replace(ask, prompt=resolved)) if isinstance(resolved, Prompt) else None
+        except RoostError:
+            if key == current.key:
+                draft.put_first(typed)
+            raise
+        if not turn and isinstance(resolved, Prompt):  # the proposal was cancelled
+            if key == current.key:
+                draft.put_first(typed)
+            return
+        if not turn:
+            draft.put_first(Prompt(attachments=typed.attachments))
+        if turn and not ask.chat and key == current.key:
+            following = draft.prompt  # typed in the instant that the new chat took to appear
+            draft.clear()
+            current.show(self._link.chats[turn.chat])
+            draft.put_first(following)
+        self.accepted.emit()
+        if turn:
+            self.sent.emit()
+        await draft.forget_sent(key)
+        if not isinstance(resolved, Prompt):
+            self._link.do(resolved())
+
+    def _asking(self, prompt: Prompt) -> Ask:
+        current = self._current
+        return Ask(prompt, current.id, current.folder, current.choice, current.is_read_only, steer=True)
+
+    async def _ask(self, ask: Ask) -> Turn | None:
+        if not ask.folder:
+            raise RoostError("Choose a project first.")
+        project, is_wanted = self._current.project, self._current.wants_worktree
+        may_collide = not (ask.chat or ask.read_only or is_wanted)
+        rival = await self._link.run(FindRival(ask.folder)) if may_collide else None
+        if not is_wanted and not rival:
+            return await self._link.run(ask)
+        from roost.ui.parallel.proposal import propose_worktree
+
+        return await propose_worktree(self._composer, self._link, project, ask.folder, ask, rival)
