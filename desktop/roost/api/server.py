@@ -4,8 +4,10 @@ import asyncio
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from roost.api.editors.connection import FOR_EDITORS, EditorConnection
 from roost.api.wire import EVENT_NAMES, SUBSCRIBE, to_operation
 from roost.host.json_lines import Message, Oversized, Stray, encode_line, read_lines
 from roost.host.tasks import Tasks
@@ -13,6 +15,7 @@ from roost.model import limits
 from roost.model.errors import Problem, RoostError
 from roost.model.events import Event
 from roost.model.operations import Runtime
+from roost.model.operations.editing import GreetAsEditor
 
 
 class SocketServer:
@@ -23,12 +26,14 @@ class SocketServer:
         self._server: asyncio.Server | None = None
         self._clients: set[asyncio.StreamWriter] = set()
         self._subscribers: set[asyncio.StreamWriter] = set()
+        self._editors: dict[asyncio.StreamWriter, EditorConnection] = {}
         self._tasks = Tasks()
         self._unsubscribe = runtime.subscribe(self._broadcast)
 
     @property
     def has_clients(self) -> bool:
-        return bool(self._clients)
+        """An editor is none: it stays connected all day, and reconnects by itself."""
+        return len(self._clients) > len(self._editors)
 
     async def start(self) -> None:
         listener = socket.socket(socket.AF_UNIX)
@@ -69,6 +74,9 @@ class SocketServer:
         try:
             with suppress(ConnectionError):
                 async for line in read_lines(reader, limits.SOCKET_REQUEST_BYTES):
+                    if isinstance(line, dict) and "reply" in line and client in self._editors:
+                        self._editors[client].take_reply(line)
+                        continue
                     # The server's own task: an operation runs to its end even if its client leaves.
                     answering = self._tasks.start(self._answer(line, client))
                     unanswered.add(answering)
@@ -78,8 +86,11 @@ class SocketServer:
         finally:
             self._clients.discard(client)
             self._subscribers.discard(client)
+            editor = self._editors.pop(client, None)
             client.close()
             self._on_clients_changed()
+            if editor:
+                await editor.leave()
 
     async def _answer(self, line: Message | Stray | Oversized, client: asyncio.StreamWriter) -> None:
         request_id = line.get("id") if isinstance(line, dict) else None
@@ -101,7 +112,15 @@ class SocketServer:
         if line.get("method") == SUBSCRIBE:
             self._subscribers.add(client)
             return None
-        return await self._runtime.run(to_operation(line.get("method"), line.get("params")))
+        operation = to_operation(line.get("method"), line.get("params"))
+        if isinstance(operation, GreetAsEditor) and client not in self._editors:
+            self._editors[client] = EditorConnection(operation, self._runtime, partial(_send, client))
+            self._on_clients_changed()
+        if editor := self._editors.get(client):
+            return await editor.run(operation)
+        if isinstance(operation, FOR_EDITORS):
+            raise RoostError(f"Send {GreetAsEditor.method} before {operation.method}.")
+        return await self._runtime.run(operation)
 
     def _broadcast(self, event: Event) -> None:
         if self._subscribers:

@@ -12,6 +12,7 @@ from roost.model.operations import (
     Operation,
     accounts,
     chatting,
+    editing,
     landing,
     parallel,
     permitting,
@@ -36,12 +37,16 @@ DECLARING_MODULES = (
     reading,
     writing,
     scoring,
+    editing,
 )
 SUBSCRIBE = "events.subscribe"
 
-EVENT_NAMES: dict[type, str] = {
-    kind: re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__).lower() for kind in get_args(Event)
-}
+
+def wire_name(kind: type) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__).lower()
+
+
+EVENT_NAMES: dict[type, str] = {kind: wire_name(kind) for kind in get_args(Event)}
 EVENT_TYPES = {name: kind for kind, name in EVENT_NAMES.items()}
 
 

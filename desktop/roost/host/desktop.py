@@ -52,14 +52,19 @@ def open_folder(setting: str, folder: str, environment: Mapping[str, str]) -> No
 def open_in_terminal(
     setting: str, commands: Sequence[Sequence[str]], scripts: Path, environment: Mapping[str, str]
 ) -> None:
-    """Run commands one after another, through a script: that is the one thing every terminal can start."""
     words = _command("terminal", setting, _TERMINALS, "{script}", environment)
+    script = write_script(commands, scripts, environment)
+    _launch([word.replace("{script}", str(script)) for word in words], environment)
+
+
+def write_script(commands: Sequence[Sequence[str]], scripts: Path, environment: Mapping[str, str]) -> Path:
+    """It runs the commands one after another. A script is the one thing that every terminal can start."""
     steps = " && ".join(shlex.join(command) for command in commands)
     with NamedTemporaryFile("w", dir=scripts, suffix=".command", delete=False, encoding="utf-8") as script:
         script.write(f'#!/bin/sh\nrm -- "$0"\nexport PATH={shlex.quote(environment["PATH"])}\n')
         script.write(f"{steps} || {{ printf 'Press Enter to close. '; read -r _; }}\n")
     Path(script.name).chmod(0o700)
-    _launch([word.replace("{script}", script.name) for word in words], environment)
+    return Path(script.name)
 
 
 def export(name: str, value: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from roost.model.chats import Access, Billing, Bookmark, Choice, Prompt
 from roost.model.decisions import Answer
+from roost.model.editors import Buffers
 from roost.model.errors import Problem
 from roost.model.items import ItemKind
 from roost.model.usage import NO_USAGE, Capacity, Usage, capacity_of
@@ -170,6 +171,7 @@ class SessionSpec:
     marker: Mapping[str, str]  # variables that every command of this session must carry
     bookmark: Bookmark | None = None
     tool_servers: tuple[ToolServer, ...] = ()
+    buffers: Buffers | None = None
     trusts_sandbox: bool = False  # an agent that has one need not ask for what stays inside it
 
 

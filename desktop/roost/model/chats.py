@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import PurePath
 
 from roost.model.changes import Step, Undo
+from roost.model.editors import EditorContext
 from roost.model.errors import Problem
 from roost.model.items import Attachment, Item
 from roost.model.landing import Landing, LandingStage, PullRequest, PullRequestState
@@ -121,6 +122,7 @@ class Prompt:
     text: str = ""
     attachments: tuple[Attachment, ...] = ()
     is_command: bool = False  # one of the agent's own commands; otherwise a leading slash is only text
+    editor: EditorContext | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from roost.model.agents import AgentStatus
 from roost.model.chats import Chat, Project, Turn
 from roost.model.decisions import Decision
+from roost.model.editors import EditorWindow
 from roost.model.errors import Problem
 from roost.model.items import Item
 from roost.model.landing import Conflict
@@ -60,6 +61,11 @@ class ConflictsChanged:
 
 
 @dataclass(frozen=True)
+class EditorsChanged:
+    windows: tuple[EditorWindow, ...]  # all that are connected now
+
+
+@dataclass(frozen=True)
 class TurnRemoved:
     chat: str
     turn: str
@@ -89,6 +95,7 @@ Event = (
     | CommentsChanged
     | Viewed
     | ConflictsChanged
+    | EditorsChanged
     | TurnRemoved
     | ChatRemoved
     | AgentStatus

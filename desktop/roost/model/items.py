@@ -63,6 +63,9 @@ class FileChange:
     moved_to: str | None = None
 
 
+EXCERPT = "text/x-roost-excerpt"  # of an attachment whose text goes into the prompt itself
+
+
 @dataclass(frozen=True)
 class Attachment:
     name: str
@@ -73,6 +76,10 @@ class Attachment:
     @property
     def is_image(self) -> bool:
         return self.media_type in ("image/png", "image/jpeg", "image/gif", "image/webp")
+
+    @property
+    def is_excerpt(self) -> bool:
+        return self.media_type == EXCERPT
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ RULE_CHARACTERS: Annotated[int, "A longer command matches no rule."] = 10_000
 QUEUED_MESSAGES: Annotated[int, "Messages waiting in one chat."] = 50
 ATTACHMENTS: Annotated[int, "Files attached to one message."] = 10
 ATTACHMENT_BYTES: Annotated[int, "One attached file."] = 20 * MIB
+SELECTION_BYTES: Annotated[int, "The text that one command of an editor shares."] = 256 * 1024
+CONTEXT_FILES: Annotated[int, "Open or unsaved files that an editor's context names."] = 30
 SUMMARY_CHARACTERS: Annotated[int, "The summary for an agent that cannot resume a chat."] = 24_000
 HANDOVER_CHARACTERS: Annotated[int, "Of each final reply that a waiting task receives."] = 24_000
 WALKED_FILES: Annotated[int, "Files that `@` looks through in a folder that is not in Git."] = 50_000
@@ -43,6 +45,8 @@ LANDING_ROUNDS: Annotated[int, "Tries of one landing whose target keeps moving."
 UNDOS: Annotated[int, "Undos of one chat that can be taken back."] = 50
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
 AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30
+EDITOR_REPLY_SECONDS: Annotated[float, "The wait for a connected editor. Roost then does without it."] = 5
+BRIDGE_INSTALL_SECONDS: Annotated[float, "The wait for an editor's launcher to install the bridge."] = 120
 USAGE_SECONDS: Annotated[float, "The wait for an agent to read its usage, which then stays as it was."] = 5
 SIGN_IN_SECONDS: Annotated[float, "The wait for a sign-in in the browser."] = 900
 USAGE_HISTORY_DAYS: Annotated[int, "How long observations of usage are kept."] = 35

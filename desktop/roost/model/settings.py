@@ -82,6 +82,7 @@ class Settings:
     notifications: Annotated[bool, "Tell when a chat that is out of view finishes, fails or waits."] = True
     start_at_login: Annotated[bool, "Start Roost in the tray when you log in."] = False
     editor: Annotated[str, "The command that opens `{path}` at `{line}`. Empty: Roost looks for one."] = ""
+    editor_context: Annotated[bool, "Tell agents which files a connected editor shows."] = True
     terminal: Annotated[str, "The command that runs `{script}` in a terminal. Empty: Roost finds one."] = ""
     agents: dict[str, AgentSettings] = field(default_factory=dict)
     mcp_servers: dict[str, McpServer] = field(default_factory=dict)

@@ -23,6 +23,7 @@ from roost.model.reports import (
     TurnEnded,
 )
 from roost.runtime.delivery import Delivery
+from roost.runtime.editors.prompting import followed_by, from_editor, note_shared
 from roost.runtime.halting import cut_short
 from roost.runtime.handover import NOTHING, Handover
 from roost.runtime.live_turn import LiveTurn
@@ -120,8 +121,10 @@ class Conversation:
             return None
         live.undelivered.append(prompt)  # first, as the agent may take it up before it has answered
         with suppress(RoostError):
-            if await session.steer(prompt):
+            shared = await from_editor(prompt, self._parts.chats[self.chat].folder)
+            if await session.steer(followed_by(prompt, shared)):
                 live.recorder.add_prompt(prompt)
+                note_shared(live, shared)
                 return live
         with suppress(ValueError):
             live.undelivered.remove(prompt)

@@ -8,6 +8,7 @@ from roost.model.chats import Prompt, Stall, TurnStatus
 from roost.model.errors import AgentUnresponsive, Problem, RoostError
 from roost.model.reports import Heard, TurnEnded
 from roost.runtime.briefing import briefed
+from roost.runtime.editors.prompting import followed_by, from_editor, note_shared, warn_of_unsaved
 from roost.runtime.handover import Handover
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.parts import Parts
@@ -79,6 +80,7 @@ class Delivery:
         status = await self._choose_agent()
         check_agent(live.turn, folder, status)
         await self._preparation.prepare(live, handover.start)
+        warn_of_unsaved(parts, live)
         parts.chats.update(chat, branch=await branch_of(folder, parts.launcher))
         live.runs_on(parts.roster.program(status.info.id))
         await self._keeper.open(parts.roster[status.info.id], live.turn)
@@ -149,7 +151,9 @@ class Delivery:
                 "The agent gets the results that this task waited for.", handover.briefing
             )
             prompt = replace(prompt, text=f"{handover.briefing}\n\n## Your task\n\n{prompt.text}")
-        return prompt
+        shared = await from_editor(prompt, self._parts.chats[live.turn.chat].folder)
+        note_shared(live, shared)
+        return followed_by(prompt, shared)
 
     def _with_advice(self, error: RoostError) -> Problem:
         problem, agent, roster = error.problem, self._keeper.agent, self._parts.roster

@@ -10,6 +10,7 @@ from roost.host.environment import shell_of
 from roost.host.program import Program
 from roost.model.agents import Capability
 from roost.model.chats import Billing, Chat
+from roost.model.editor_calls import RunScript, ShowFile, ShowFolder
 from roost.model.errors import RoostError
 from roost.model.operations.system import OpenInEditor, OpenInTerminal, OpenShell, OpenWorkspace
 from roost.model.worktrees import WorktreeState
@@ -26,24 +27,27 @@ class Handoff:
 
     @handles
     async def _edit(self, edit: OpenInEditor) -> None:
-        parts = self._parts
-        file = await asyncio.to_thread(_file_inside, parts.chats[edit.chat].folder, edit.path)
+        parts, chat, line = self._parts, self._parts.chats[edit.chat], max(edit.line, 1)
+        file = await asyncio.to_thread(file_inside, chat.folder, edit.path)
+        if await parts.editors.try_call(ShowFile(str(file), line), chat.folder, chat.home):
+            return
         settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
-        await asyncio.to_thread(desktop.open_in_editor, settings.editor, file, max(edit.line, 1), environment)
+        await asyncio.to_thread(desktop.open_in_editor, settings.editor, file, line, environment)
 
     @handles
     async def _workspace(self, workspace: OpenWorkspace) -> None:
-        parts = self._parts
-        folder = await present_folder(parts, parts.chats[workspace.chat])
+        parts, chat = self._parts, self._parts.chats[workspace.chat]
+        folder = await present_folder(parts, chat)
+        if await parts.editors.try_call(ShowFolder(folder), folder, chat.home):
+            return
         settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
         await asyncio.to_thread(desktop.open_folder, settings.editor, folder, environment)
 
     @handles
     async def _shell(self, shell: OpenShell) -> None:
         interactive = ["exec", shell_of(await self._parts.launcher.environment()), "-i"]
-        await run_in_terminal(
-            self._parts, [*await self._entering(self._parts.chats[shell.chat]), interactive]
-        )
+        chat = self._parts.chats[shell.chat]
+        await self._run_near([*await self._entering(chat), interactive], chat.folder, chat.home)
 
     @handles
     async def _terminal(self, terminal: OpenInTerminal) -> None:
@@ -52,10 +56,10 @@ class Handoff:
             (chat for chat in parts.chats if chat.worktree and chat.folder == terminal.folder), None
         ):
             await parts.projects.require_for(there)
-            commands = await self._entering(there)
+            commands, near = await self._entering(there), [there.folder, there.home]
         else:
             _, folder = await parts.projects.require(terminal.folder)
-            commands = [["cd", folder]]
+            commands, near = [["cd", folder]], [folder]
         agent = parts.roster[terminal.agent]
         if Capability.TERMINAL not in agent.info.capabilities:
             raise RoostError(f"{agent.info.name} has no terminal program of its own.")
@@ -72,9 +76,19 @@ class Handoff:
         arguments = agent.terminal_arguments(bookmark.session if bookmark else None, terminal.command)
         is_subscribed = parts.roster.status(agent.info.id).billing is Billing.SUBSCRIPTION
         without = agent.info.key_variables if is_subscribed else ()
-        await run_in_terminal(
-            parts, commands + agent_command(program, [await program.locate(), *arguments], without)
-        )
+        commands += agent_command(program, [await program.locate(), *arguments], without)
+        await self._run_near(commands, *near)
+
+    async def _run_near(self, commands: list[list[str]], *folders: str) -> None:
+        """In the integrated terminal of an editor on one of these folders, or else in the system's."""
+        parts = self._parts
+        if parts.editors.line_to(*folders):
+            environment = await parts.launcher.environment()
+            script = await asyncio.to_thread(desktop.write_script, commands, parts.folders.data, environment)
+            if await parts.editors.try_call(RunScript(str(script)), *folders):
+                return
+            await asyncio.to_thread(script.unlink, missing_ok=True)
+        await run_in_terminal(parts, commands)
 
     async def _entering(self, chat: Chat) -> list[list[str]]:
         variables = chat.worktree.variables if chat.worktree else {}
@@ -103,7 +117,7 @@ async def present_folder(parts: Parts, chat: Chat) -> str:
     return str(await asyncio.to_thread(existing_folder, chat.folder))
 
 
-def _file_inside(folder: str, path: str) -> Path:
+def file_inside(folder: str, path: str) -> Path:
     file = Path(folder, path).resolve()
     if not file.is_relative_to(folder):
         raise RoostError(f"{path} is outside this chat's folder.")

@@ -7,6 +7,7 @@ from roost.host.launcher import Launcher
 from roost.runtime.chats import Chats
 from roost.runtime.checkpoints import Checkpoints
 from roost.runtime.decisions import Decisions
+from roost.runtime.editors.registry import Editors
 from roost.runtime.journal import Journal
 from roost.runtime.preferences import Preferences
 from roost.runtime.projects import Projects
@@ -30,3 +31,4 @@ class Parts:
     worktrees: Worktrees
     writers: Writers
     checkpoints: Checkpoints
+    editors: Editors

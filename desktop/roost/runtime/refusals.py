@@ -34,7 +34,8 @@ def check_agent(turn: Turn, folder: str, agent: AgentStatus) -> None:
         raise RoostError(
             f"{name} cannot see {folder}. Its folder mapping has only {', '.join(agent.folders)}."
         )
-    if agent.is_elsewhere and (files := [each.name for each in turn.prompt.attachments if not each.is_image]):
+    files = [each.name for each in turn.prompt.attachments if not (each.is_image or each.is_excerpt)]
+    if agent.is_elsewhere and files:
         raise RoostError(f"{name} runs elsewhere and cannot open {files[0]}. Put it in the project instead.")
     _check_images(turn.prompt, agent, turn.choice.model)
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from roost.model.changes import ChangedFile, Changes, Checkpoint, Step
 from roost.model.chats import Access, Chat, Turn, first_line
+from roost.model.editor_calls import ShowDiff
 from roost.model.errors import RoostError
+from roost.model.operations.editing import OpenDiff
 from roost.model.operations.reviewing import ListWritingTurns, MarkViewed, ReadChanges, ReadDiff, ReadOutcome
 from roost.model.review import FileDiff, Outcome, Viewed, WritingTurn
 from roost.model.worktrees import WorktreeState
@@ -20,7 +22,7 @@ from roost.workspace.checkouts import checkout_of, existing_folder, is_git_data
 from roost.workspace.checkpoints.comparing import compare
 from roost.workspace.checkpoints.objects import both
 from roost.workspace.checkpoints.own_share import own_share
-from roost.workspace.diffs import changed_files, changed_paths, diff_of
+from roost.workspace.diffs import changed_files, changed_paths, diff_of, texts_of
 from roost.workspace.git import Git, shown
 from roost.workspace.landed import fork_point
 from roost.workspace.worktrees import is_present
@@ -68,6 +70,14 @@ class Review:
     @handles
     async def _diff(self, read: ReadDiff) -> FileDiff:
         return await diff_of(await self._git(self._parts.chats[read.chat]), read.file, is_whole=read.is_whole)
+
+    @handles
+    async def _open_diff(self, diff: OpenDiff) -> None:
+        chat = self._parts.chats[diff.chat]
+        git = await self._git(chat)
+        if not (line := self._parts.editors.line_to(chat.folder, chat.home)):
+            raise RoostError("No connected editor has this project open.")
+        await line.call(ShowDiff(str(git.folder / diff.file.path), *await texts_of(git, diff.file)))
 
     @handles
     async def _mark(self, mark: MarkViewed) -> None:

@@ -23,6 +23,8 @@ from roost.runtime.decisions import Decisions
 from roost.runtime.deletion import Deletion
 from roost.runtime.dependencies import Dependencies
 from roost.runtime.drafting import Drafting
+from roost.runtime.editors.desk import EditorDesk
+from roost.runtime.editors.registry import Editors
 from roost.runtime.footprints import Footprints
 from roost.runtime.handlers import Handler, handlers_of
 from roost.runtime.handoff import Handoff
@@ -134,6 +136,7 @@ class Service:
                 Writers(chats),
                 checkpoints,
             ),
+            Editors(journal, chats),
         )
         await self._build_on(parts, usage)
 
@@ -166,7 +169,7 @@ class Service:
             *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),
             *(Reading(parts, conversations), Handoff(parts, conversations), History(parts, conversations)),
             *(Footprints(parts, conversations), TaskDesk(parts, intake, dependencies)),
-            *(Review(parts), Comments(parts, intake)),
+            *(Review(parts), Comments(parts, intake), parts.editors, EditorDesk(parts)),
             *(Undoing(parts), Committing(parts, intake), landings, radar, pull_requests),
             *(deletion, scoring, usage, accounts, stalls),
         ):

@@ -65,7 +65,7 @@ class SessionKeeper:
             project and project.level is Level.SANDBOXED and turn.approve is not Approve.NONE
         )
         spec = SessionSpec(
-            chat.folder, access, variables, tool_servers=servers, trusts_sandbox=trusts_sandbox
+            chat.folder, access, variables, None, servers, parts.editors, trusts_sandbox=trusts_sandbox
         )
         async with self._changing:
             if self.is_lost or (agent, spec) != self._opened_with:

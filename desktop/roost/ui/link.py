@@ -12,11 +12,20 @@ from roost.host.tasks import LatestTask, Tasks
 from roost.model.agents import AgentStatus
 from roost.model.chats import Chat, Project, Turn
 from roost.model.decisions import Decision, DecisionStatus
+from roost.model.editors import EditorWindow
 from roost.model.errors import Problem, RoostError
-from roost.model.events import ChatRemoved, ConflictsChanged, Event, ProjectRemoved, TurnRemoved
+from roost.model.events import (
+    ChatRemoved,
+    ConflictsChanged,
+    EditorsChanged,
+    Event,
+    ProjectRemoved,
+    TurnRemoved,
+)
 from roost.model.items import Item, ItemKind
 from roost.model.operations import Operation, Result, Runtime
 from roost.model.operations.chatting import ListDecisions
+from roost.model.operations.editing import ListEditors
 from roost.model.operations.reading import ListChats
 from roost.model.operations.system import ListAgents, ListProjects
 from roost.model.settings import Settings
@@ -31,6 +40,7 @@ class Link(QObject):
     decisions_changed = Signal(str)  # of this chat
     conflicts_changed = Signal()
     projects_changed = Signal()
+    editors_changed = Signal()
     agents_changed = Signal()  # also as time passes, which ends their usage windows
     settings_changed = Signal(object)
     trouble = Signal(object)  # a Problem, or None to take the last one down
@@ -47,6 +57,7 @@ class Link(QObject):
         self._known_agents: dict[str, AgentStatus] = {}  # the absent too, so that the order never changes
         self.decisions: dict[str, Decision] = {}
         self.conflicts: dict[str, ConflictsChanged] = {}  # by project, once the radar has looked
+        self.editors: tuple[EditorWindow, ...] = ()
         self.settings = Settings()
         self._clock = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._on_clock)
@@ -56,6 +67,7 @@ class Link(QObject):
     async def load(self) -> None:
         self.projects = {project.folder: project for project in await self.run(ListProjects())}
         self.chats = {chat.id: chat for chat in await self.run(ListChats())}
+        self.editors = await self.run(ListEditors())
         self._take_agents(*await self.run(ListAgents(with_absent=True)))
         self.decisions = {decision.id: decision for decision in await self.run(ListDecisions())}
 
@@ -133,6 +145,14 @@ class Link(QObject):
             case ConflictsChanged():
                 self.conflicts[event.project] = event
                 self.conflicts_changed.emit()
+            case _:
+                self._on_surroundings(event)
+
+    def _on_surroundings(self, event: Event) -> None:
+        match event:
+            case EditorsChanged(windows):
+                self.editors = windows
+                self.editors_changed.emit()
             case Project():
                 self.projects[event.folder] = event
                 self.projects_changed.emit()

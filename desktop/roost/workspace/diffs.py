@@ -39,8 +39,7 @@ async def changed_paths(git: Git, pairs: Iterable[tuple[str, str]]) -> Counter[s
 async def diff_of(git: Git, file: ChangedFile, *, is_whole: bool = False) -> FileDiff:
     """It goes by the contents' ids, so no file name is too odd for it."""
     old, new = file.old_blob, file.new_blob
-    if not (_OBJECT.fullmatch(old) and _OBJECT.fullmatch(new)):
-        raise RoostError(f"The contents of {file.path} are not named by Git's ids.")
+    _check_ids(file)
     if old == new:
         return FileDiff()
     if file.is_binary:
@@ -66,6 +65,19 @@ async def diff_of(git: Git, file: ChangedFile, *, is_whole: bool = False) -> Fil
     if (start := said.output.find(b"\n@@")) < 0:
         return FileDiff(sizes=await _sizes(git, file))
     return FileDiff(_decoded(said.output[start + 1 :]))
+
+
+async def texts_of(git: Git, file: ChangedFile) -> tuple[str, str]:
+    """Its whole text before and after."""
+    _check_ids(file)
+    if file.is_binary or max(await _sizes(git, file)) > limits.DIFF_FILE_BYTES:
+        raise RoostError(f"{file.path} is binary or too large to compare as text.")
+    return await _text(git, file.old_blob, file.old_mode), await _text(git, file.new_blob, file.new_mode)
+
+
+def _check_ids(file: ChangedFile) -> None:
+    if not (_OBJECT.fullmatch(file.old_blob) and _OBJECT.fullmatch(file.new_blob)):
+        raise RoostError(f"The contents of {file.path} are not named by Git's ids.")
 
 
 async def _replacement(git: Git, file: ChangedFile) -> FileDiff:

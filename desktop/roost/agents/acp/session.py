@@ -169,7 +169,7 @@ class AcpSession:
             self._note_news(self._turn)
             return await self._turn.ask(params)
         if method in (READ, WRITE) and is_ours and self._link.serves_files:
-            return await asyncio.to_thread(self._files.serve, method, params)
+            return await self._files.serve(method, params)
         raise RpcError(UNKNOWN_METHOD, "Roost cannot answer this request.")
 
     def on_heard(self) -> None:

@@ -5,7 +5,18 @@ from pathlib import Path
 import click
 
 import roost
-from roost.api.cli import agents, asking, doctor, landing, lifecycle, managing, scorecard, stalled, undoing
+from roost.api.cli import (
+    agents,
+    asking,
+    doctor,
+    landing,
+    lifecycle,
+    managing,
+    scorecard,
+    stalled,
+    undoing,
+    vscode,
+)
 from roost.api.reaching import Starter
 
 
@@ -20,13 +31,37 @@ class _Verbs(click.Group):
         return super().resolve_command(ctx, args)
 
 
+@click.pass_context
+def _without_a_verb(context: click.Context, /, tray: bool) -> None:
+    if tray and context.invoked_subcommand:
+        context.fail("--tray takes no verb or folder.")
+    elif tray:
+        lifecycle.start_in_tray(context.obj)
+    elif not context.invoked_subcommand:
+        context.invoke(lifecycle.window)
+
+
 COMMAND_LINE = _Verbs(
     "roost",
     [
         verb
-        for each in (lifecycle, asking, stalled, managing, undoing, landing, agents, scorecard, doctor)
+        for each in (
+            lifecycle,
+            asking,
+            stalled,
+            managing,
+            undoing,
+            landing,
+            agents,
+            scorecard,
+            doctor,
+            vscode,
+        )
         for verb in each.VERBS
     ],
+    invoke_without_command=True,
+    callback=_without_a_verb,
+    params=[click.Option(["--tray"], is_flag=True, help="Start in the tray, without the window.")],
     help="Run several coding agents at once. Without a verb, open the window, on DIR if it is given.",
     subcommand_metavar="[DIR | VERB [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"]},

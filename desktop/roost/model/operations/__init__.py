@@ -21,10 +21,13 @@ class Operation(Generic[Result]):
     verb: ClassVar[str | None]
     result_type: ClassVar[Any]
 
-    def __init_subclass__(cls, method: str, verb: str | None = None) -> None:
+    def __init_subclass__(cls, method: str, verb: str | None = None, is_local: bool = False) -> None:
+        """A local one holds something that no socket can carry, and is no method there."""
         cls.method, cls.verb = method, verb
         (cls.result_type,) = get_args(vars(cls)["__orig_bases__"][0])
-        METHODS[method] = dataclass(frozen=True, eq=False, repr=False)(cls)
+        dataclass(frozen=True, eq=False, repr=False)(cls)
+        if not is_local:
+            METHODS[method] = cls
 
 
 class Runtime(Protocol):

@@ -94,7 +94,7 @@ class OpenInEditor(Operation[None], method="desktop.edit"):
 
 
 class OpenInTerminal(Operation[None], method="desktop.terminal"):
-    """Run an agent's own program in the system terminal."""
+    """Run an agent's own program in a connected editor's terminal, or else the system's."""
 
     agent: Annotated[str, "An agent's id."]
     folder: Folder
@@ -103,7 +103,7 @@ class OpenInTerminal(Operation[None], method="desktop.terminal"):
 
 
 class OpenShell(Operation[None], method="desktop.shell"):
-    """Open the system terminal in a chat's folder."""
+    """Open a terminal in a chat's folder."""
 
     chat: ChatId
 
@@ -127,6 +127,7 @@ class Show(Operation[None], method="app.show"):
     quick: Annotated[bool, "Raise quick-ask in place of the window, on `folder` if that is given."] = False
     prompt: Annotated[Prompt | None, "Text and attachments to add to what is being written there."] = None
     send: Annotated[bool, "Send `prompt` at once, as a new chat, and show its answer."] = False
+    quietly: Annotated[bool, "Leave the keyboard with the program that has it."] = False
 
 
 class Quit(Operation[None], method="app.quit"):

@@ -24,7 +24,8 @@ def catalogs_of(agents: Iterable[AgentStatus]) -> dict[str, list[str]]:
 
 
 def inputs_of(prompt: Prompt) -> set[InputType]:
-    attached = (InputType.IMAGE if each.is_image else InputType.FILE for each in prompt.attachments)
+    files = (each for each in prompt.attachments if not each.is_excerpt)
+    attached = (InputType.IMAGE if each.is_image else InputType.FILE for each in files)
     return {InputType.TEXT, *attached}
 
 

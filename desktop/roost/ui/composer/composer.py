@@ -13,6 +13,7 @@ from roost.ui.composer.choices import Choices
 from roost.ui.composer.completion import Completion
 from roost.ui.composer.draft import Draft
 from roost.ui.composer.editor import Editor
+from roost.ui.composer.editor_context import EditorContextBar
 from roost.ui.composer.meter import ContextMeter
 from roost.ui.composer.recall import Recall
 from roost.ui.composer.sender import Sender
@@ -34,7 +35,8 @@ class Composer(Card):
         self.draft = Draft(current, self.editor, self.attachments)
         self.choices = Choices(current, actions.picker)
         self.slash = Slash(current, actions, self.choices, self.take_back)
-        self.sending = Sender(self, current, self.draft, self.slash)
+        ambient = EditorContextBar(current)
+        self.sending = Sender(self, current, self.draft, self.slash, ambient)
         self.completion = Completion(current, self.editor, self.slash, self, page)
         self.editor.key_takers = [self.completion.take_key, Recall(current, self.editor).take_key]
         self._meter = ContextMeter()
@@ -56,7 +58,7 @@ class Composer(Card):
             self._stop,
             spacing=6,
         )
-        writing = column(self.attachments, self.editor, margins=(6, 0, 0, 0))
+        writing = column(ambient, self.attachments, self.editor, margins=(6, 0, 0, 0))
         self.setLayout(column(writing, self._tools, margins=(9, 13, 15, 10)))
         self.setFocusProxy(self.editor)
         self.editor.submitted.connect(self.sending.submit)

@@ -11,6 +11,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask
 from roost.model.operations.parallel import FindRival
 from roost.ui.composer.draft import Draft
+from roost.ui.composer.editor_context import EditorContextBar
 from roost.ui.composer.slash import Slash, as_typed
 from roost.ui.open_chat import OpenChat
 
@@ -19,10 +20,12 @@ class Sender(QObject):
     accepted = Signal()
     sent = Signal()
 
-    def __init__(self, composer: QWidget, current: OpenChat, draft: Draft, slash: Slash) -> None:
+    def __init__(
+        self, composer: QWidget, current: OpenChat, draft: Draft, slash: Slash, ambient: EditorContextBar
+    ) -> None:
         super().__init__(composer)
         self._composer, self._current, self._link = composer, current, current.link
-        self._draft, self._slash = draft, slash
+        self._draft, self._slash, self._ambient = draft, slash, ambient
         self._sending: asyncio.Task[None] | None = None
 
     @property
@@ -63,6 +66,8 @@ class Sender(QObject):
         draft.set_aside()
         try:
             resolved = await self._slash.resolve(replace(typed, text=typed.text.strip("\n").rstrip()))
+            if isinstance(resolved, Prompt):
+                resolved = replace(resolved, editor=self._ambient.context)
             turn = await self._ask(replace(ask, prompt=resolved)) if isinstance(resolved, Prompt) else None
         except RoostError:
             if key == current.key:
@@ -81,6 +86,7 @@ class Sender(QObject):
             draft.put_first(following)
         self.accepted.emit()
         if turn:
+            self._ambient.offer_again(key)
             self.sent.emit()
         await draft.forget_sent(key)
         if not isinstance(resolved, Prompt):

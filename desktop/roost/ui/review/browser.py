@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from roost.host.tasks import Tasks
 from roost.model.changes import ChangedFile, Changes
+from roost.model.editors import window_on
+from roost.model.operations.editing import OpenDiff
 from roost.model.operations.reviewing import MarkViewed
 from roost.model.operations.system import OpenInEditor
 from roost.model.review import Comment
@@ -18,7 +20,17 @@ from roost.ui.chat.actions import ChatActions
 from roost.ui.link import Link
 from roost.ui.pages.frame import Header
 from roost.ui.review.comments import CommentBar, comment_on
-from roost.ui.review.file_bar import BAR_HEIGHT, OPEN, SPLIT, UNDO_FILE, VIEWED, WHOLE, Command, FileBar
+from roost.ui.review.file_bar import (
+    BAR_HEIGHT,
+    OPEN,
+    OPEN_DIFF,
+    SPLIT,
+    UNDO_FILE,
+    VIEWED,
+    WHOLE,
+    Command,
+    FileBar,
+)
 from roost.ui.review.file_tree import FileTree, in_order
 from roost.ui.review.file_undo import FileUndo
 from roost.ui.review.overlays import Overlays, line_of
@@ -109,9 +121,15 @@ class Browser(QWidget):
         def has_both() -> bool:
             return "" != self._file.old_blob != self._file.new_blob != "" and not self._file.is_binary
 
+        def has_editor() -> bool:
+            chat = self._link.chats.get(self._watch.id)
+            folders = (chat.folder, chat.home) if chat and not self._file.is_binary else ()
+            return any(window_on(folder, self._link.editors) for folder in folders)
+
         return {
             "Comment": Command("C", self._comment, lambda: bool(view.sheet.selected())),
             OPEN: Command("O", self._open, lambda: bool(self._file.new_blob)),
+            OPEN_DIFF: Command("D", lambda: self._link.do(OpenDiff(self._watch.id, self._file)), has_editor),
             "Undo hunk": self._undo.of_hunk,
             UNDO_FILE: self._undo.of_file,
             VIEWED: Command("V", self._toggle_viewed, is_on=lambda: self._file.is_viewed),

@@ -19,10 +19,12 @@ from roost.ui.widgets.text import Label, plain_tip
 
 BAR_HEIGHT = 42
 UNDO_FILE, OPEN, WHOLE, SPLIT, VIEWED = "Undo file", "Open in editor", "Whole file", "Side by side", "Viewed"
+OPEN_DIFF = "Diff in editor"
 
 _ICONS = {
     UNDO_FILE: "undo-2",
     OPEN: "external-link",
+    OPEN_DIFF: "file-diff",
     WHOLE: "unfold-vertical",
     SPLIT: "columns-2",
     VIEWED: "square",

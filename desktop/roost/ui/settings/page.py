@@ -12,8 +12,12 @@ from roost.model.settings import RESERVES, TASKS_AT_ONCE, TEXT_SIZES, Appearance
 from roost.ui.link import Link
 from roost.ui.pages.about import show_log
 from roost.ui.pages.frame import Header, ScrollingColumn
+from roost.ui.settings.anywhere import AnywhereSettings
+from roost.ui.settings.bridge import BridgeSettings
 from roost.ui.settings.lists import AgentList, ServerList
+from roost.ui.settings.permissions import Permissions
 from roost.ui.theme.fonts import code_font, text_font, title_font
+from roost.ui.tray.hotkey import Hotkey
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.field import Field
@@ -23,23 +27,29 @@ from roost.ui.widgets.toggles import Segments, Tick
 
 
 class SettingsPage(QWidget):
-    def __init__(self, link: Link, folders: Folders) -> None:
+    def __init__(self, link: Link, folders: Folders, hotkey: Hotkey) -> None:
         super().__init__()
         self._link = link
         self._settings = Settings()
         self._followers: list[Callable[[Settings], object]] = []
         agents, servers = AgentList(link), ServerList(link)
-        self._followers += (agents.follow, servers.follow)
+        bridge = BridgeSettings(link, self._change)
+        self._followers += (agents.follow, servers.follow, bridge.follow)
         editor = self._field(
             "editor", "Editor", "code --goto {path}:{line}", lambda settings: settings.editor
         )
         terminal = self._field("terminal", "Terminal", "kitty {script}", lambda settings: settings.terminal)
+        keys = self._field("hotkey", "Quick-ask hotkey", "None", lambda settings: settings.hotkey)
+        anywhere = AnywhereSettings(hotkey, keys, self._change)
+        self._followers.append(anywhere.follow)
         log = Button("Show log", lambda: link.do(show_log(self, folders)), icon="file-text")
         content = ScrollingColumn(
             _section(
                 "Appearance", _setting("Theme", "", self._themes()), _setting("Text size", "", self._sizes())
             ),
+            _section("From anywhere", anywhere),
             _section("Agents", agents),
+            _section("Permissions", Permissions(link)),
             _section("MCP servers", servers),
             _section(
                 "Turns",
@@ -62,6 +72,7 @@ class SettingsPage(QWidget):
                 _setting("Editor", "Opens a file that a reply names. Empty: Roost looks for one.", editor),
                 _setting("Terminal", "Runs an agent's own program. Empty: Roost looks for one.", terminal),
             ),
+            _section("VS Code", bridge),
             row(Label(str(folders.settings), code_font(12), "dim"), STRETCH, log),
             STRETCH,
             spacing=22,

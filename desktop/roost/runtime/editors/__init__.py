@@ -1,0 +1,1 @@
+"""Editor windows that are connected through the bridge."""
