@@ -10,11 +10,11 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from roost.model.chats import Chat
-from roost.model.operations.system import ChangeSetting
+from roost.model.operations.system import ChangeSetting, Show
 from roost.model.settings import TEXT_SIZES, Appearance, Settings
 from roost.ui.chat.actions import ChatAction
 from roost.ui.landing.projects import clean_up_somewhere, projects_with_worktrees
-from roost.ui.navigator import AGENTS, CHANGES, CHAT, PROCESSES, SETTINGS
+from roost.ui.navigator import AGENTS, CHANGES, CHAT, INBOX, PROCESSES, SETTINGS
 from roost.ui.pages.about import show_about, show_log
 from roost.ui.theme import look
 
@@ -40,6 +40,7 @@ def fill_menus(shell: Shell) -> None:
 def _file(menu: QMenu, shell: Shell) -> None:
     navigator = shell.navigator
     _add(menu, "New Chat", navigator.new_chat, Key.New)
+    _add(menu, "Quick Ask", lambda: shell.quick_ask.summon(Show(quick=True)))
     _add(menu, "New Task…", lambda: shell.actions.new_task(), "Ctrl+T")
     _add(menu, "Open Project…", navigator.choose_project, Key.Open)
     resume = _add(menu, "Resume a Terminal Conversation…", shell.actions.resume)
@@ -86,6 +87,7 @@ def _view(menu: QMenu, shell: Shell) -> None:
             shell.navigator.open_chat(chat)
 
     _add(menu, "Command Palette", shell.palette.open, "Ctrl+K", "Ctrl+Shift+P")
+    _add(menu, "Inbox", partial(shell.navigator.show, INBOX), "Ctrl+I")
     _add(menu, "Processes", partial(shell.navigator.show, PROCESSES), "Ctrl+P")
     _add(menu, "Next Chat", partial(go, 1), Key.NextChild, "Ctrl+PgDown")
     _add(menu, "Previous Chat", partial(go, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp")

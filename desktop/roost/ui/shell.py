@@ -19,9 +19,10 @@ from roost.ui.banners import Banners
 from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.page import ChatPage
 from roost.ui.chat_list import ChatList, chat_sign
+from roost.ui.inbox.count import keep_count
 from roost.ui.link import Link
 from roost.ui.menus import fill_menus
-from roost.ui.navigator import AGENTS, CHANGES, CHAT, COMPARE, PROCESSES, SETTINGS, WELCOME, Navigator
+from roost.ui.navigator import AGENTS, CHANGES, CHAT, COMPARE, INBOX, PROCESSES, SETTINGS, WELCOME, Navigator
 from roost.ui.open_chat import OpenChat
 from roost.ui.palette import Palette
 from roost.ui.quick.summoner import QuickAsk
@@ -70,12 +71,13 @@ class Shell:
         self._asking_to_quit: asyncio.Task[None] | None = None
         navigator.builders = {
             CHAT: lambda: self.chat_page,
+            INBOX: self._build_inbox,
             PROCESSES: self._build_processes,
             CHANGES: self._build_changes,
             COMPARE: self._build_compare,
             AGENTS: self._build_agents,
             WELCOME: self._build_welcome,
-            SETTINGS: partial(SettingsPage, link, window.folders),
+            SETTINGS: lambda: SettingsPage(link, window.folders, window.presence.hotkey),
         }
         window.pages.addWidget(self.chat_page)
         self._connect_sidebar()
@@ -125,6 +127,11 @@ class Shell:
 
         return WelcomePage(self.link, self.navigator)
 
+    def _build_inbox(self) -> QWidget:
+        from roost.ui.inbox.page import InboxPage
+
+        return InboxPage(self)
+
     def _build_processes(self) -> QWidget:
         from roost.ui.canvas.page import ProcessesPage
 
@@ -150,6 +157,8 @@ class Shell:
         order_tabs((sidebar.agents, self.chat_list, self.usage_bars))
         self.usage_bars.refresh()
         sidebar.new_chat.clicked.connect(lambda: navigator.new_chat())
+        sidebar.inbox.clicked.connect(lambda: navigator.show(INBOX))
+        keep_count(self.link, sidebar.inbox)
         sidebar.search.clicked.connect(lambda: self.palette.search())
         sidebar.open_project.clicked.connect(lambda: navigator.choose_project())
         sidebar.processes.clicked.connect(lambda: navigator.show(PROCESSES))
@@ -163,6 +172,7 @@ class Shell:
         page, sidebar = self.navigator.page, self.window.sidebar
         chat = self.current.chat if page in (CHAT, CHANGES, COMPARE) else None
         sidebar.new_chat.light(page == CHAT and not chat)
+        sidebar.inbox.light(page == INBOX)
         sidebar.processes.light(page == PROCESSES)
         sidebar.agents.light(page == AGENTS)
         sidebar.settings.light(page == SETTINGS)

@@ -1,10 +1,12 @@
 """The sidebar's frame. The shell connects its rows and puts the chat list and the usage bars in it."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from roost.ui.theme.fonts import title_font
+from roost.ui.theme import look
+from roost.ui.theme.colors import Token
+from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Pressable
 from roost.ui.widgets.entry import ROW_HEIGHT, Entry, paint_entry
 from roost.ui.widgets.layout import STRETCH, column, row
@@ -16,11 +18,19 @@ class SidebarRow(Pressable):
         super().__init__()
         self._entry = Entry(text, self.click, icon=icon, tone="text")
         self._is_lit = False
+        self._badge: tuple[int, Token] = (0, "dim")
         self.setText(text)
 
     def light(self, is_lit: bool) -> None:
         self._is_lit = is_lit
         self.update()
+
+    def show_count(self, number: int, tone: Token, meaning: str) -> None:
+        if ((number, tone), meaning) != (self._badge, self.accessibleDescription()):
+            self._badge = (number, tone)
+            self.setAccessibleDescription(meaning)
+            self.setToolTip(meaning)
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(100, ROW_HEIGHT)
@@ -29,6 +39,18 @@ class SidebarRow(Pressable):
         with QPainter(self) as painter:
             state = {"lit": self._is_lit, "hover": self.underMouse(), "focus": self.hasFocus()}
             paint_entry(painter, self.rect(), self._entry, 14, **state)
+            if self._badge[0]:
+                self._paint_badge(painter, *self._badge)
+
+    def _paint_badge(self, painter: QPainter, number: int, tone: Token) -> None:
+        painter.setFont(text_font(11, QFont.Weight.DemiBold))
+        width = max(painter.fontMetrics().horizontalAdvance(str(number)) + 12, 20)
+        box = QRect(self.width() - width - 8, (ROW_HEIGHT - 18) // 2, width, 18)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(look.color(tone))
+        painter.drawRoundedRect(box, 9, 9)
+        painter.setPen(look.color("page"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(number))
 
 
 class Sidebar(QFrame):
@@ -36,6 +58,7 @@ class Sidebar(QFrame):
         super().__init__()
         self.setObjectName("sidebar")
         self.new_chat = SidebarRow("New chat", "square-pen")
+        self.inbox = SidebarRow("Inbox", "inbox")
         self.search = SidebarRow("Search", "search")
         self.open_project = SidebarRow("Open project", "folder-open")
         self.processes = SidebarRow("Processes", "workflow")
@@ -43,7 +66,7 @@ class Sidebar(QFrame):
         self.settings = SidebarRow("Settings", "settings")
         self.middle = column(STRETCH)
         name = row(Icon("bird", "link", 22), Label("Roost", title_font(24)), STRETCH, margins=(8, 0, 0, 8))
-        rows = (self.new_chat, self.search, self.open_project, self.processes, self.agents)
+        rows = (self.new_chat, self.inbox, self.search, self.open_project, self.processes, self.agents)
         layout = column(name, *rows, 6, self.middle, 6, self.settings, spacing=0, margins=(10, 14, 10, 12))
         layout.setStretchFactor(self.middle, 1)
         self.setLayout(layout)

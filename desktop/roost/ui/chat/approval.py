@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFont, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from roost.model.chats import Chat, folder_name
 from roost.model.decisions import Answer, Decision, Request, RequestKind
 from roost.model.operations.chatting import AlwaysAllow
 from roost.ui.chat.arming import Arming
 from roost.ui.chat.outside import outside_warning
+from roost.ui.chat.rule_button import RuleButton
 from roost.ui.link import Link
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.transcript.diffs import change_title, line_tone
@@ -34,6 +36,7 @@ _PROJECT_COMMAND = (
     "Roost asks, not the agent: this command in .roost.toml is new or has changed since you approved it. "
     "Once allowed, it runs unasked for as long as it reads the same."
 )
+_AROUND_THE_BUTTONS = 38
 _ATTEMPTS = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
 
@@ -51,9 +54,15 @@ class ApprovalCard(Card):
         self.allow = Button("Allow", lambda: answer(Answer(True)), style="primary")
         self.deny = Button("Deny", lambda: answer(Answer(False, self._reason.text().strip())))
         self._always = Button("Always allow in this run", partial(link.do, AlwaysAllow(chat.id)))
+        self._rule = RuleButton(link, chat.project, decision.offers)
+        self._allowing = (self.allow, self._always, self._rule)
         self._explain = Button("Add a reason", self._ask_reason, style="quiet")
         self._reason.returnPressed.connect(self.deny.click)
-        buttons = row(self.allow, self.deny, self._explain, STRETCH, self._always, margins=(0, 2, 8, 0))
+        self._once = row(self.allow, self.deny, self._explain, STRETCH)
+        self._standing = row(self._rule, self._always)
+        self._buttons = row(self._once, self._standing, margins=(0, 2, 8, 0))
+        self._buttons.setStretchFactor(self._once, 1)
+        self._buttons.setAlignment(self._standing, Qt.AlignmentFlag.AlignLeft)
         warning = [outside_warning(request.outside, chat, link.chats.values())] if request.outside else []
         parts = (
             self._title(request, chat),
@@ -61,9 +70,10 @@ class ApprovalCard(Card):
             *_body(request, chat, shows_plan),
             self._details.view,
             self._reason,
-            buttons,
+            self._buttons,
         )
         self.setLayout(column(*parts, spacing=6, margins=(15, 8, 7, 11)))
+        self._rule.setVisible(bool(decision.offers))
         self._always.setVisible(not request.needs_a_person)
         self._explain.setVisible(not request.is_project_command)  # no agent would read it
 
@@ -78,14 +88,19 @@ class ApprovalCard(Card):
             self._arming.restart()
         return super().event(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        needed = self._once.sizeHint().width() + self._standing.sizeHint().width() + _AROUND_THE_BUTTONS
+        direction = QBoxLayout.Direction
+        self._buttons.setDirection(direction.LeftToRight if self.width() >= needed else direction.TopToBottom)
+
     def _has_focus_on_allowing(self) -> bool:
-        return self.window().focusWidget() in (self.allow, self._always)
+        return self.window().focusWidget() in self._allowing
 
     def _arm(self, is_armed: bool) -> None:
         if not is_armed and self._has_focus_on_allowing():
             self.setFocus()  # or Qt would pass it on to Deny
-        self.allow.setEnabled(is_armed)
-        self._always.setEnabled(is_armed)
+        for button in self._allowing:
+            button.setEnabled(is_armed)
         if is_armed and self.window().focusWidget() is self:
             self.allow.setFocus()
 

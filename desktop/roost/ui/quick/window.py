@@ -100,6 +100,7 @@ class QuickWindow(Floating):
             self._turn_to_the_last_project()
         self.composer.setFocus()
         self.appear()
+        self._mark_as_read()
         self._link.do(self._take(target))
 
     async def dispose(self) -> None:

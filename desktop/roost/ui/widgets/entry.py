@@ -56,18 +56,18 @@ def paint_entry(
         paint_icon(painter, entry.end_icon, QRect(area.right() - 12, top + 1, 14, 14), "dim")
         area.adjust(0, 0, -18, 0)
     if entry.is_heading:
-        _paint_text(painter, area, entry.text.upper(), text_font(11), "dim")
+        paint_text(painter, area, entry.text.upper(), text_font(11), "dim")
         return
     font = text_font(size, QFont.Weight.DemiBold if entry.is_unread else QFont.Weight.Normal)
     detail_width = entry.detail and QFontMetrics(text_font(12)).horizontalAdvance(entry.detail) + 14
     text_area = area.adjusted(0, 0, -min(detail_width or 0, area.width() * 2 // 5), 0)
     side = Qt.TextElideMode.ElideMiddle if entry.is_path else Qt.TextElideMode.ElideRight
     text = QFontMetrics(font).elidedText(entry.text, side, text_area.width())
-    area.setLeft(_paint_text(painter, text_area, text, font, "text" if entry.is_live else "dim") + 12)
-    _paint_text(painter, area, entry.detail, text_font(12), "dim", Qt.AlignmentFlag.AlignRight)
+    area.setLeft(paint_text(painter, text_area, text, font, "text" if entry.is_live else "dim") + 12)
+    paint_text(painter, area, entry.detail, text_font(12), "dim", Qt.AlignmentFlag.AlignRight)
 
 
-def _paint_text(
+def paint_text(
     painter: QPainter,
     area: QRect,
     text: str,

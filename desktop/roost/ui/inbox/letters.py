@@ -1,0 +1,57 @@
+"""What the inbox holds, in its order."""
+
+from roost.model.chats import Chat, folder_name
+from roost.model.decisions import Decision
+from roost.ui.agent_words import when
+from roost.ui.chat_list import chat_sign
+from roost.ui.link import Link
+from roost.ui.transcript.wording import duration
+from roost.ui.widgets.entry import Entry
+
+
+def waiting_decisions(link: Link) -> list[Decision]:
+    known = (decision for decision in link.decisions.values() if decision.chat in link.chats)
+    return sorted(known, key=lambda decision: decision.created_at)
+
+
+def unread_chats(link: Link) -> list[Chat]:
+    listed = (chat for chat in link.chats.values() if chat.project in link.projects and not chat.archived)
+    ended = (chat for chat in listed if chat.unread and (chat.is_blocked or not chat.status.is_open))
+    return sorted(ended, key=lambda chat: chat.updated_at)
+
+
+def entries(link: Link, now: float) -> list[Entry]:
+    """Each is keyed by its decision or its chat, and has its second line as `state`."""
+    groups = {
+        "Waiting for you": [_request(each, link.chats[each.chat], now) for each in waiting_decisions(link)],
+        "Unread": [_outcome(chat, now) for chat in unread_chats(link)],
+    }
+    headed = (
+        (Entry(f"{name} · {len(rows)}", is_heading=True), *rows) for name, rows in groups.items() if rows
+    )
+    return [entry for group in headed for entry in group]
+
+
+def _request(decision: Decision, chat: Chat, now: float) -> Entry:
+    request = decision.request
+    icon = (
+        "triangle-alert"
+        if request.outside
+        else "message-circle-question-mark"
+        if request.questions
+        else "hand"
+    )
+    return Entry(
+        decision.title,
+        detail=duration(max(now - decision.created_at, 1)),
+        icon=icon,
+        tone="error" if request.outside else "waiting",
+        key=decision.id,
+        state=f"{folder_name(chat.project)} · {chat.title}",
+    )
+
+
+def _outcome(chat: Chat, now: float) -> Entry:
+    word, icon, tone = chat_sign(chat)
+    state = f"{folder_name(chat.project)} · {word}"
+    return Entry(chat.title, None, when(chat.updated_at, now), icon, tone, chat.id, state)

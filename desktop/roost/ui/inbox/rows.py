@@ -1,0 +1,101 @@
+"""The inbox's list, whose rows have two lines."""
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from roost.ui.theme.fonts import text_font
+from roost.ui.widgets.entry import ROW_HEIGHT, Entry, paint_entry, paint_text
+from roost.ui.widgets.entry_list import EntryList, Index
+
+TALL_ROW = 52
+
+_MOVES = (
+    Qt.Key.Key_Up,
+    Qt.Key.Key_Down,
+    Qt.Key.Key_PageUp,
+    Qt.Key.Key_PageDown,
+    Qt.Key.Key_Home,
+    Qt.Key.Key_End,
+)
+
+
+class _TwoLines(QStyledItemDelegate):
+    def __init__(self, view: "InboxRows") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(60, ROW_HEIGHT if self._view.entries[index.row()].is_heading else TALL_ROW)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, box = self._view, option.rect
+        entry, is_lit = view.entries[index.row()], index == view.currentIndex()
+        is_hovered = bool(option.state & QStyle.StateFlag.State_MouseOver) and not entry.is_heading
+        painter.save()
+        ground = Entry("", view.setFocus)  # something to choose, so that it shows the hover
+        paint_entry(painter, box, ground, 13, lit=is_lit, hover=is_hovered, focus=is_lit and view.hasFocus())
+        first = QRect(box.left(), box.top(), box.width(), ROW_HEIGHT)
+        paint_entry(painter, first, entry, 13, lit=False, hover=False, focus=False)
+        paint_text(painter, box.adjusted(31, 26, -8, -6), entry.state, text_font(12), "dim")
+        painter.restore()
+
+
+class InboxRows(EntryList):
+    """It keeps its selection by key, so that no other row ever slides under it."""
+
+    moved = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("Inbox")
+        self.selected: str | None = None
+        self._position = 0  # among the rows that can be selected; it outlives the selection
+        self._is_filling = False
+        self.setItemDelegate(_TwoLines(self))
+        self.setUniformItemSizes(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    @property
+    def keys(self) -> list[str]:
+        return [entry.key for entry in self.entries if entry.key]
+
+    def fill(self, entries: list[Entry]) -> None:
+        is_same = [each.key for each in entries] == [each.key for each in self.entries]
+        offset, self._is_filling = self.verticalScrollBar().value(), True
+        self.set_entries(entries, keep_place=True)
+        self._is_filling = False
+        if not is_same:
+            self.select(self.selected if self.selected in self.keys else None)
+            self.verticalScrollBar().setValue(offset)
+
+    def select(self, key: str | None) -> None:
+        row = next((at for at, entry in enumerate(self.entries) if entry.key == key), -1)
+        self.setCurrentIndex(self.model().index(row, 0))
+        self._take(key)
+
+    def select_next(self) -> None:
+        """The row that now stands where the last selection stood."""
+        keys = self.keys
+        self.select(keys[min(self._position, len(keys) - 1)] if keys else None)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid() and not self._is_filling:
+            self._take(self.entries[current.row()].key)
+            if not self._position:
+                self.scrollToTop()  # for its heading
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in _MOVES:
+            event.ignore()  # the page's keys
+        elif self.selected:
+            super().keyPressEvent(event)
+        else:
+            self.select_next()
+
+    def _take(self, key: str | None) -> None:
+        if key:
+            self._position = self.keys.index(key)
+        if key != self.selected:
+            self.selected = key
+            self.moved.emit()

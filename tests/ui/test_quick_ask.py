@@ -1,0 +1,179 @@
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from roost.model.chats import Access, Prompt
+from roost.model.operations.chatting import Ask
+from roost.model.operations.system import ChangeSetting, ForgetProject, Show, TrustProject
+from roost.model.operations.writing import Attach
+from tests.support.agents.scripted import ask_commands, hang, play, question, say, wait_for
+from tests.support.desk import Desk
+from tests.support.waiting import until
+
+
+class Popup(Desk):
+    """Quick-ask, worked as the main window is."""
+
+    def __init__(self, desk):
+        self.sandbox, self.shell, self.link = desk.sandbox, desk.shell, desk.link
+        self.window = self.page = desk.shell.quick_ask.window
+
+    @classmethod
+    async def summon(cls, desk, **target):
+        desk.window.hide()
+        desk.shell.quick_ask.summon(Show(quick=True, **target))
+        await until(lambda: QApplication.focusWidget() and not desk.window.isActiveWindow())
+        return cls(desk)
+
+    @property
+    def chat(self):
+        return self.window.current.chat
+
+    def transcript(self):
+        return self.window.transcript.visible_text() if self.window.transcript.isVisible() else ""
+
+
+async def test_a_question_is_answered_in_place_read_only_and_moves_to_the_window(scripted_claude, desk):
+    await desk.open()
+    desk.type("half a thought")
+    popup = await Popup.summon(desk)
+    assert popup.button(desk.sandbox.project.name) and popup.button("Read-only")
+    await popup.photograph("quick-empty")
+    await popup.send(play(say("An index is missing.")))
+    await popup.reads("An index is missing.")
+    await popup.settles()
+    await until(lambda: not popup.chat.unread)
+    await popup.photograph("quick-answer")
+    chat = popup.chat
+    assert chat.access is Access.READ_ONLY and not desk.window.isVisible() and desk.draft == "half a thought"
+    popup.type("Which one?")
+    popup.press("Ctrl+O")
+    await until(lambda: desk.window.isVisible() and desk.draft == "Which one?")
+    assert (
+        desk.chat.id == chat.id and not popup.window.isVisible() and (popup.draft, popup.chat) == ("", None)
+    )
+    await desk.click("New chat")
+    await until(lambda: desk.draft == "half a thought")
+
+
+async def test_escape_hides_it_while_the_work_goes_on(scripted_claude, desk, monkeypatch):
+    await desk.open()
+    popup = await Popup.summon(desk)
+    await popup.send(play(wait_for(go := desk.sandbox.home / "go"), say("Done meanwhile.")))
+    await popup.settles("running")
+    popup.press("Escape")
+    assert not popup.window.isVisible()
+    go.touch()
+    await popup.settles()
+    monkeypatch.setattr("roost.ui.quick.window._FOLLOW_UP_SECONDS", 0)
+    assert popup.chat.unread
+    desk.shell.quick_ask.toggle()
+    await popup.reads("Done meanwhile.")
+    await until(lambda: not popup.chat.unread)
+    desk.shell.quick_ask.toggle()
+    assert not popup.window.isVisible()
+    desk.shell.quick_ask.toggle()
+    assert popup.window.isVisible() and not popup.chat
+
+
+async def test_another_chats_requests_are_answered_there_but_not_by_the_first_keys(scripted_claude, desk):
+    await desk.open()
+    await desk.send(play(ask_commands(2), question()))
+    await until(lambda: desk.button("Allow"))
+    popup = await Popup.summon(desk)
+    popup.press("Return", "Ctrl+J", "Return", "Space")
+    await until(lambda: popup.button("Allow"))
+    assert len(desk.link.decisions) == 2 and "WAITING FOR YOU · PLAY" in popup.text()
+    await popup.photograph("quick-approval")
+    popup.press("Escape")
+    popup = await Popup.summon(desk)
+    popup.press("Return", "Ctrl+J", "Return")
+    await until(lambda: popup.button("Allow"))
+    assert len(desk.link.decisions) == 2
+    popup.press("Return")
+    await popup.sees("echo 1")
+    await popup.click("Deny")
+    await popup.click("Blue")
+    await popup.photograph("quick-question")
+    await popup.click("Send answer")
+    await desk.settles()
+    desk.window.show()
+    await desk.reads("Allowed 1 of 2.")
+    await desk.reads("You chose: Blue")
+
+
+async def test_the_draft_survives_a_selection_a_picture_another_project_and_a_restart(scripted_claude, desk):
+    await desk.open()
+    await desk.link.run(TrustProject(str(desk.sandbox.folder("other"))))
+    popup = await Popup.summon(desk)
+    assert popup.button("other")
+    popup.type("Why?")
+    picture, image = QMimeData(), QImage(8, 8, QImage.Format.Format_RGB32)
+    picture.setImageData(image)
+    QApplication.clipboard().setMimeData(picture)
+    popup.press("Ctrl+V")
+    await popup.sees("Pasted image.png")
+    QApplication.clipboard().clear()
+    selection = await desk.link.run(Attach("send.py", b"x = 1"))
+    await Popup.summon(desk, folder=str(desk.sandbox.project), prompt=Prompt("And this?", (selection,)))
+    await until(lambda: popup.draft == "Why?\n\nAnd this?" and popup.button(desk.sandbox.project.name))
+    await popup.pick("Project", "other")
+    await desk.restart()
+    popup = await Popup.summon(desk)
+    await until(lambda: popup.draft == "Why?\n\nAnd this?")
+    assert "send.py" in popup.text() and "Pasted image.png" in popup.text() and not desk.draft
+
+
+async def test_a_prompt_sent_from_outside_asks_for_trust_there_and_leaves_the_draft(scripted_claude, desk):
+    await desk.open()
+    popup = await Popup.summon(desk)
+    popup.type("typed")
+    stranger = desk.sandbox.folder("stranger")
+    await Popup.summon(desk, folder=str(stranger), prompt=Prompt(play(say("Explained."))), send=True)
+    await popup.click("Trust and open")
+    await popup.reads("Explained.")
+    assert (popup.chat.folder, popup.chat.access, popup.draft) == (str(stranger), Access.READ_ONLY, "typed")
+    first = popup.chat.id
+    await Popup.summon(desk, prompt=Prompt(play(say("Again."))), send=True)
+    await popup.reads("Again.")
+    assert popup.chat.id != first and not desk.window.isVisible()
+
+
+async def test_refusals_show_in_quick_ask_and_keep_the_prompt(scripted_claude, desk):
+    await desk.open()
+    popup = await Popup.summon(desk)
+    await popup.send("/fork ")
+    assert "needs the main window" in (await popup.refusal()).message and popup.draft == "/fork "
+    popup.press("Ctrl+A")
+    await desk.link.run(ForgetProject(str(desk.sandbox.project)))
+    popup.type("Why?")
+    popup.press("Return")
+    await popup.sees("Choose a project first.")
+    await popup.photograph("quick-refusal")
+    desk.window.show()
+    assert popup.draft == "Why?" and "Choose a project first." not in desk.text()
+
+
+async def test_it_makes_room_for_its_lists_and_escape_closes_those_first(scripted_claude, desk):
+    await desk.open()
+    await desk.link.run(ChangeSetting("appearance", "light"))
+    popup = await Popup.summon(desk)
+    height, completion = popup.window.height(), popup.window.composer.completion
+    popup.type("/")
+    await popup.sees("/help")
+    assert popup.window.rect().contains(completion.geometry()) and "/fork" not in popup.text()
+    assert not completion.geometry().intersects(popup.window.composer.geometry())
+    await popup.photograph("quick-completion")
+    popup.press("Escape")
+    assert popup.window.isVisible() and popup.window.height() == height
+
+
+async def test_stop_and_a_new_question_by_their_keys(scripted_claude, desk):
+    await desk.open()
+    turn = await desk.link.run(Ask(Prompt(play(hang())), folder=str(desk.sandbox.project)))
+    popup = await Popup.summon(desk, chat=turn.chat)
+    await popup.settles("running")
+    popup.press("Ctrl+.")
+    await popup.settles("interrupted")
+    popup.press("Ctrl+N")
+    assert not popup.chat and popup.button("Read-only")
