@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SETUP := PYTHON="$(PYTHON)" sh packaging/setup.sh
 
-.PHONY: run test bench docs
+.PHONY: run test bench docs bridge
 
 run:
 	@$(SETUP) run
@@ -16,11 +16,16 @@ test:
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	sh packaging/check_bridge.sh
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
 bench:
 	@$(SETUP) test
 	$(BIN)/python -m tests.benchmarks
+
+bridge:
+	@$(SETUP) test
+	npm run --prefix vscode-bridge build
 
 docs:
 	@$(SETUP) test

@@ -33,6 +33,7 @@ dbus-daemon              dbus                dbus-daemon           dbus
 dunst                    dunst               dunst                 dunst
 npm                      npm                 npm                   npm
 bwrap                    bubblewrap          bubblewrap            bubblewrap
+chromium                 chromium            chromium              chromium
 git-lfs                  git-lfs             git-lfs               git-lfs
 END
 }
@@ -105,6 +106,26 @@ install_acp_agents() {
         --loglevel=error $(acp_packages) && acp_packages >.tools/agents/installed
 }
 
+install_bridge_tools() {
+    ! cmp -s vscode-bridge/package-lock.json vscode-bridge/node_modules/installed || return 0
+    say "installing TypeScript and ESLint into vscode-bridge/node_modules/"
+    npm ci --prefix vscode-bridge --ignore-scripts --no-audit --no-fund --loglevel=error &&
+        cp vscode-bridge/package-lock.json vscode-bridge/node_modules/installed
+}
+
+install_editor() {
+    wanted=code-server=4.114
+    if [ "$(cat .tools/code-server/installed 2>/dev/null)" != "$wanted" ]; then
+        command -v micromamba >/dev/null || return 1
+        say "installing into .tools/code-server/: $wanted"
+        rm -rf .tools/code-server
+        micromamba create --quiet --yes --prefix "$PWD/.tools/code-server" --override-channels \
+            --channel conda-forge "$wanted" || return 1
+        echo "$wanted" >.tools/code-server/installed
+    fi
+    sync --quiet --group editor
+}
+
 if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
     say "Python 3.11 or later is needed. Name yours with: make $purpose PYTHON=/path/to/python3"
     exit 1
@@ -121,4 +142,10 @@ elif ! sync --group agents; then
 fi
 if [ "$purpose" = test ] && ! install_acp_agents; then
     say "the real OpenCode and Jcode could not be installed, so the tests that need them will say so"
+fi
+if [ "$purpose" = test ] && ! install_bridge_tools; then
+    say "TypeScript and ESLint could not be installed, so the VS Code bridge is not checked"
+fi
+if [ "$purpose" = test ] && ! install_editor; then
+    say "a real VS Code (code-server, through micromamba) is not installed, so the tests that need it will say so"
 fi

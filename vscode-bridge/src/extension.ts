@@ -1,0 +1,31 @@
+// Builds the parts and hands them to each other. The manifest keeps it out of an untrusted workspace.
+
+import * as vscode from "vscode";
+import { Ambient } from "./ambient";
+import { Calls } from "./calls";
+import { registerCommands } from "./commands";
+import { Connection } from "./connection";
+import { socketPath } from "./paths";
+import { home } from "./starting";
+import { StatusEntry } from "./status";
+
+export function activate(context: vscode.ExtensionContext): void {
+  const calls = new Calls();
+  const connection = new Connection(
+    () => socketPath(home()),
+    (call) => calls.carryOut(call),
+  );
+  const ambient = new Ambient(connection);
+  const { version } = context.extension.packageJSON as { version: string };
+  context.subscriptions.push(
+    connection,
+    calls,
+    ambient,
+    new StatusEntry(connection),
+    registerCommands(connection, ambient, version),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("roost.home")) connection.open();
+    }),
+  );
+  connection.open();
+}
