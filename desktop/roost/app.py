@@ -22,11 +22,20 @@ from roost.model.errors import RoostError
 
 if TYPE_CHECKING:
     from roost.api.instance import Instance
+    from roost.api.reaching import Hidden
     from roost.model.operations.system import Greeting, Show
     from roost.runtime.service import Service
+    from roost.ui.application import Application
     from roost.ui.window import MainWindow
 
-_SLOW_IMPORTS = ("roost.runtime.service", "roost.agents.registry", "roost.api.instance", "markdown_it")
+_PROGRAM = (sys.executable, "-P", "-m", "roost")
+_SLOW_IMPORTS = (
+    "roost.runtime.service",
+    "roost.agents.registry",
+    "roost.api.instance",
+    "roost.host.session_bus",
+    "markdown_it",
+)
 
 
 def main() -> None:
@@ -70,21 +79,24 @@ def serve(folders: Folders, until_idle: bool) -> None:
     asyncio.run(run())
 
 
-def open_window(folders: Folders, target: Show | None = None, *, on_standby: bool = False) -> None:
+def open_window(folders: Folders, target: Show | None = None, hidden: Hidden | None = None) -> None:
     lock = FolderLock(folders.data)
     if not lock.take():
         from roost.api.reaching import raise_window
         from roost.model.operations.system import Show
 
-        if on_standby or asyncio.run(raise_window(folders, lock, target or Show())):
+        shown = None if hidden else target or Show()
+        if hidden == "standby" or asyncio.run(raise_window(folders, lock, shown)):
             return
     from roost.ui.application import run_application
     from roost.ui.window import MainWindow
 
-    async def run() -> None:
+    async def run(application: Application) -> None:
         window = MainWindow(folders)
+        application.quit_asked.connect(window.ask_to_quit)
+        application.reopened.connect(window.come_forward)
         _quit_on_signals(window.quitting)
-        await run_window(window, os.environ, lock, target, on_standby=on_standby)
+        await run_window(window, _environment(folders), lock, target, hidden)
 
     run_application(folders, run)
 
@@ -94,25 +106,27 @@ async def run_window(
     environment: Mapping[str, str],
     lock: FolderLock,
     target: Show | None = None,
-    *,
-    on_standby: bool = False,
+    hidden: Hidden | None = None,
 ) -> None:
     """A window's whole life, from before its first paint until everything has ended."""
-    if not on_standby:
+    if target and target.quick:
+        hidden = hidden or "standby"
+    if not hidden:
         await window.appear()
     await asyncio.to_thread(lambda: [import_module(name) for name in _SLOW_IMPORTS])
     from roost.api.reaching import take_over
+    from roost.ui.tray.presence import Life
 
     try:
         if await take_over(window.folders, lock, window.confirm_takeover):
             async with _owning(
                 window.folders, environment, lock, window.quitting, window.present
             ) as instance:
-                instance.end_when_idle(on_standby)
-                async with window.attached(instance, target):
+                life = Life(environment, _PROGRAM, hidden == "standby", instance.end_when_idle)
+                async with window.attached(instance, target, life):
                     await window.quitting.wait()
     except RoostError as error:
-        if on_standby:
+        if hidden == "standby":
             raise
         lock.release()
         window.show_failure(error.problem)
@@ -150,16 +164,13 @@ def _run_verb(folders: Folders, arguments: list[str]) -> None:
     from roost.api.cli import run_command_line
     from roost.api.reaching import Starter
 
-    def window(target: Show | None) -> None:
-        open_window(folders, target, on_standby=target is None)
+    starts = partial(serve, folders), partial(open_window, folders)
+    run_command_line(arguments, Starter(folders, _environment(folders), _PROGRAM, *starts))
 
-    # What is started runs in another folder, where a relative ROOST_HOME would mean another place.
-    environment = {
-        **os.environ,
-        **({"ROOST_HOME": str(folders.data)} if os.environ.get("ROOST_HOME") else {}),
-    }
-    program = [sys.executable, "-P", "-m", "roost"]
-    run_command_line(arguments, Starter(folders, environment, program, partial(serve, folders), window))
+
+def _environment(folders: Folders) -> dict[str, str]:
+    """What is started runs in another folder, where a relative ROOST_HOME would mean another place."""
+    return {**os.environ, **({"ROOST_HOME": str(folders.data)} if os.environ.get("ROOST_HOME") else {})}
 
 
 def _quit_on_signals(quitting: asyncio.Event) -> None:

@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.desktop import Desktop
 from tests.support.outside import CommandLine, virtual_screen
 
 
@@ -9,6 +10,12 @@ from tests.support.outside import CommandLine, virtual_screen
 def screen(sandbox):
     with virtual_screen() as made:
         sandbox.environment |= {"DISPLAY": made.display, "XDG_RUNTIME_DIR": str(sandbox.folders.data)}
+        yield made
+
+
+@pytest.fixture
+def desktop(sandbox, screen):
+    with closing(Desktop(sandbox, screen)) as made:
         yield made
 
 

@@ -50,7 +50,6 @@ class Instance:
                     roost.__version__, os.getpid(), bool(self._show), working, self._ends_when_idle
                 )
             case Show() if self._show:
-                self.end_when_idle(False)
                 await self._show(operation)
             case Show():
                 raise RoostError("This Roost has no window.")

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from typing import Literal
 
 import roost
 from roost.api.client import Client, Disconnected
@@ -20,6 +21,9 @@ from roost.model.operations.system import Greet, Greeting, Quit, Show
 _PATIENCE_SECONDS = 30
 _RETRY_SECONDS = 0.03
 
+# How the app starts without its window: because the user said so, or because a verb needs it.
+Hidden = Literal["tray", "standby"]
+
 
 @dataclass(frozen=True)
 class Starter:
@@ -29,7 +33,7 @@ class Starter:
     environment: Mapping[str, str]
     program: Sequence[str]  # starts another Roost
     serve: Callable[[bool], None]  # in this process; True: only until it is idle
-    open_window: Callable[[Show | None], None]  # in this process; None: hidden, and only until it is idle
+    open_window: Callable[[Show | None, Hidden | None], None]  # in this process
 
 
 async def greet(folders: Folders) -> tuple[Client, Greeting] | None:
@@ -45,7 +49,7 @@ async def greet(folders: Folders) -> tuple[Client, Greeting] | None:
 
 
 async def connect(starter: Starter) -> tuple[Client, Greeting]:
-    """Reach the running Roost, or start one that ends by itself."""
+    """Reach the running Roost, or start one: the tray app on a desktop, and otherwise a server."""
     async with _patience():
         if found := await greet(starter.folders):
             return found
@@ -82,8 +86,8 @@ async def quit_running(client: Client) -> None:
         await asyncio.wait([client.connection])
 
 
-async def raise_window(folders: Folders, lock: FolderLock, target: Show) -> bool:
-    """Raise the owner's window. False if there is no owner, or a new window should take its place."""
+async def raise_window(folders: Folders, lock: FolderLock, target: Show | None) -> bool:
+    """Have the owner show the target, if any. False if there is no owner, or a new app should replace it."""
     found = await _owner(folders, lock)
     if not found:
         return False
@@ -91,7 +95,8 @@ async def raise_window(folders: Folders, lock: FolderLock, target: Show) -> bool
     try:
         if not greeting.has_window or _version(greeting.version) < _version(roost.__version__):
             return False
-        await client.run(target)
+        if target:
+            await client.run(target)
         return True
     finally:
         await client.close()

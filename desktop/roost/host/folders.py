@@ -70,6 +70,6 @@ def make_private(folder: Path) -> Path:
 
 
 def bundled(name: str) -> Path:
-    """`fonts` or `resources`: inside the package once installed, at the top of a checkout before."""
+    """`fonts`, `resources` or `vscode-bridge`: in the package once installed, atop a checkout before."""
     package = Path(__file__).parents[1]
     return package / name if (package / name).is_dir() else package.parents[1] / name

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from PySide6.QtCore import QAbstractEventDispatcher
+from PySide6.QtCore import QAbstractEventDispatcher, QEvent, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
 from roost.host.folders import Folders
@@ -19,8 +19,30 @@ from roost.ui.theme import look
 log = logging.getLogger(__name__)
 
 
-def run_application(folders: Folders, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
-    app = QApplication(["roost"])
+class Application(QApplication):
+    quit_asked = Signal()  # by the Dock, or as the user logs out
+    reopened = Signal()  # by a click in the Dock, with no window open
+
+    def __init__(self) -> None:
+        super().__init__(["roost"])
+        if sys.platform == "darwin":
+            self.applicationStateChanged.connect(self._on_state_change)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Quit:
+            return super().event(event)
+        event.ignore()  # Qt would close the window, which only hides it in the tray
+        self.quit_asked.emit()
+        return True
+
+    def _on_state_change(self, state: Qt.ApplicationState) -> None:
+        is_active = state is Qt.ApplicationState.ApplicationActive
+        if is_active and not any(window.isVisible() for window in self.topLevelWindows()):
+            self.reopened.emit()
+
+
+def run_application(folders: Folders, main: Callable[[Application], Coroutine[Any, Any, None]]) -> None:
+    app = Application()
     app.setApplicationName("Roost")
     app.setDesktopFileName("roost")
     app.setQuitOnLastWindowClosed(False)
@@ -29,7 +51,7 @@ def run_application(folders: Folders, main: Callable[[], Coroutine[Any, Any, Non
     look.apply(Settings(read_appearance(folders.settings)))
     with EventLoop(app) as loop:
         asyncio.set_event_loop(loop)
-        loop.run_until_complete(main())
+        loop.run_until_complete(main(app))
 
 
 def collect_garbage_here() -> None:

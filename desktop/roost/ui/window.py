@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Signal
-from PySide6.QtGui import QCloseEvent, QIcon, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QHideEvent, QIcon, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from roost.host.folders import Folders
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from roost.model.operations import Runtime
     from roost.model.operations.system import Greeting, Show
     from roost.ui.shell import Shell
+    from roost.ui.tray.presence import Life, Presence
 
 _FIRST_PAINT_SECONDS = 1  # a window that opens minimised, or on a locked screen, is never painted
 _INTERRUPTING = "This interrupts the chats below. What they have done so far is kept."
@@ -31,6 +32,8 @@ class MainWindow(QMainWindow):
     resized = Signal()
     activated = Signal()
     state_changed = Signal()  # minimised, for one
+    visibility_changed = Signal()
+    presence: Presence  # there once `shell` is
 
     def __init__(self, folders: Folders) -> None:
         super().__init__()
@@ -64,25 +67,34 @@ class MainWindow(QMainWindow):
     async def present(self, target: Show) -> None:
         await self._has_shell.wait()
         assert self.shell
-        self.shell.navigator.go_to(target)
-        if self.isMinimized():
-            self.showNormal()
+        if target.quick:
+            self.presence.summon(target)
+        else:
+            self.shell.navigator.go_to(target)
+            self.come_forward()
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.raise_()
         self.activateWindow()
 
     @asynccontextmanager
-    async def attached(self, runtime: Runtime, target: Show | None) -> AsyncIterator[None]:
+    async def attached(self, runtime: Runtime, target: Show | None, life: Life) -> AsyncIterator[None]:
         from roost.ui.shell import Shell
+        from roost.ui.tray.presence import Presence
 
         last_chat = ""
         with suppress(OSError, UnicodeError):
             last_chat = self._chat_file.read_text()
         self.shell = await Shell.start(self, runtime, target, last_chat)
+        self.presence = Presence(self.shell, life)
+        self.presence.start()
         self._has_shell.set()
         try:
             yield
         finally:
+            self.presence.close()
             self._remember_place()
             self.hide()
             await self.shell.close()
@@ -99,6 +111,7 @@ class MainWindow(QMainWindow):
         from roost.ui.widgets.dialogs import confirm
 
         listed = [f"•  {chat}" for chat in chats[:8]] + [f"and {len(chats) - 8} more"] * (len(chats) > 8)
+        self.come_forward()  # the question may come from the tray
         return await confirm(self, title, opening, "\n".join(listed), action=action)
 
     def show_failure(self, problem: Problem) -> None:
@@ -109,6 +122,13 @@ class MainWindow(QMainWindow):
         self.pages.setCurrentIndex(
             self.pages.addWidget(FailurePage(problem, self.folders, self.quitting.set))
         )
+        self.show()
+
+    def ask_to_quit(self) -> None:
+        if self.shell:
+            self.shell.quit()
+        else:
+            self.quitting.set()
 
     def dismiss(self) -> None:
         self.hide()
@@ -116,10 +136,17 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()  # the runtime must stop its agents before the loop ends
-        if self.shell:
-            self.shell.quit()
+        if self.shell and self.presence.takes_the_window():
+            self._remember_place()
+            self.hide()
         else:
-            self.quitting.set()
+            self.ask_to_quit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.visibility_changed.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.visibility_changed.emit()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():

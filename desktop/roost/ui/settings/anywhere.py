@@ -1,0 +1,51 @@
+"""The settings for reaching Roost from other programs: the hotkey, notifications, and starting at login."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from roost.model.settings import Settings
+from roost.ui.tray.hotkey import Hotkey
+from roost.ui.widgets.code_view import CodeCard
+from roost.ui.widgets.field import Field
+from roost.ui.widgets.form import note
+from roost.ui.widgets.layout import STRETCH, Part, column, replace_contents, row
+from roost.ui.widgets.notice import Notice
+from roost.ui.widgets.text import Label
+from roost.ui.widgets.toggles import Tick
+
+_ABOUT_THE_KEYS = (
+    "Opens quick-ask from any program. Join Ctrl, Alt, Shift or Super (Cmd) by + to a letter, a digit, "
+    "Space, Return or F1 to F12. Empty: no hotkey."
+)
+_BIND_IT_YOURSELF = (
+    "Under Wayland only the desktop can give a key to a program. Add a shortcut that runs roost quick, "
+    "as below. "
+    "GNOME: Settings > Keyboard > Custom Shortcuts. KDE: System Settings > Shortcuts > Add Command. "
+    "Sway or Hyprland: a bind line in its configuration."
+)
+
+
+class AnywhereSettings(QWidget):
+    def __init__(self, hotkey: Hotkey, keys: Field, change: Callable[[str, object], None]) -> None:
+        super().__init__()
+        self._hotkey, self._refusal = hotkey, column()
+        self._notify = Tick("Notify me when a chat finishes, fails or waits")
+        self._notify.clicked.connect(lambda is_on: change("notifications", is_on))
+        self._login = Tick("Start Roost in the tray at login")
+        self._login.clicked.connect(lambda is_on: change("start_at_login", is_on))
+        binding: tuple[Part, ...] = (keys, self._refusal, note(_ABOUT_THE_KEYS))
+        if not hotkey.is_possible:
+            binding = (note(_BIND_IT_YOURSELF), CodeCard("Command", hotkey.command, 2))
+        ticks = column(row(self._notify, STRETCH), row(self._login, STRETCH), spacing=4)
+        self.setLayout(column(column(Label("Quick-ask hotkey"), *binding, spacing=6), ticks, spacing=16))
+        hotkey.changed.connect(self._show_refusal)
+        self._show_refusal()
+
+    def follow(self, settings: Settings) -> None:
+        self._notify.setChecked(settings.notifications)
+        self._login.setChecked(settings.start_at_login)
+
+    def _show_refusal(self) -> None:
+        problem = self._hotkey.problem
+        replace_contents(self._refusal, *([Notice(problem)] if problem else []))

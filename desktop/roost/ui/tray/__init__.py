@@ -1,0 +1,1 @@
+"""Roost outside its window: the tray icon, notifications and the hotkey."""

@@ -1,0 +1,132 @@
+"""A real desktop on the virtual screen: a window manager, and on request a tray and notifications."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support.outside import eventually
+from tests.support.waiting import unavailable
+
+ICON = (16, 16)  # the tray's first
+
+_BUS = """<busconfig><listen>{address}</listen><policy context="default">
+<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
+_DUNST = """[global]
+markup = full
+mouse_left_click = do_action, close_current
+[urgency_normal]
+timeout = 0
+"""
+_EDITOR = """from PySide6.QtWidgets import *
+app = QApplication(["editor"])
+(editor := QPlainTextEdit(windowTitle="Editor")).show()
+app.exec()"""
+_PHOTOGRAPHER = """import sys
+from PySide6.QtGui import QGuiApplication
+QGuiApplication([]).primaryScreen().grabWindow(0).save(sys.argv[1])"""
+
+
+class Desktop:
+    def __init__(self, sandbox, screen):
+        self.sandbox, self.screen = sandbox, screen
+        self._programs = {}
+        ready = sandbox.root / "openbox-is-ready"
+        self._start("openbox", "--startup", f"touch {ready}")
+        eventually(ready.exists)
+
+    def start_tray(self, colour="0x202428"):
+        place = (
+            "--edge",
+            "top",
+            "--align",
+            "left",
+            "--widthtype",
+            "pixel",
+            "--width",
+            "120",
+            "--height",
+            "32",
+        )
+        self._start("trayer", *place, "--transparent", "true", "--alpha", "0", "--tint", colour)
+        eventually(lambda: self.screen.windows("^panel$"))
+
+    def stop_tray(self):
+        self._stop("trayer")
+        eventually(lambda: not self.screen.windows("^panel$"))
+
+    def has_icon(self):
+        sizes = (self.screen.xdotool("getwindowgeometry", each) for each in self._windows_of_roost())
+        return any(re.search(r"Geometry: \d\dx\d\d$", size, re.M) for size in sizes)
+
+    def click_icon(self, button=1):
+        eventually(self.has_icon)
+        self.screen.xdotool("mousemove", *ICON, "click", button)
+
+    def choose_in_tray(self, *keys):
+        """Up counts from the bottom of the menu, and Down from its top."""
+        before = set(self._windows_of_roost())
+        self.click_icon(3)
+        eventually(lambda: set(self._windows_of_roost()) - before)
+        self.photograph("tray-menu")
+        self.screen.xdotool("key", *keys, "Return")
+
+    def start_notifications(self):
+        socket, root = self.sandbox.root / "bus", self.sandbox.root
+        self.sandbox.environment["DBUS_SESSION_BUS_ADDRESS"] = address = f"unix:path={socket}"
+        (root / "bus.conf").write_text(_BUS.format(address=address))  # one that starts no service by itself
+        (root / "dunstrc").write_text(_DUNST)
+        self._start("dbus-daemon", "--nofork", f"--config-file={root / 'bus.conf'}")
+        eventually(socket.exists)
+        self._start("dunst", "-print", "-startup_notification", "-config", root / "dunstrc")
+        self.click_notification()
+        eventually(lambda: not self.notification())
+
+    def notification(self):
+        return next(iter(self.screen.windows("^Dunst$")), None)
+
+    def notified(self):
+        """What the service has printed of Roost's notifications."""
+        return (self.sandbox.root / "dunst.out").read_text().split("appname: 'Roost'")[1:]
+
+    def click_notification(self):
+        self.screen.xdotool("mousemove", "--window", eventually(self.notification), 20, 20, "click", 1)
+
+    def start_editor(self):
+        self._start(sys.executable, "-c", _EDITOR)
+        self.activates("Editor")
+
+    def activates(self, title):
+        __tracebackhide__ = True
+        eventually(lambda: self.screen.xdotool("getactivewindow", "getwindowname").strip() == title)
+
+    def photograph(self, name):
+        if folder := os.environ.get("ROOST_PICTURES"):
+            command = [sys.executable, "-c", _PHOTOGRAPHER, Path(folder, f"{name}.png")]
+            subprocess.run(command, env=self.sandbox.environment, check=True)
+
+    def close(self):
+        for name in reversed(list(self._programs)):
+            self._stop(name)
+
+    def _windows_of_roost(self):
+        return self.screen.xdotool("search", "--onlyvisible", "--class", "roost").split()
+
+    def _start(self, program, *arguments):
+        if not shutil.which(program):
+            unavailable(f"{program} is not installed.")
+        name = Path(program).name
+        with (self.sandbox.root / f"{name}.out").open("w") as output:
+            self._programs[name] = subprocess.Popen(
+                [shutil.which(program), *arguments],
+                env=self.sandbox.environment,
+                stdout=output,
+                stderr=subprocess.DEVNULL,
+            )
+
+    def _stop(self, name):
+        program = self._programs.pop(name)
+        program.kill()
+        program.wait()
