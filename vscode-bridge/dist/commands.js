@@ -48,7 +48,7 @@ function registerCommands(connection, ambient, version) {
     async function share(purpose) {
         const editor = vscode.window.activeTextEditor;
         let snapshot = (0, selections_1.takeSnapshot)(purpose, editor);
-        if (purpose === "fix" && editor?.document.isDirty && !editor.document.isUntitled) {
+        if (purpose === "fix" && snapshot.folder && editor?.document.isDirty && !editor.document.isUntitled) {
             const detail = "The agent changes the file on disk, which lacks your unsaved changes.";
             const question = "Save this file first?";
             const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, SAVE, AS_IT_IS);
@@ -64,9 +64,9 @@ function registerCommands(connection, ambient, version) {
     }
     async function openChat() {
         await (0, starting_1.reach)(connection);
-        const uri = vscode.window.activeTextEditor?.document.uri;
-        if ((0, places_1.roots)().length)
-            await connection.request("editor.reveal", { folder: (0, selections_1.folderOf)(uri) });
+        const folder = (0, places_1.roots)().length ? (0, selections_1.folderOf)(vscode.window.activeTextEditor?.document.uri) : null;
+        if (folder)
+            await connection.request("editor.reveal", { folder });
         else
             await connection.request("app.show", {});
     }

@@ -70,10 +70,9 @@ function checkSize(snapshot, limit) {
 }
 function folderOf(uri) {
     const [holder, path] = uri ? [vscode.workspace.getWorkspaceFolder(uri), (0, places_1.pathOf)(uri)] : [];
-    const folder = (holder && (0, places_1.pathOf)(holder.uri)) ?? (0, places_1.roots)()[0]?.path ?? (path && (0, node_path_1.dirname)(path));
-    if (folder)
-        return folder;
-    throw new Error((0, places_1.isRemoteWindow)() ? "Roost cannot reach this remote window's files." : "Open a folder first.");
+    if (uri?.scheme === "vscode-remote" && !path)
+        return null;
+    return (holder && (0, places_1.pathOf)(holder.uri)) ?? (0, places_1.roots)()[0]?.path ?? (path ? (0, node_path_1.dirname)(path) : null);
 }
 function overlap(selected, reported) {
     const shared = selected.intersection(reported);

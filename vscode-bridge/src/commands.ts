@@ -19,7 +19,7 @@ export function registerCommands(connection: Connection, ambient: Ambient, versi
   async function share(purpose: Purpose): Promise<void> {
     const editor = vscode.window.activeTextEditor;
     let snapshot = takeSnapshot(purpose, editor); // at once: the user may go on typing while Roost starts
-    if (purpose === "fix" && editor?.document.isDirty && !editor.document.isUntitled) {
+    if (purpose === "fix" && snapshot.folder && editor?.document.isDirty && !editor.document.isUntitled) {
       const detail = "The agent changes the file on disk, which lacks your unsaved changes.";
       const question = "Save this file first?";
       const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, SAVE, AS_IT_IS);
@@ -34,8 +34,8 @@ export function registerCommands(connection: Connection, ambient: Ambient, versi
 
   async function openChat(): Promise<void> {
     await reach(connection);
-    const uri = vscode.window.activeTextEditor?.document.uri;
-    if (roots().length) await connection.request("editor.reveal", { folder: folderOf(uri) });
+    const folder = roots().length ? folderOf(vscode.window.activeTextEditor?.document.uri) : null;
+    if (folder) await connection.request("editor.reveal", { folder });
     else await connection.request("app.show", {});
   }
 

@@ -2,12 +2,12 @@
 
 import { dirname } from "node:path";
 import * as vscode from "vscode";
-import { isRemoteWindow, pathOf, rangeOf, roots } from "./places";
+import { pathOf, rangeOf, roots } from "./places";
 import { Purpose, Range } from "./protocol";
 
 export interface Snapshot {
   purpose: Purpose;
-  folder: string;
+  folder: string | null;
   path: string;
   selections: { range: Range; text: string }[];
   is_unsaved: boolean;
@@ -44,12 +44,11 @@ export function checkSize(snapshot: Snapshot, limit: number): void {
   }
 }
 
-/** The folder whose project a command is for. */
-export function folderOf(uri: vscode.Uri | undefined): string {
+/** The folder whose project a command is for. Null if this computer has none. */
+export function folderOf(uri: vscode.Uri | undefined): string | null {
   const [holder, path] = uri ? [vscode.workspace.getWorkspaceFolder(uri), pathOf(uri)] : [];
-  const folder = (holder && pathOf(holder.uri)) ?? roots()[0]?.path ?? (path && dirname(path));
-  if (folder) return folder;
-  throw new Error(isRemoteWindow() ? "Roost cannot reach this remote window's files." : "Open a folder first.");
+  if (uri?.scheme === "vscode-remote" && !path) return null;
+  return (holder && pathOf(holder.uri)) ?? roots()[0]?.path ?? (path ? dirname(path) : null);
 }
 
 function overlap(selected: vscode.Range, reported: vscode.Range): boolean {

@@ -1,6 +1,7 @@
 """The local socket."""
 
 import asyncio
+import logging
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,8 @@ from roost.model.events import Event
 from roost.model.operations import Runtime
 from roost.model.operations.editing import GreetAsEditor
 
+log = logging.getLogger(__name__)
+
 
 class SocketServer:
     def __init__(self, path: Path, runtime: Runtime, on_clients_changed: Callable[[], None]) -> None:
@@ -26,6 +29,7 @@ class SocketServer:
         self._server: asyncio.Server | None = None
         self._clients: set[asyncio.StreamWriter] = set()
         self._subscribers: set[asyncio.StreamWriter] = set()
+        self._greeters: set[asyncio.StreamWriter] = set()  # editors, and those that were refused as one
         self._editors: dict[asyncio.StreamWriter, EditorConnection] = {}
         self._tasks = Tasks()
         self._unsubscribe = runtime.subscribe(self._broadcast)
@@ -33,7 +37,7 @@ class SocketServer:
     @property
     def has_clients(self) -> bool:
         """An editor is none: it stays connected all day, and reconnects by itself."""
-        return len(self._clients) > len(self._editors)
+        return bool(self._clients - self._greeters)
 
     async def start(self) -> None:
         listener = socket.socket(socket.AF_UNIX)
@@ -86,6 +90,7 @@ class SocketServer:
         finally:
             self._clients.discard(client)
             self._subscribers.discard(client)
+            self._greeters.discard(client)
             editor = self._editors.pop(client, None)
             client.close()
             self._on_clients_changed()
@@ -114,8 +119,9 @@ class SocketServer:
             return None
         operation = to_operation(line.get("method"), line.get("params"))
         if isinstance(operation, GreetAsEditor) and client not in self._editors:
-            self._editors[client] = EditorConnection(operation, self._runtime, partial(_send, client))
+            self._greeters.add(client)
             self._on_clients_changed()
+            self._editors[client] = EditorConnection(operation, self._runtime, partial(_send, client))
         if editor := self._editors.get(client):
             return await editor.run(operation)
         if isinstance(operation, FOR_EDITORS):
@@ -133,6 +139,7 @@ def _send(client: asyncio.StreamWriter, line: bytes) -> None:
     if client.is_closing():
         return
     if client.transport.get_write_buffer_size() > limits.SOCKET_BACKLOG_BYTES:
+        log.info("Dropped a socket client that left over %d bytes unread.", limits.SOCKET_BACKLOG_BYTES)
         client.transport.abort()
     else:
         client.write(line)

@@ -71,7 +71,8 @@ class MainWindow(QMainWindow):
             self.presence.summon(target)
         else:
             self.shell.navigator.go_to(target)
-            self.come_forward()
+            if not target.quietly:
+                self.come_forward()
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)

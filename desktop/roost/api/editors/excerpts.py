@@ -10,6 +10,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.editing import Diagnostic, Selection, ShareSelection
 
 _NAME_LENGTH = 40  # the snapshot is a file of this name
+_OUT_OF_REACH = ", a file that is not on this computer's disk"
 
 
 def excerpt_name(shared: ShareSelection) -> str:
@@ -17,7 +18,7 @@ def excerpt_name(shared: ShareSelection) -> str:
     return f"{first_line(PurePath(shared.path).name, _NAME_LENGTH)}:{lines}"
 
 
-def excerpt_text(shared: ShareSelection, folder: str) -> str:
+def excerpt_text(shared: ShareSelection, folder: str | None) -> str:
     """With the path from the chat's folder, so that it also holds in a worktree made from there."""
     size = sum(len(each.text.encode()) for each in shared.selections)
     if not size:
@@ -25,8 +26,8 @@ def excerpt_text(shared: ShareSelection, folder: str) -> str:
     if size > limits.SELECTION_BYTES:
         raise RoostError(f"The selection is over {limits.SELECTION_BYTES // 1024} KiB. Select less.")
     file = PurePath(shared.path)
-    path = str(file.relative_to(folder) if file.is_relative_to(folder) else file)
-    state = ", with changes that are not saved to disk" * shared.is_unsaved
+    path = str(file.relative_to(folder) if folder and file.is_relative_to(folder) else file)
+    state = ", with changes that are not saved to disk" * shared.is_unsaved if folder else _OUT_OF_REACH
     blocks = [_quoted(each, path, state) for each in shared.selections]
     if shared.diagnostics:
         blocks.append("\n".join(["The editor reports there:", *map(_problem, shared.diagnostics)]))

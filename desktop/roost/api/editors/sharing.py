@@ -16,18 +16,19 @@ from roost.model.operations.system import FindProject, Greet, Show
 from roost.model.operations.writing import Attach, ReadDraft, SaveDraft
 
 _REQUESTS = {Purpose.EXPLAIN: "Explain the selection in {}.", Purpose.FIX: "Fix the problems in {}."}
+_NO_WINDOW = "This Roost has no window to ask in. Open one by running: roost"
 
 
 async def share(runtime: Runtime, shared: ShareSelection) -> str:
-    project, place = await _project_of(runtime, shared)
+    if shared.folder is None:
+        return await _share_anywhere(runtime, shared)
+    project, place = await _project_of(runtime, shared.path, shared.folder)
     in_worktree = _latest([chat for chat in await runtime.run(ListChats()) if _is_worktree_of(chat, place)])
     chat, folder = (in_worktree.id, in_worktree.folder) if in_worktree else (None, project.folder)
     purpose, has_window = shared.purpose, (await runtime.run(Greet())).has_window
     if purpose is Purpose.ASK and not has_window:
-        raise RoostError("This Roost has no window to ask in. Open one by running: roost")
-    snapshot = await runtime.run(Attach(excerpt_name(shared), excerpt_text(shared, folder).encode()))
-    excerpt = replace(snapshot, media_type=EXCERPT)
-    prompt = Prompt(_REQUESTS.get(purpose, "").format(excerpt.name), (excerpt,))
+        raise RoostError(_NO_WINDOW)
+    prompt = await _prompt_of(runtime, shared, folder)
     if purpose is Purpose.ADD:
         return await _add(runtime, Show(chat, folder, prompt=prompt, quietly=True), has_window)
     if purpose is not Purpose.FIX and has_window:
@@ -50,26 +51,46 @@ async def reveal_chat(runtime: Runtime, reveal: RevealChat) -> None:
     await runtime.run(Show(chat.id) if chat else Show(folder=reveal.folder))
 
 
+async def _share_anywhere(runtime: Runtime, shared: ShareSelection) -> str:
+    """A remote or unnamed file has no project, whatever its path may mean here. It goes to the last used."""
+    if shared.purpose is Purpose.FIX:
+        raise RoostError("No agent can change this file: it is not on this computer. Use Ask or Explain.")
+    if not (await runtime.run(Greet())).has_window:
+        raise RoostError(_NO_WINDOW)
+    prompt = await _prompt_of(runtime, shared, None)
+    if shared.purpose is Purpose.ADD:
+        return await _add(runtime, Show(prompt=prompt, quietly=True), has_window=True)
+    await runtime.run(Show(quick=True, prompt=prompt, send=shared.purpose is Purpose.EXPLAIN))
+    return ""
+
+
+async def _prompt_of(runtime: Runtime, shared: ShareSelection, folder: str | None) -> Prompt:
+    snapshot = await runtime.run(Attach(excerpt_name(shared), excerpt_text(shared, folder).encode()))
+    excerpt = replace(snapshot, media_type=EXCERPT)
+    return Prompt(_REQUESTS.get(shared.purpose, "").format(excerpt.name), (excerpt,))
+
+
 async def _add(runtime: Runtime, show: Show, has_window: bool) -> str:
-    assert show.prompt and show.folder
+    assert show.prompt
     said = f"Added {show.prompt.attachments[0].name} to your message in Roost."
     if has_window:
         await runtime.run(show)
         return said
+    assert show.folder
     draft = await runtime.run(ReadDraft(key := show.chat or show.folder))
     await runtime.run(SaveDraft(key, replace(draft, attachments=draft.attachments + show.prompt.attachments)))
     return f"{said} It has no window; open one by running: roost"
 
 
-async def _project_of(runtime: Runtime, shared: ShareSelection) -> tuple[Project, str]:
+async def _project_of(runtime: Runtime, path: str, folder: str) -> tuple[Project, str]:
     """The file's own project first, since a workspace may hold several."""
-    file = PurePath(shared.path)
-    for place in (*[str(file.parent)] * file.is_absolute(), shared.folder):
+    file = PurePath(path)
+    for place in (*[str(file.parent)] * file.is_absolute(), folder):
         with suppress(RoostError):  # the folder of an open file may be gone
             if project := await runtime.run(FindProject(place)):
                 return project, place
     raise RoostError(
-        f"{shared.folder} is not a project that Roost trusts. Run “Roost: Open Chat”, or: roost trust DIR"
+        f"{folder} is not a project that Roost trusts. Run “Roost: Open Chat”, or: roost trust DIR"
     )
 
 

@@ -57,7 +57,7 @@ class ShareSelection(Operation[str], method="editor.share"):
     """Pass selected text to a chat. Gives a sentence for the user, or nothing if a window shows it."""
 
     purpose: Annotated[Purpose, "`add` to the composer, `ask` in quick-ask, `explain` or `fix`."]
-    folder: Annotated[str, "The workspace folder that the file belongs to."]
+    folder: Annotated[str | None, "The file's workspace folder. Null if it has none on this computer."]
     path: Annotated[str, "The file's full path, or the name of one that was never saved."]
     selections: Annotated[tuple[Selection, ...], "Each range, with its exact text."]
     is_unsaved: Annotated[bool, "The editor's text differs from the disk's."] = False

@@ -127,7 +127,7 @@ class Show(Operation[None], method="app.show"):
     quick: Annotated[bool, "Raise quick-ask in place of the window, on `folder` if that is given."] = False
     prompt: Annotated[Prompt | None, "Text and attachments to add to what is being written there."] = None
     send: Annotated[bool, "Send `prompt` at once, as a new chat, and show its answer."] = False
-    quietly: Annotated[bool, "Leave the keyboard with the program that has it."] = False
+    quietly: Annotated[bool, "Do not raise the window, so that the keyboard stays where it is."] = False
 
 
 class Quit(Operation[None], method="app.quit"):
