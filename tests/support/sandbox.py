@@ -29,6 +29,7 @@ class Sandbox:
             "SHELL": "/usr/bin/false",
             "ROOST_HOME": str(data),
             "GIT_CONFIG_NOSYSTEM": "1",
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={root}/bus",  # or a program with a screen starts one
         }
 
     def folder(self, name):
