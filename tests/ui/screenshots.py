@@ -17,6 +17,7 @@ from tests.support.waiting import until
 from tests.ui.accounts.test_usage import DAY, HOUR, observed_before
 from tests.ui.canvas.board import Board
 from tests.ui.review.reviewer import RETRYING, SEND, Reviewer
+from tests.ui.test_quick_ask import Popup
 
 NOW = time.time()
 RETRY = """async def retried(send, *arguments):
@@ -34,6 +35,11 @@ for attempt in range(MAX_ATTEMPTS):
     if response.status < 500:
         return response
     await sleep(backoff(attempt))
+```"""
+SLOW_QUERY = """It filters on `customer_id`, which has no index, so each call reads the whole table.
+
+```sql
+CREATE INDEX orders_by_customer ON orders (customer_id, created_at);
 ```"""
 
 
@@ -134,6 +140,20 @@ async def test_changes(sandbox, claude, desk):
     await desk.click("Side by side")
     await Reviewer(desk).reads("retried(")
     await desk.photograph("changes")
+
+
+async def test_quick_ask(sandbox, codex, claude, desk):
+    sandbox.git("switch", "-qc", "fix/webhook-retry")
+    await desk.open()
+    await start(desk, "Retry failed webhooks", claude, [Run("pytest tests/test_webhooks.py -q")])
+    await until(lambda: desk.link.decisions)
+    popup = await Popup.summon(desk)
+    for agent in (codex, claude):
+        agent.model.script([Say(SLOW_QUERY)], when="orders query")
+    await popup.send("Why is the orders query slow?")
+    await popup.settles()
+    await until(lambda: popup.button("Allow"))
+    await popup.photograph("quick-ask")
 
 
 async def test_chat(sandbox, shop, codex, claude, desk):

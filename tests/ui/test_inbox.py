@@ -2,6 +2,7 @@ import asyncio
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from roost.model.chats import Prompt
@@ -10,7 +11,6 @@ from roost.model.operations.chatting import AnswerDecision, Ask, UpdateChat
 from roost.model.operations.system import ChangeSetting, Show
 from roost.model.worktrees import NewWorktree
 from tests.support.agents.scripted import ask_commands, exit_now, play, question, say
-from tests.support.tasks import commit
 from tests.support.waiting import until
 
 
@@ -141,8 +141,34 @@ async def test_the_first_key_after_the_window_comes_forward_allows_nothing(scrip
     other.close()
 
 
-async def test_two_hundred_requests_have_one_card_and_no_clock_out_of_view(sandbox, scripted_claude, desk):
-    commit(sandbox, {"a.py": ""})
+async def test_a_rule_is_made_by_keys_and_the_next_request_is_selected(scripted_claude, desk):
+    await desk.open()
+    await start(desk, "Checks", ask_commands(2))
+    page = await open_inbox(desk, 2)
+    await until(lambda: desk.button("Allow"))
+    assert desk.tab_through(6)[2:] == ["Allow", "Deny", "Add a reason", "Always in this project"]
+    desk.press("Return")
+    menu = await until(QApplication.activePopupWidget)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(menu, key)
+    await until(lambda: titles(desk) == ["Run echo 1"] and page.rows.selected in desk.link.decisions)
+    assert desk.window.focusWidget() is page.rows
+
+
+async def test_finished_chats_are_marked_as_fast_as_the_key_is_pressed(scripted_claude, desk):
+    await desk.open()
+    page = await open_inbox(desk, 0)
+    for title in ("One", "Two", "Three"):
+        await start(desk, title, say("Done."), read_only=True)
+    await desk.sees("Unread · 3")
+    await press_when_read(desk, "R")
+    for left in (2, 1):
+        await until(lambda left=left: len(page.rows.keys) == left)
+        desk.press("R")
+    await desk.sees("Nothing needs you")
+
+
+async def test_two_hundred_requests_have_one_card_and_no_clock_out_of_view(repository, scripted_claude, desk):
     await desk.open()
     for number in range(4):
         await start(desk, f"Batch {number}", ask_commands(50), worktree=NewWorktree(f"batch-{number}"))
@@ -150,6 +176,9 @@ async def test_two_hundred_requests_have_one_card_and_no_clock_out_of_view(sandb
     assert page.rows.keys == list(desk.link.decisions) and page.clock.isActive()
     desk.press("End")
     assert page.rows.viewport().rect().contains(page.rows.visualRect(page.rows.currentIndex()).center())
+    desk.press("PgUp", "Home", "Up")
+    assert page.rows.selected == page.rows.keys[0]
+    desk.press("End")
     last = page.rows.selected
     await desk.photograph("inbox-many")
     await press_when_read(desk, "A")

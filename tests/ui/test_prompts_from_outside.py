@@ -4,14 +4,14 @@ from roost.model.operations.system import Show
 from roost.model.operations.writing import Attach, SaveDraft
 from roost.model.worktrees import NewWorktree
 from tests.support.agents.scripted import hang, play, say
-from tests.support.tasks import commit
 from tests.support.waiting import until
 
 
-async def test_a_prompt_joins_the_draft_of_the_chat_that_works_in_its_folder(sandbox, scripted_claude, desk):
-    commit(sandbox, {"a.py": ""})
+async def test_a_prompt_joins_the_draft_of_the_chat_that_works_in_its_folder(
+    repository, scripted_claude, desk
+):
     await desk.open()
-    project, go_to = str(sandbox.project), desk.shell.navigator.go_to
+    project, go_to = str(repository), desk.shell.navigator.go_to
     turn = await desk.link.run(Ask(Prompt(play(say("Hi"))), folder=project, worktree=NewWorktree("side")))
     await desk.link.run(SaveDraft(turn.chat, Prompt("stored")))
     await until(lambda: desk.link.chats[turn.chat].status == "completed")
@@ -32,12 +32,11 @@ async def test_a_prompt_joins_the_draft_of_the_chat_that_works_in_its_folder(san
 
 
 async def test_a_sent_prompt_starts_a_chat_that_writes_after_the_usual_questions(
-    sandbox, scripted_claude, desk
+    repository, scripted_claude, desk
 ):
-    commit(sandbox, {"a.py": ""})
     await desk.open()
     desk.type("typed")
-    project, go_to = str(sandbox.project), desk.shell.navigator.go_to
+    project, go_to = str(repository), desk.shell.navigator.go_to
     go_to(Show(folder=project, prompt=Prompt(play(hang())), send=True))
     await desk.settles("running")
     assert (desk.chat.access, desk.draft) == (Access.WRITE, "")

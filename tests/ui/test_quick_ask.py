@@ -1,14 +1,31 @@
+import pytest
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
-from roost.model.chats import Access, Prompt
-from roost.model.operations.chatting import Ask
+from roost.model.chats import Access, Choice, Prompt
+from roost.model.operations.chatting import Ask, Choose
 from roost.model.operations.system import ChangeSetting, ForgetProject, Show, TrustProject
 from roost.model.operations.writing import Attach
-from tests.support.agents.scripted import ask_commands, hang, play, question, say, wait_for
+from roost.ui.navigator import INBOX
+from roost.ui.widgets.notice import Notice
+from tests.support.agents.scripted import ask_commands, hang, play, question, say, say_and_hang, wait_for
 from tests.support.desk import Desk
 from tests.support.waiting import until
+
+
+@pytest.fixture
+def go_to_the_editor(application):
+    """With no window manager, the focus stays on a window that hides."""
+
+    async def go():
+        editor.show()
+        editor.activateWindow()
+        await until(editor.isActiveWindow)
+
+    editor = QWidget()
+    yield go
+    editor.close()
 
 
 class Popup(Desk):
@@ -56,13 +73,14 @@ async def test_a_question_is_answered_in_place_read_only_and_moves_to_the_window
     await until(lambda: desk.draft == "half a thought")
 
 
-async def test_escape_hides_it_while_the_work_goes_on(scripted_claude, desk, monkeypatch):
+async def test_escape_hides_it_while_the_work_goes_on(scripted_claude, desk, go_to_the_editor, monkeypatch):
     await desk.open()
     popup = await Popup.summon(desk)
     await popup.send(play(wait_for(go := desk.sandbox.home / "go"), say("Done meanwhile.")))
     await popup.settles("running")
     popup.press("Escape")
     assert not popup.window.isVisible()
+    await go_to_the_editor()
     go.touch()
     await popup.settles()
     monkeypatch.setattr("roost.ui.quick.window._FOLLOW_UP_SECONDS", 0)
@@ -76,7 +94,9 @@ async def test_escape_hides_it_while_the_work_goes_on(scripted_claude, desk, mon
     assert popup.window.isVisible() and not popup.chat
 
 
-async def test_another_chats_requests_are_answered_there_but_not_by_the_first_keys(scripted_claude, desk):
+async def test_another_chats_requests_are_answered_there_but_not_by_the_first_keys(
+    scripted_claude, desk, go_to_the_editor
+):
     await desk.open()
     await desk.send(play(ask_commands(2), question()))
     await until(lambda: desk.button("Allow"))
@@ -86,6 +106,7 @@ async def test_another_chats_requests_are_answered_there_but_not_by_the_first_ke
     assert len(desk.link.decisions) == 2 and "WAITING FOR YOU · PLAY" in popup.text()
     await popup.photograph("quick-approval")
     popup.press("Escape")
+    await go_to_the_editor()
     popup = await Popup.summon(desk)
     popup.press("Return", "Ctrl+J", "Return")
     await until(lambda: popup.button("Allow"))
@@ -177,3 +198,40 @@ async def test_stop_and_a_new_question_by_their_keys(scripted_claude, desk):
     await popup.settles("interrupted")
     popup.press("Ctrl+N")
     assert not popup.chat and popup.button("Read-only")
+    await popup.pick("Mode", "Ask to write")
+    assert not popup.button("Read-only")
+    popup.window.activateWindow()
+    await until(popup.window.isActiveWindow)
+    popup.press("Ctrl+N")
+    await until(lambda: popup.button("Read-only"))
+
+
+async def test_a_request_in_two_windows_is_answered_once_and_leaves_both(scripted_claude, desk):
+    await desk.open()
+    await desk.send(play(ask_commands(1)))
+    popup = await Popup.summon(desk)
+    desk.window.show()
+    desk.shell.navigator.show(INBOX)
+    allow, deny = await until(lambda: popup.button("Allow")), popup.button("Deny")
+    await until(lambda: desk.button("Allow"))
+    allow.click()
+    deny.click()  # before the first answer is stored
+    await desk.settles()
+    await desk.sees("Unread · 1")
+    for view in (desk, popup):
+        assert not view.button("Deny") and not view.visible(Notice)
+    desk.shell.navigator.open_chat(desk.chat.id)
+    await desk.reads("Allowed 1 of 1.")
+
+
+async def test_it_has_the_project_and_the_agent_that_were_used_last(scripted_claude, scripted_codex, desk):
+    await desk.open()
+    await desk.link.run(TrustProject(str(desk.sandbox.folder("other"))))
+    await desk.link.run(Choose(str(desk.sandbox.project), Choice("codex")))
+    await desk.link.run(Ask(Prompt(play(say("Hi"))), folder=str(desk.sandbox.project)))
+    await desk.restart()
+    popup = await Popup.summon(desk)
+    assert popup.button(desk.sandbox.project.name) and popup.button("Codex")
+    await popup.send(play(say_and_hang("So far, ")))
+    await popup.reads("So far,")
+    assert (popup.chat.agent, popup.chat.status) == ("codex", "running")

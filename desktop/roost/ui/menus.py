@@ -13,6 +13,7 @@ from roost.model.chats import Chat
 from roost.model.operations.system import ChangeSetting, Show
 from roost.model.settings import TEXT_SIZES, Appearance, Settings
 from roost.ui.chat.actions import ChatAction
+from roost.ui.chat.decisions import TO_THE_REQUEST
 from roost.ui.landing.projects import clean_up_somewhere, projects_with_worktrees
 from roost.ui.navigator import AGENTS, CHANGES, CHAT, INBOX, PROCESSES, SETTINGS
 from roost.ui.pages.about import show_about, show_log
@@ -106,7 +107,7 @@ def _chat(menu: QMenu, shell: Shell) -> None:
     page, current, actions = shell.chat_page, shell.current, shell.actions
     stop = _add(menu, "Stop", actions.stop, "Ctrl+.")
     _enable_when(shell, lambda: _shows_a_chat(shell) and current.is_working, stop)
-    _add(menu, "Go to Waiting Request", partial(_go_to_request, shell), "Ctrl+J")
+    _add(menu, "Go to Waiting Request", partial(_go_to_request, shell), TO_THE_REQUEST)
     writing = (
         _add(menu, "Go to Message Box", page.composer.setFocus, "Ctrl+L"),
         _add(menu, "Attach Files…", page.composer.attachments.browse, "Ctrl+Shift+A"),

@@ -105,6 +105,7 @@ class Shell:
         await self.chat_page.dispose()
         await self.closers.aclose()
         await self.link.close()
+        self.quick_ask.dismiss()
 
     async def _may_quit(self) -> bool:
         chats, ask = self.link.chats.values(), self.window.confirm_interrupting

@@ -1,6 +1,5 @@
 """The card that asks whether an agent may do something."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
@@ -9,16 +8,16 @@ from PySide6.QtWidgets import QBoxLayout
 
 from roost.model.chats import Chat, folder_name
 from roost.model.decisions import Answer, Decision, Request, RequestKind
-from roost.model.operations.chatting import AlwaysAllow
+from roost.model.operations.chatting import AlwaysAllow, AnswerDecision
 from roost.ui.chat.arming import Arming
 from roost.ui.chat.outside import outside_warning
-from roost.ui.chat.rule_button import RuleButton
+from roost.ui.chat.rule_button import RuleButton, Settle
 from roost.ui.link import Link
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.transcript.diffs import change_title, line_tone
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.code_view import CodeView
+from roost.ui.widgets.code_view import CodeView, HiddenLines
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.layout import STRETCH, Part, column, row
 from roost.ui.widgets.notice import TechnicalDetails
@@ -41,9 +40,10 @@ _ATTEMPTS = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Mou
 
 
 class ApprovalCard(Card):
-    def __init__(
-        self, decision: Decision, link: Link, answer: Callable[[Answer], None], *, shows_plan: bool
-    ) -> None:
+    def __init__(self, decision: Decision, link: Link, settle: Settle, *, shows_plan: bool) -> None:
+        def answer(given: Answer) -> None:
+            settle(AnswerDecision(decision.id, given))
+
         request, chat = decision.request, link.chats[decision.chat]
         super().__init__(edge="error" if request.outside else "waiting")
         self._arming = Arming(self)
@@ -53,8 +53,8 @@ class ApprovalCard(Card):
         self._reason.hide()
         self.allow = Button("Allow", lambda: answer(Answer(True)), style="primary")
         self.deny = Button("Deny", lambda: answer(Answer(False, self._reason.text().strip())))
-        self._always = Button("Always allow in this run", partial(link.do, AlwaysAllow(chat.id)))
-        self._rule = RuleButton(link, chat.project, decision.offers)
+        self._always = Button("Always allow in this run", partial(settle, AlwaysAllow(chat.id)))
+        self._rule = RuleButton(link, decision, settle)
         self._allowing = (self.allow, self._always, self._rule)
         self._explain = Button("Add a reason", self._ask_reason, style="quiet")
         self._reason.returnPressed.connect(self.deny.click)
@@ -73,7 +73,7 @@ class ApprovalCard(Card):
             self._buttons,
         )
         self.setLayout(column(*parts, spacing=6, margins=(15, 8, 7, 11)))
-        self._rule.setVisible(bool(decision.offers))
+        self._rule.refresh()
         self._always.setVisible(not request.needs_a_person)
         self._explain.setVisible(not request.is_project_command)  # no agent would read it
 
@@ -139,9 +139,9 @@ def _body(request: Request, chat: Chat, shows_plan: bool) -> list[Part]:
         subject.show_text("\n\n".join(diffs), line_tone)
     else:
         subject.show_text(request.subject)
-    parts: list[Part] = [subject]
+    parts: list[Part] = [subject, HiddenLines(subject)]
     if request.is_project_command:
-        return [subject, Paragraph(_PROJECT_COMMAND, text_font(12), "dim")]
+        return [*parts, Paragraph(_PROJECT_COMMAND, text_font(12), "dim")]
     if _is_elsewhere(request, chat):
         parts.append(Paragraph(f"In {request.folder}", code_font(12), "waiting"))
     if request.asker:

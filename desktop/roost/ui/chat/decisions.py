@@ -8,8 +8,11 @@ from roost.ui.chat.deck import Deck
 from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import HEIGHT, Button
+from roost.ui.widgets.keys import key_name
 from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.text import Label
+
+TO_THE_REQUEST = "Ctrl+J"
 
 
 class WaitingDecisions(QWidget):
@@ -20,16 +23,18 @@ class WaitingDecisions(QWidget):
         self._position = 0
         self._asker = Label(font=text_font(11), tone="dim")
         self._asker.setFixedHeight(HEIGHT)
+        key = Label(f"{key_name(TO_THE_REQUEST)} to answer", text_font(12), "dim")
+        key.setContentsMargins(0, 0, 4, 0)
         self._count = Label(font=text_font(12), tone="dim")
         back = Button(
             on_click=partial(self._step, -1), style="quiet", icon="chevron-left", tip="Previous request"
         )
         on = Button(on_click=partial(self._step, 1), style="quiet", icon="chevron-right", tip="Next request")
         self._pager = holding(row(self._count, 4, back, on, spacing=0))
-        self.setLayout(
-            column(row(self._asker, STRETCH, self._pager, margins=(4, 0, 0, 0)), self._deck, spacing=0)
-        )
-        self._asker.setVisible(of_all_chats)
+        heading = row(self._asker, STRETCH, key, self._pager, margins=(4, 0, 0, 0))
+        self.setLayout(column(heading, self._deck, spacing=0))
+        for label in (self._asker, key):
+            label.setVisible(of_all_chats)
         self.hide()
         current.switched.connect(self.refresh)
         self._link.decisions_changed.connect(self.refresh)

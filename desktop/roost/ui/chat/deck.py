@@ -1,8 +1,12 @@
 """Shows one decision's card at a time: in a chat, in the inbox and in quick-ask."""
 
+from functools import partial
+from typing import Any
+
 from PySide6.QtWidgets import QWidget
 
-from roost.model.decisions import Answer, Decision
+from roost.model.decisions import Decision
+from roost.model.operations import Operation
 from roost.model.operations.chatting import AnswerDecision
 from roost.ui.chat.approval import ApprovalCard
 from roost.ui.chat.questions import QuestionSheet
@@ -19,6 +23,7 @@ class Deck(QWidget):
         self.last_answered: str | None = None  # here, and not somewhere else
         self._link, self._return_to, self._is_under_its_chat = link, return_to, is_under_its_chat
         self._cards: dict[str, DecisionCard] = {}  # kept, with what was typed, until answered
+        self._settling: set[str] = set()
         self._column = column(spacing=0)
         self.setLayout(self._column)
         self.hide()
@@ -45,11 +50,14 @@ class Deck(QWidget):
             self._cards.pop(answered).deleteLater()
 
     def _build(self, decision: Decision) -> DecisionCard:
-        def answer(given: Answer) -> None:
-            if decision.id in self._link.decisions:
-                self.last_answered = decision.id
-                self._link.do(AnswerDecision(decision.id, given))
+        settle = partial(self._settle, decision.id)
+        if questions := decision.request.questions:
+            return QuestionSheet(questions, lambda given: settle(AnswerDecision(decision.id, given)))
+        return ApprovalCard(decision, self._link, settle, shows_plan=not self._is_under_its_chat)
 
-        if decision.request.questions:
-            return QuestionSheet(decision.request.questions, answer)
-        return ApprovalCard(decision, self._link, answer, shows_plan=not self._is_under_its_chat)
+    def _settle(self, decision: str, operation: Operation[Any]) -> None:
+        """A card stays until its answer is stored, and takes no second one meanwhile."""
+        if decision in self._link.decisions and decision not in self._settling:
+            self.last_answered = decision
+            self._settling.add(decision)
+            self._link.do(operation).add_done_callback(lambda _: self._settling.discard(decision))

@@ -34,17 +34,11 @@ def entries(link: Link, now: float) -> list[Entry]:
 
 def _request(decision: Decision, chat: Chat, now: float) -> Entry:
     request = decision.request
-    icon = (
-        "triangle-alert"
-        if request.outside
-        else "message-circle-question-mark"
-        if request.questions
-        else "hand"
-    )
+    icon = "message-circle-question-mark" if request.questions else "hand"
     return Entry(
         decision.title,
         detail=duration(max(now - decision.created_at, 1)),
-        icon=icon,
+        icon="triangle-alert" if request.outside else icon,
         tone="error" if request.outside else "waiting",
         key=decision.id,
         state=f"{folder_name(chat.project)} · {chat.title}",

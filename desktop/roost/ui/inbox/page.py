@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
@@ -45,9 +45,10 @@ class InboxPage(QWidget):
         self._read_all = Button("Mark all as read", self._mark_all, icon="check", tone="dim")
         self._open = Button("Open chat", self._open_chat, icon="message-square", tone="dim")
         self._hints = Label(font=text_font(12), tone="dim")
-        self._list = holding(column(self.rows, margins=(12, 6, 8, 6)))
+        self._list = holding(column(self.rows, margins=(12, 6, 8, 0)))
         self._edge, footer = QFrame(), QFrame()
         self._edge.setObjectName("edge")
+        self._edge.setMinimumSize(1, 1)
         footer.setObjectName("footer")
         footer.setLayout(row(self._hints, STRETCH, margins=(20, 8, 16, 8)))
         self._halves = row(self._list, self._edge, self.pane, spacing=0)
@@ -67,6 +68,7 @@ class InboxPage(QWidget):
         shell.closers.push_async_callback(self.pane.transcript.dispose)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._arming.restart()
         self._refresh()
         self.rows.select(self.rows.selected or next(iter(self.rows.keys), None))
         self._show_selected()
@@ -114,6 +116,8 @@ class InboxPage(QWidget):
         elif chat and not card and letter == "r":
             self._marked = chat.id
             self._link.do(UpdateChat(chat.id, unread=False))
+            return  # a run of these may be as fast as it likes
+        self._arming.restart()
 
     def _selected_chat(self) -> Chat | None:
         key = self.rows.selected or ""
@@ -154,7 +158,8 @@ class InboxPage(QWidget):
     def _show_selected(self) -> None:
         chat, decision = self._selected_chat(), self._link.decisions.get(self.rows.selected or "")
         self.pane.present(chat, decision)
-        self._arming.restart()
+        if decision:
+            self._arming.restart()
         self._open.setVisible(bool(chat))
         own = "R marks as read"
         if decision:
@@ -167,8 +172,8 @@ class InboxPage(QWidget):
         self._halves.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
         self._list.setMinimumWidth(_LIST_WIDTH * is_wide)
         self._list.setMaximumWidth(_LIST_WIDTH if is_wide else self.maximumWidth())
-        self._edge.setFixedWidth(1)
-        self._edge.setVisible(is_wide)
+        longest = self.maximumWidth()
+        self._edge.setMaximumSize(QSize(1, longest) if is_wide else QSize(longest, 1))
         self._halves.setStretchFactor(self._list, int(not is_wide))
         self._halves.setStretchFactor(self.pane, int(is_wide or not self.pane.deck.shown))
         self.pane.set_roomy(is_wide)

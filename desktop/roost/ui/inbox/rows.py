@@ -8,16 +8,7 @@ from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.entry import ROW_HEIGHT, Entry, paint_entry, paint_text
 from roost.ui.widgets.entry_list import EntryList, Index
 
-TALL_ROW = 52
-
-_MOVES = (
-    Qt.Key.Key_Up,
-    Qt.Key.Key_Down,
-    Qt.Key.Key_PageUp,
-    Qt.Key.Key_PageDown,
-    Qt.Key.Key_Home,
-    Qt.Key.Key_End,
-)
+_TALL_ROW = 52
 
 
 class _TwoLines(QStyledItemDelegate):
@@ -26,7 +17,7 @@ class _TwoLines(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(60, ROW_HEIGHT if self._view.entries[index.row()].is_heading else TALL_ROW)
+        return QSize(60, ROW_HEIGHT if self._view.entries[index.row()].is_heading else _TALL_ROW)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, box = self._view, option.rect
@@ -86,12 +77,22 @@ class InboxRows(EntryList):
                 self.scrollToTop()  # for its heading
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in _MOVES:
+        """Qt's own Home and Page Up do nothing when they would end on a heading."""
+        keys, page = self.keys, max(self.viewport().height() // _TALL_ROW - 1, 1)
+        steps: dict[int, int] = {
+            Qt.Key.Key_Up: -1,
+            Qt.Key.Key_Down: 1,
+            Qt.Key.Key_PageUp: -page,
+            Qt.Key.Key_PageDown: page,
+            Qt.Key.Key_Home: -len(keys),
+            Qt.Key.Key_End: len(keys),
+        }
+        if not (keys and (step := steps.get(event.key()))):
             event.ignore()  # the page's keys
-        elif self.selected:
-            super().keyPressEvent(event)
-        else:
-            self.select_next()
+            return
+        if not self.selected and step > 0:
+            step -= 1  # the next row has already moved up into the gap
+        self.select(keys[max(min(self._position + step, len(keys) - 1), 0)])
 
     def _take(self, key: str | None) -> None:
         if key:

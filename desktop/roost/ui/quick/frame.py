@@ -24,15 +24,17 @@ class Floating(QWidget):
         for each in lists:
             each.installEventFilter(self)
 
-    def appear(self) -> None:
+    def appear(self, *, quietly: bool = False) -> None:
         if self.isHidden():
             self.setScreen(QGuiApplication.screenAt(QCursor.pos()) or self.screen())
             room = self.screen().availableGeometry()
             self._fit()
             self.move(room.center().x() - self.width() // 2, room.top() + int(room.height() * _FROM_THE_TOP))
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, quietly)
         self.show()
-        self.raise_()
-        self.activateWindow()
+        if not quietly:
+            self.raise_()
+            self.activateWindow()
 
     def event(self, event: QEvent) -> bool:
         is_handled = super().event(event)

@@ -32,6 +32,12 @@ class QuickAsk:
             self._shell.closers.push_async_callback(self.window.dispose)
         self.window.summon(target)
 
+    def dismiss(self) -> None:
+        """Only once the link is closed, since the window's parts listen to it."""
+        if self.window:
+            self.window.deleteLater()
+        self.window = None
+
     def toggle(self) -> None:
         if self.window and self.window.isVisible() and self.window.isActiveWindow():
             self.window.hide()

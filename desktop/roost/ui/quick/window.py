@@ -15,7 +15,7 @@ from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.system import Show
 from roost.ui.banners import Banners
 from roost.ui.chat.actions import ChatActions
-from roost.ui.chat.decisions import WaitingDecisions
+from roost.ui.chat.decisions import TO_THE_REQUEST, WaitingDecisions
 from roost.ui.chat.reading import ChatTranscript
 from roost.ui.chat.stall import StallNotice
 from roost.ui.chat.standing import StandingNotices
@@ -79,7 +79,7 @@ class QuickWindow(Floating):
         self.make_room_for(self.picker, composer.completion)
         self._bind(_MOVE, self._move_to_the_window)
         self._bind(_NEW, self._start_afresh)
-        self._bind("Ctrl+J", self.decisions.take_focus)
+        self._bind(TO_THE_REQUEST, self.decisions.take_focus)
         self._bind("Ctrl+L", composer.setFocus)
         self._bind("Ctrl+.", lambda: actions.stop() if current.is_working else None)
         current.changed.connect(self._follow_chat)
@@ -99,7 +99,7 @@ class QuickWindow(Floating):
         elif not (is_recent or (chat and (chat.status.is_open or chat.unread))):
             self._turn_to_the_last_project()
         self.composer.setFocus()
-        self.appear()
+        self.appear(quietly=target.quietly)
         self._mark_as_read()
         self._link.do(self._take(target))
 
@@ -107,7 +107,6 @@ class QuickWindow(Floating):
         self.hide()
         await self.composer.draft.save_now()
         await self.transcript.dispose()
-        self.deleteLater()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         if layout := self.layout():
@@ -134,7 +133,6 @@ class QuickWindow(Floating):
                 self.current.show_new(place.project, place.folder)
         if target.prompt and target.send:
             self._start_afresh(self.current.folder)
-            self.current.set_read_only(True)
         if target.prompt:
             self.composer.sending.take(target.prompt, target.send)
 
@@ -143,6 +141,7 @@ class QuickWindow(Floating):
 
     def _start_afresh(self, folder: str | None = None) -> None:
         self.current.show_new(self.current.project, folder)
+        self.current.set_read_only(True)
         self._banners.show(None)
         self.composer.setFocus()
 

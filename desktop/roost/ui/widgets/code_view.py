@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import (
     QFont,
     QPainter,
@@ -42,6 +42,8 @@ class _LineColors(QSyntaxHighlighter):
 
 class CodeView(QPlainTextEdit):
     """As tall as its text, up to a limit, past which it scrolls."""
+
+    shown = Signal()
 
     def __init__(self, name: str, most_lines: int = 10, font: QFont | None = None) -> None:
         super().__init__()
@@ -92,6 +94,10 @@ class CodeView(QPlainTextEdit):
         super().resizeEvent(event)
         self.updateGeometry()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.shown.emit()
+
     def _show_more(self, position: int) -> None:
         if self._unshown and position == self.verticalScrollBar().maximum():
             page, self._unshown = self._unshown[:_PAGE], self._unshown[_PAGE:]
@@ -100,28 +106,30 @@ class CodeView(QPlainTextEdit):
             cursor.insertText(displayable(page))
 
 
+class HiddenLines(Label):
+    """A thin scroll bar is easily missed, and the rest may be a command that is about to be approved."""
+
+    def __init__(self, view: CodeView) -> None:
+        super().__init__(font=text_font(12), tone="waiting")
+        self._view = view
+        self.hide()
+        for changed in (view.shown, view.verticalScrollBar().rangeChanged):
+            changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+
+    def _refresh(self) -> None:
+        self.setText(f"Scroll to read all {self._view.count_lines():,} lines.")
+        self.setVisible(self._view.verticalScrollBar().maximum() > 0)
+
+
 class CodeCard(QWidget):
     """Tinted and without an edge, so that nobody takes it for a field."""
 
     def __init__(self, name: str, text: str, most_lines: int = 6, *, is_named: bool = False) -> None:
         super().__init__()
-        self._view = view = CodeView(name, most_lines, code_font(12))
+        view = CodeView(name, most_lines, code_font(12))
         view.show_text(text)
         heading = [Label(name, text_font(12), "dim")] if is_named else []
-        self._more = Label(font=text_font(12), tone="waiting")
-        self.setLayout(column(*heading, view, self._more, spacing=3, margins=(10, 6, 4, 4)))
-        self._more.hide()
-        view.verticalScrollBar().rangeChanged.connect(
-            self._say_what_is_hidden, Qt.ConnectionType.QueuedConnection
-        )
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._say_what_is_hidden()
-
-    def _say_what_is_hidden(self) -> None:
-        """A thin scroll bar is easily missed, and the rest may be a command that is about to be approved."""
-        self._more.setText(f"Scroll to read all {self._view.count_lines():,} lines.")
-        self._more.setVisible(self._view.verticalScrollBar().maximum() > 0)
+        self.setLayout(column(*heading, view, HiddenLines(view), spacing=3, margins=(10, 6, 4, 4)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
