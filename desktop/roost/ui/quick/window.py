@@ -69,7 +69,7 @@ class QuickWindow(Floating):
             row(composer, margins=(_SIDE - GLOW - 1, 0, _SIDE - GLOW - 1, 0)),
             row(refusals, margins=(7, 0, 7, 0)),
             self.transcript,
-            column(*waiting, unsent, self.decisions, self._footer, margins=(_SIDE - 1, 0, _SIDE - 1, 0)),
+            column(*waiting, unsent, self._footer, self.decisions, margins=(_SIDE - 1, 0, _SIDE - 1, 0)),
             STRETCH,
             spacing=6,
             margins=(1, 16, 1, 16),
