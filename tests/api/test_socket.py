@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from roost.api.client import Client
-from roost.api.instance import Instance
 from roost.host.folders import Folders
 from roost.model import limits
 from roost.model.chats import Prompt
@@ -16,16 +15,6 @@ from roost.model.operations.chatting import Ask
 from roost.model.operations.reading import ListChats, ReadTurn
 from tests.support.agents.scripted import play, say
 from tests.support.waiting import until
-
-
-@pytest.fixture
-def server(sandbox, roost, loop):
-    sandbox.folders.socket.write_text("left by a Roost that was killed")
-    server = Instance(sandbox.folders.socket, roost.service, asyncio.Event()).server
-    loop.run_until_complete(server.start())
-    yield server
-    server.stop_listening()
-    loop.run_until_complete(server.close())
 
 
 async def exchange(sandbox, *lines):
@@ -55,6 +44,13 @@ def test_a_data_folder_too_deep_for_a_socket_gets_a_short_one_of_its_own():
         (b'{"method": "chats.stop"}', "missing required field `chat`"),
         (b'{"method": "chats.stop", "params": {"chat": 7}}', "Expected `str`"),
         (b'{"method": "turns.ask", "params": {"prompt": {}, "readonly": true}}', "no parameter 'readonly'"),
+        (b"[1, 2]", "one JSON object"),
+        (b'\xff\xfe{"method"', "one JSON object"),
+        (b"[" * 100_000, "one JSON object"),
+        (b'{"reply": 1, "result": null}', "no method"),
+        (b'{"method": "editor.track"}', "no method 'editor.track'"),
+        (b'{"method": "chats.list", "params": [1]}', "Expected `object`"),
+        (b'{"method": "editor.reveal", "params": {"folder": "/"}}', "Send editor.hello before"),
         (b"x" * (limits.MIB + 1), "at most 1 MiB"),
     ],
     ids=lambda value: str(value)[:30],
@@ -68,9 +64,8 @@ async def test_a_bad_request_gets_its_cause_and_the_next_one_works(sandbox, serv
 
 async def test_every_declared_method_is_carried_out(roost):
     assert set(METHODS) - {each.method for each in roost.service._handlers} == {
-        "app.greet",
-        "app.quit",
-        "app.show",
+        *("app.greet", "app.quit", "app.show"),
+        *("editor.hello", "editor.describe", "editor.share", "editor.reveal"),
     }
 
 

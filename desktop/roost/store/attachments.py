@@ -30,6 +30,8 @@ def snapshot(folder: Path, file: Path, content: bytes | None) -> Attachment:
         copy.write_bytes(content)
     except OSError as error:
         raise RoostError(f"{file.name} cannot be attached: {error.strerror}.") from error
+    except ValueError as error:
+        raise RoostError(f"{file.name!r} cannot be attached: no file can have that name.") from error
     return Attachment(name, str(copy), _media_type(name, content), len(content))
 
 
