@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from roost.model.chats import Access, Choice, Prompt
 from roost.model.operations.chatting import Ask, Choose
+from roost.model.operations.permitting import AddRule
 from roost.model.operations.system import ChangeSetting, ForgetProject, Show, TrustProject
 from roost.model.operations.writing import Attach
 from roost.ui.navigator import INBOX
@@ -226,9 +227,10 @@ async def test_a_request_in_two_windows_is_answered_once_and_leaves_both(scripte
 
 async def test_it_has_the_project_and_the_agent_that_were_used_last(scripted_claude, scripted_codex, desk):
     await desk.open()
-    await desk.link.run(TrustProject(str(desk.sandbox.folder("other"))))
+    await desk.link.run(TrustProject(other := str(desk.sandbox.folder("other"))))
     await desk.link.run(Choose(str(desk.sandbox.project), Choice("codex")))
     await desk.link.run(Ask(Prompt(play(say("Hi"))), folder=str(desk.sandbox.project)))
+    await desk.link.run(AddRule(other, "pytest ..."))  # which is no use of that project
     await desk.restart()
     popup = await Popup.summon(desk)
     assert popup.button(desk.sandbox.project.name) and popup.button("Codex")

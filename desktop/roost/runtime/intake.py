@@ -70,7 +70,7 @@ class Intake:
     async def _choose(self, choose: Choose) -> None:
         if choose.chat:
             self._parts.chats.update(choose.chat, choice=self._known(choose.choice))
-        self._parts.projects.update(choose.project, choice=choose.choice)
+        self._parts.projects.update(choose.project, choice=choose.choice, opened_at=time.time())
         await self._parts.journal.commit()
 
     async def _check(self, ask: Ask, siblings: list[Chat]) -> _Checked:
@@ -130,7 +130,7 @@ class Intake:
                 chat, choice=turn.choice, is_task=turn.is_task, waits_for=tuple(dict.fromkeys(ask.after))
             )
             await parts.chats.add(chat, turn, served)
-        parts.projects.update(chat.project)
+        parts.projects.update(chat.project, opened_at=time.time())
 
     async def _submit(self, checked: _Checked) -> Turn:
         submitted = await self._scheduler.submit(checked.turn, steer=checked.ask.steer)

@@ -54,7 +54,7 @@ class Projects:
     def update(self, folder: str, **changes: Any) -> None:
         if folder not in self._by_folder:
             raise RoostError(f"{folder} is not a trusted project.")
-        self._by_folder[folder] = replace(self._by_folder[folder], opened_at=time.time(), **changes)
+        self._by_folder[folder] = replace(self._by_folder[folder], **changes)
         self._journal.save(self._by_folder[folder])
 
     async def command(self, folder: str, name: CommandName) -> ProjectCommand | None:
