@@ -109,8 +109,6 @@ async def run_window(
     hidden: Hidden | None = None,
 ) -> None:
     """A window's whole life, from before its first paint until everything has ended."""
-    if target and target.quick:
-        hidden = hidden or "standby"
     if not hidden:
         await window.appear()
     await asyncio.to_thread(lambda: [import_module(name) for name in _SLOW_IMPORTS])

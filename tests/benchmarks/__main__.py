@@ -5,6 +5,7 @@ import sys
 
 for part in sys.argv[1:] or (
     "window",
+    "quick",
     "transcript",
     "acp",
     "canvas",

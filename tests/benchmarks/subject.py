@@ -84,6 +84,25 @@ def take_orders(window):
             QApplication.instance().removeEventFilter(self)
             tell("timers", *self.timers)
 
+        def close_window(self):
+            window.close()
+            tell("closed", window.presence.tray.is_shown and not window.isVisible())
+
+        def await_quick_ask(self):
+            QApplication.instance().focusWindowChanged.connect(self.after_focus)
+            tell("awaiting")
+
+        def after_focus(self, focused):
+            """It has appeared once it both shows its contents and takes keys."""
+            popup = window.shell.quick_ask.window
+            if not (popup and focused is popup.windowHandle()):
+                return
+            if focused.isExposed():  # Qt paints a window as it learns of that
+                QApplication.instance().focusWindowChanged.disconnect(self.after_focus)
+                QTimer.singleShot(0, lambda: tell("appeared", time.monotonic()))
+            else:
+                QTimer.singleShot(1, lambda: self.after_focus(focused))
+
         def key(self, sent_at):
             editor = window.shell.chat_page.composer.editor
             editor.viewport().installEventFilter(self)

@@ -86,17 +86,20 @@ def idling(sandbox, screen, bare):
     with started("roost", sandbox) as roost:
         CommandLine(sandbox).json("doctor")  # returns once the agents have been probed
         screen.focus()
-        time.sleep(2)
-        roost.order("count_timers")
-        time.sleep(IDLE_SECONDS)
-        roost.order("tell_timers")
-        timers, memory = roost.hear("timers"), roost.memory()
+        yield from idle_figures(roost, bare, "Idle")
+
+
+def idle_figures(roost, bare, state):
+    time.sleep(2)
+    roost.order("count_timers")
+    time.sleep(IDLE_SECONDS)
+    roost.order("tell_timers")
+    timers, memory = roost.hear("timers"), roost.memory()
     others = [name for name in timers if name != CARET]
-    yield Figure(
-        "Idle PSS, against a bare window", memory / bare, 2, note=f"{memory:.0f} MiB against {bare:.0f} MiB"
-    )
+    note = f"{memory:.0f} MiB against {bare:.0f} MiB"
+    yield Figure(f"{state}: PSS, against a bare window", memory / bare, 2, note=note)
     note = f"{timers.count(CARET)} caret blinks {' '.join(sorted(set(others)))}"
-    yield Figure(f"Timers fired in {IDLE_SECONDS} idle seconds, the caret aside", len(others), 0, "", note)
+    yield Figure(f"{state}: timers fired in {IDLE_SECONDS} s, the caret aside", len(others), 0, "", note)
 
 
 def streaming(sandbox, bare):

@@ -6,9 +6,9 @@ import psutil
 
 from roost.host import processes
 from tests.support.agents.scripted import ask_commands, hang, play, say, wait_for
+from tests.support.desktop import HOTKEY, QUICK_ASK
 from tests.support.outside import eventually
 
-QUICK_ASK, HOTKEY = "Quick ask - Roost", "ctrl+alt+r"
 LONGER_THAN_LINGERING = 4.5
 
 
@@ -30,14 +30,17 @@ def test_with_the_window_closed_the_hotkey_asks_and_the_popup_approves(scripted_
     waiting = start(cli, "Deploy", ask_commands(1))
     eventually(lambda: cli.json("inbox"))
     desktop.activates("Roost")
+    window = screen.xdotool("getactivewindow").strip()
     screen.xdotool("key", "alt+F4")
-    eventually(lambda: not screen.windows(" - Roost$|^Roost$") or not screen.xdotool("getactivewindow"))
+    eventually(lambda: window not in screen.windows())
     desktop.photograph("tray-said-once")
     desktop.start_editor()
+    screen.xdotool("type", "busy here")  # a window manager may keep the focus where the user types
 
     screen.xdotool("key", HOTKEY)
     desktop.activates(QUICK_ASK)
-    screen.xdotool("type", "Why so slow?\n")
+    screen.xdotool("type", "Why so slow?")
+    screen.xdotool("key", "Return")
     asked = eventually(lambda: [each for each in cli.json("chats") if each["id"] != waiting])[0]["id"]
     eventually(lambda: "You said: Why so slow?" in cli("export", asked).stdout)
     assert cli.json("export", asked)["access"] == "read-only" and len(cli.json("inbox")) == 1
@@ -51,6 +54,9 @@ def test_with_the_window_closed_the_hotkey_asks_and_the_popup_approves(scripted_
     eventually(lambda: "Allowed 1 of 1." in cli("export", waiting).stdout)
     screen.xdotool("key", "Escape")
     desktop.activates("Editor")
+    for title in (QUICK_ASK, "Editor"):
+        screen.xdotool("key", HOTKEY)
+        desktop.activates(title)
     assert not screen.windows(" - Roost$")
     desktop.choose_in_tray("Up")
     assert (roost.wait(), roost.stderr.read()) == (0, "")

@@ -7,9 +7,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+from jeepney import message_bus
+from jeepney.io.blocking import open_dbus_connection
+
 from tests.support.outside import eventually
 from tests.support.waiting import unavailable
 
+QUICK_ASK, HOTKEY = "Quick ask - Roost", "ctrl+alt+r"
 ICON = (16, 16)  # the tray's first
 
 _BUS = """<busconfig><listen>{address}</listen><policy context="default">
@@ -75,14 +79,15 @@ class Desktop:
 
     def start_notifications(self):
         socket, root = self.sandbox.root / "bus", self.sandbox.root
-        self.sandbox.environment["DBUS_SESSION_BUS_ADDRESS"] = address = f"unix:path={socket}"
+        address = self.sandbox.environment["DBUS_SESSION_BUS_ADDRESS"]
         (root / "bus.conf").write_text(_BUS.format(address=address))  # one that starts no service by itself
         (root / "dunstrc").write_text(_DUNST)
         self._start("dbus-daemon", "--nofork", f"--config-file={root / 'bus.conf'}")
         eventually(socket.exists)
-        self._start("dunst", "-print", "-startup_notification", "-config", root / "dunstrc")
-        self.click_notification()
-        eventually(lambda: not self.notification())
+        self._start("dunst", "-print", "-config", root / "dunstrc")
+        with open_dbus_connection(address) as bus:
+            is_served = message_bus.NameHasOwner("org.freedesktop.Notifications")
+            eventually(lambda: bus.send_and_get_reply(is_served).body[0])
 
     def notification(self):
         return next(iter(self.screen.windows("^Dunst$")), None)
@@ -100,7 +105,15 @@ class Desktop:
 
     def activates(self, title):
         __tracebackhide__ = True
-        eventually(lambda: self.screen.xdotool("getactivewindow", "getwindowname").strip() == title)
+        try:
+            eventually(lambda: self.active_title() == title)
+        except BaseException as error:
+            self.photograph(f"not-{title}")
+            error.add_note(f"The active window is {self.active_title()!r}.")
+            raise
+
+    def active_title(self):
+        return self.screen.xdotool("getactivewindow", "getwindowname").strip()
 
     def photograph(self, name):
         if folder := os.environ.get("ROOST_PICTURES"):

@@ -95,8 +95,8 @@ async def raise_window(folders: Folders, lock: FolderLock, target: Show | None) 
     try:
         if not greeting.has_window or _version(greeting.version) < _version(roost.__version__):
             return False
-        if target:
-            await client.run(target)
+        if target or greeting.is_temporary:  # that one has no tray, and would end unless it is opened
+            await client.run(target or Show())
         return True
     finally:
         await client.close()

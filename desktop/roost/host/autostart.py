@@ -22,8 +22,9 @@ def set_autostart(
 ) -> None:
     home, data = Path(environment.get("HOME") or Path.home()), environment.get("ROOST_HOME")
     command = desktop_command(program, environment, "--tray")
-    # Each data folder has its own entry, or a second Roost would remove the first one's.
-    name = f"roost-{hashlib.sha256(os.fsencode(data)).hexdigest()[:8]}" if data else "roost"
+    # Never plain "roost", which the user may have put there. And each data folder has its own entry, or a
+    # second Roost would remove the first one's.
+    name = "roost-tray" + (f"-{hashlib.sha256(os.fsencode(data)).hexdigest()[:8]}" if data else "")
     if platform == "darwin":
         file = home / "Library" / "LaunchAgents" / f"{name}.plist"
         agent = {"Label": name, "ProgramArguments": command, "RunAtLoad": True, "ProcessType": "Interactive"}

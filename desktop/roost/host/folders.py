@@ -8,6 +8,7 @@ from pathlib import Path
 from roost.model.errors import RoostError
 
 _LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on macOS, 108 on Linux
+SHORT_FOLDER = Path(f"/tmp/roost-{os.getuid()}")  # not $TMPDIR: a terminal and a launcher must agree on it
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,14 @@ class Folders:
             return beside_data
         import hashlib
 
-        # Not $TMPDIR: a terminal and a desktop launcher must agree on the place.
-        folder = make_private(Path(f"/tmp/roost-{os.getuid()}"))
+        try:
+            folder = make_private(SHORT_FOLDER)
+        except RoostError as error:
+            raise RoostError(
+                f"The path of {self.data} is too long for a socket, and {SHORT_FOLDER} cannot hold it either. "
+                "Set ROOST_HOME to a shorter one.",
+                error.problem.message,
+            ) from error
         return folder / f"{hashlib.sha256(bytes(self.data)).hexdigest()[:16]}.sock"
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.settings import Settings
 from roost.ui.tray.hotkey import Hotkey
+from roost.ui.widgets.button import Button
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import note
@@ -19,10 +20,11 @@ _ABOUT_THE_KEYS = (
     "Space, Return or F1 to F12. Empty: no hotkey."
 )
 _BIND_IT_YOURSELF = (
-    "Under Wayland only the desktop can give a key to a program. Add a shortcut that runs roost quick, "
-    "as below. "
-    "GNOME: Settings > Keyboard > Custom Shortcuts. KDE: System Settings > Shortcuts > Add Command. "
-    "Sway or Hyprland: a bind line in its configuration."
+    "Under Wayland only the desktop can give a key to a program. Add a shortcut there for the command "
+    "below, which is roost quick with its full path.\n"
+    "GNOME: Settings > Keyboard > Custom Shortcuts\n"
+    "KDE: System Settings > Shortcuts > Add Command\n"
+    "Sway, Hyprland: a bind line in the configuration"
 )
 
 
@@ -47,5 +49,7 @@ class AnywhereSettings(QWidget):
         self._login.setChecked(settings.start_at_login)
 
     def _show_refusal(self) -> None:
-        problem = self._hotkey.problem
-        replace_contents(self._refusal, *([Notice(problem)] if problem else []))
+        if problem := self._hotkey.problem:
+            replace_contents(self._refusal, Notice(problem, Button("Try again", self._hotkey.grab)))
+        else:
+            replace_contents(self._refusal)

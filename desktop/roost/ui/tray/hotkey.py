@@ -35,15 +35,18 @@ class Hotkey(QObject):
         return self._make_grab is not None
 
     def bind(self, keys: str) -> None:
-        if keys == self._keys or not self._make_grab:
-            return
+        if keys != self._keys:
+            self._keys = keys
+            self.grab()
+
+    def grab(self) -> None:
         if self.problem:
             self.mended.emit(self.problem)
-        self._keys, self.problem = keys, None
+        self.problem = None
         self.release()
         try:
-            if keys.strip():
-                self._grab = self._make_grab(Chord.parse(keys), self.pressed.emit)
+            if self._make_grab and self._keys.strip():
+                self._grab = self._make_grab(Chord.parse(self._keys), self.pressed.emit)
         except RoostError as error:
             self.problem = error.problem
         self.changed.emit()

@@ -52,7 +52,7 @@ class TrayIcon(QObject):
             self._refresh()
             self._icon.setContextMenu(self.menu)
             self._icon.activated.connect(self._on_activated)
-            self._icon.messageClicked.connect(self.message_clicked)
+            self._icon.messageClicked.connect(self._on_message_click)
             self._icon.show()
 
     def remove(self) -> None:
@@ -77,6 +77,10 @@ class TrayIcon(QObject):
             self._icon.setIcon(tray_icon(mood))
         self._icon.setToolTip(f"Roost: {self._overview.summary}")
         self.menu.refresh()
+
+    def _on_message_click(self) -> None:
+        if not self.menu.isVisible():  # Qt takes any click on the icon for one on its balloon
+            self.message_clicked.emit()
 
     def _on_activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason is QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":  # there: the menu

@@ -49,10 +49,8 @@ class News(QObject):
 
     def _on_change(self, chat: str) -> None:
         outcome = _outcome(self._link.chats[chat]) if chat in self._link.chats else None
-        is_news = self._link.decisions.keys() - self._decisions or outcome not in (
-            None,
-            self._outcomes.get(chat),
-        )
+        has_ended = outcome not in (None, self._outcomes.get(chat))
+        is_news = has_ended or self._link.decisions.keys() - self._decisions
         self._outcomes[chat], self._decisions = outcome, set(self._link.decisions)
         if is_news and self._link.settings.notifications and not self._is_in_view(chat):
             self._untold.append(chat)
@@ -78,14 +76,8 @@ class News(QObject):
         mood = Mood.NEEDS_YOU if waiting else Mood.IDLE
         if len(chats) == 1:
             (chat,) = chats
-            title = (
-                "Blocked"
-                if chat.is_blocked
-                else "Waiting for you"
-                if self._requests(chat)
-                else chat_sign(chat).word
-            )
-            lines = [one_line(chat.title), *[self._state(chat.id)] * (self._state(chat.id) != title)]
+            title, state = self._headline(chat), self._state(chat.id)
+            lines = [one_line(chat.title), *[state] * (state != title)]
             return Message(title, "\n".join(lines), Show(chat.id), mood)
         failed = sum(chat.status is TurnStatus.FAILED and not self._waits(chat) for chat in chats)
         counts = {"waiting for you": waiting, "failed": failed, "finished": len(chats) - waiting - failed}
@@ -93,6 +85,11 @@ class News(QObject):
         lines = [f"{one_line(chat.title, 32)} · {self._state(chat.id)}" for chat in chats[:_MOST_LINES]]
         lines += [f"and {len(chats) - _MOST_LINES} more"] * (len(chats) > _MOST_LINES)
         return Message(title, "\n".join(lines), Show(inbox=True), mood)
+
+    def _headline(self, chat: Chat) -> str:
+        if self._requests(chat):
+            return "Waiting for you"
+        return "Blocked" if chat.is_blocked else chat_sign(chat).word
 
     def _requests(self, chat: Chat) -> list[str]:
         return [each.title for each in self._link.decisions.values() if each.chat == chat.id]
@@ -113,6 +110,5 @@ class News(QObject):
 def _outcome(chat: Chat) -> tuple[str, int] | None:
     if chat.is_blocked:
         return "blocked", chat.turn_count
-    return (
-        (chat.status, chat.turn_count) if chat.status in (TurnStatus.COMPLETED, TurnStatus.FAILED) else None
-    )
+    has_ended = chat.status in (TurnStatus.COMPLETED, TurnStatus.FAILED)
+    return (chat.status, chat.turn_count) if has_ended else None

@@ -17,7 +17,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.system import Show
 from roost.model.settings import Settings
 from roost.ui.chat.standing_fact import Fact
-from roost.ui.navigator import CHAT, INBOX
+from roost.ui.navigator import CHAT, INBOX, SETTINGS, WELCOME
 from roost.ui.tray.hotkey import Hotkey
 from roost.ui.tray.icon import TrayIcon
 from roost.ui.tray.login import LoginEntry
@@ -51,8 +51,8 @@ class Presence(QObject):
     def __init__(self, shell: Shell, life: Life) -> None:
         super().__init__(shell.window)
         self._shell, self._window, self._link, self._life = shell, shell.window, shell.link, life
-        self._is_kept = not life.is_for_a_verb  # the user started Roost, or has since opened its window
         self._has_shown_itself = False  # only for want of a tray
+        self._was_opened = shell.window.isVisible()
         self._closers = ExitStack()
         self._overview = overview = Overview(shell.link)
         self._bus = SessionBus(life.environment)
@@ -112,6 +112,10 @@ class Presence(QObject):
             self._decide_on_ending()
         return False
 
+    @property
+    def _is_kept(self) -> bool:
+        return self._was_opened or not self._life.is_for_a_verb
+
     def _toggle_quick_ask(self) -> None:
         self._shell.quick_ask.toggle()
         self._watch_quick_ask()
@@ -129,7 +133,10 @@ class Presence(QObject):
         self._reconsider()
 
     def _reconsider(self) -> None:
-        self._is_kept |= self._window.isVisible()
+        if self._window.isVisible() and not self._was_opened:
+            self._was_opened = True
+            if self._shell.navigator.page == WELCOME:  # chosen at the start, and chats may have come since
+                self._shell.navigator.start()
         if not self._is_kept or self.tray.is_shown or self._window.isVisible():
             self._awaiting_tray.stop()
         elif not self._awaiting_tray.isActive():
@@ -162,6 +169,7 @@ class Presence(QObject):
     def _report_hotkey(self) -> None:
         if not (problem := self.hotkey.problem):
             return
-        self._link.trouble.emit(problem)
+        if self._shell.navigator.page != SETTINGS:  # which says so under the field
+            self._link.trouble.emit(problem)
         if self._is_kept and not self._window.isVisible():
             self.notifier.show(Message("The hotkey does not work", problem.message, Show()))
