@@ -27,4 +27,4 @@ def editor(sandbox, server, loop):
 
     yield make
     for each in made:
-        loop.run_until_complete(each.close())
+        loop.run_until_complete(each.aclose())

@@ -68,7 +68,7 @@ def test_a_verb_works_where_the_display_does_not(sandbox, cli):
     assert cli.json("chats") == []
 
 
-def test_the_wheel_runs_outside_the_checkout_with_its_fonts_and_icons(sandbox, screen, cli):
+def test_the_wheel_runs_outside_the_checkout_with_its_fonts_icons_and_bridge(sandbox, screen, cli):
     site = sandbox.folder("site")
     building = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={sandbox.root}"]
     subprocess.run(building, cwd=CHECKOUT, check=True, capture_output=True)
@@ -84,6 +84,12 @@ def test_the_wheel_runs_outside_the_checkout_with_its_fonts_and_icons(sandbox, s
     # Without `site`, the checkout is on no path: the dependencies are, and the wheel's files.
     sandbox.environment["PYTHONPATH"] = f"{site}:{sysconfig.get_path('purelib')}"
     cli.program.insert(1, "-S")
+    sandbox.script("node", "exit 1")
+    cli("install-vscode", "--save", vsix := sandbox.root / "bridge.vsix")
+    with zipfile.ZipFile(vsix) as package:
+        compiled = {f"extension/dist/{each.name}" for each in (CHECKOUT / "vscode-bridge/dist").iterdir()}
+        assert compiled < set(package.namelist())
+    assert {each.name for each in (site / "roost/vscode-bridge").iterdir()} == {"dist", "package.json"}
     window = cli.start()
     eventually(screen.windows)
     owner = cli.owner()

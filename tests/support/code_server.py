@@ -9,13 +9,13 @@ import subprocess
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from unittest.mock import patch
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from roost.host import processes
 from tests.support.waiting import unavailable, until
 
 INSTALLED = Path(__file__).parents[2] / ".tools/code-server"
-SECONDS = 150  # on a loaded machine, an extension takes most of a minute to start
+SECONDS = 50  # on a loaded machine, an extension takes most of a minute to start
 SETTINGS = {
     "telemetry.telemetryLevel": "off",
     "update.mode": "none",
@@ -25,6 +25,7 @@ SETTINGS = {
     "workbench.enableExperiments": False,
     "chat.disableAIFeatures": True,
     "files.autoSave": "off",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
     "git.enabled": False,
     "json.schemaDownload.enable": False,
     "editor.quickSuggestions": {"other": "off"},
@@ -55,7 +56,7 @@ class CodeServer:
         )
 
     @asynccontextmanager
-    async def showing(self, folder, file, asks_for_trust=False):
+    async def showing(self, folder, asks_for_trust=False):
         from playwright.async_api import async_playwright
 
         async with AsyncExitStack() as closers:
@@ -71,10 +72,8 @@ class CodeServer:
             closers.push_async_callback(browser.close)
             self.page = await browser.new_page(viewport={"width": 1280, "height": 800})
             self.page.set_default_timeout(SECONDS * 1000)
-            opened = json.dumps([["openFile", f"vscode-remote://{quote(str(Path(folder, file)))}"]])
-            await self.page.goto(f"{address}?{urlencode({'folder': folder, 'payload': opened}, quote_via=quote)}")
-            await self.page.locator(".editor-instance .view-line").first.wait_for()
             try:
+                await self.page.goto(f"{address}?folder={quote(str(folder))}")
                 yield self
             except BaseException:
                 await self.photograph("vscode-at-failure")
@@ -116,18 +115,19 @@ class CodeServer:
         for key in keys:
             await self.page.keyboard.press(key)
 
+    async def open(self, name):
+        await self.page.locator(".explorer-item", has_text=name).dblclick()
+        await self.sees(name, ".tab.active")
+
     async def type_at_top(self, text):
         await self.page.locator(".editor-instance .view-line").first.click()
         await self.press("Control+Home")
         await self.page.keyboard.insert_text(text)
         await self.page.locator(".tab.active.dirty").wait_for()
 
-    async def search_commands(self, title):
+    async def run(self, title):
         await self.press("F1")
         await self.page.locator(".quick-input-box input").fill(f">{title}")
-
-    async def run(self, title):
-        await self.search_commands(title)
         await self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
 
     async def choose_in_context_menu(self, *titles):

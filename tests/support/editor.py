@@ -59,7 +59,7 @@ class StandInEditor:
     def got(self, method):
         return [each["params"] for each in self.heard if each["method"] == method]
 
-    async def close(self):
+    async def aclose(self):
         self._listening.cancel()
         self._writer.transport.abort()
         await asyncio.gather(self._listening, self._writer.wait_closed(), return_exceptions=True)

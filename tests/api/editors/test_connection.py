@@ -35,7 +35,7 @@ async def test_a_window_is_listed_until_it_goes_and_keeps_no_idle_roost_running(
     window = await editor().open()
     assert [each.roots for each in await roost.run(ListEditors())] == [(str(roost.sandbox.project),)]
     assert not server.has_clients
-    await window.close()
+    await window.aclose()
     await until(lambda: roost.events[-1].windows == ())
 
 
@@ -80,7 +80,7 @@ async def test_without_the_editors_answer_the_file_opens_the_usual_way(roost, ed
     opening = asyncio.create_task(roost.run(OpenInEditor(chat, "a.py", 3)))
     if fault == "closes":
         await until(lambda: window.got("show_file"))
-        await window.close()
+        await window.aclose()
     assert await started() == ["--goto", f"{roost.sandbox.project}/a.py:3"]
     await opening
 

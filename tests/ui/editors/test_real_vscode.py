@@ -42,8 +42,9 @@ def code(sandbox, cli):
 async def test_selections_reach_the_model_and_its_links_reach_the_editor(repository, codex, code, desk):
     commit(desk.sandbox, {"send.py": SEND, "hooks.json": '{"retries": 3}\n'})
     await desk.open()
-    async with code.showing(repository, "send.py"):
+    async with code.showing(repository):
         await code.has_status("Roost: idle")
+        await code.open("send.py")
         await explain_unsaved_text_in_two_places(code, desk, codex.model)
         await follow_a_link(code, desk)
         await add_and_ask(code, desk)
@@ -73,13 +74,12 @@ async def explain_unsaved_text_in_two_places(code, desk, model):
 
 
 async def follow_a_link(code, desk):
-    await code.press("Control+p")
-    await code.page.locator(".quick-input-box input").fill("hooks.json")
-    await code.page.locator(".quick-input-list .monaco-list-row", has_text="hooks.json").first.click()
+    await code.open("hooks.json")
     await desk.sees("Editor: hooks.json")
     await desk.click_in_transcript("the step")
     await code.sees("send.py", ".tab.active")
     await code.has_status("Ln 42, Col 1")
+    assert await code.page.locator(".tab").count() == 2
 
 
 async def add_and_ask(code, desk):
@@ -96,7 +96,7 @@ async def add_and_ask(code, desk):
 
 async def fix_with_diagnostics(code, desk, model):
     model.script([Say("Mended.")], when="Fix the problems")
-    await code.page.locator(".tab", has_text="hooks.json").click()
+    await code.open("hooks.json")
     await code.sees("retries", ".editor-instance")
     await code.type_at_top("oops ")
     await code.page.locator(".squiggly-error").first.wait_for()
@@ -118,7 +118,7 @@ async def test_it_waits_for_trust_starts_roost_and_does_what_roost_asks(
     repository, scripted_claude, cli, code, desk
 ):
     commit(desk.sandbox, {"send.py": SEND})
-    async with code.showing(repository, "send.py", asks_for_trust=True):
+    async with code.showing(repository, asks_for_trust=True):
         await wait_for_trust(code)
         await start_roost_and_refuse_bad_selections(code, cli)
         await desk.open()
@@ -130,13 +130,17 @@ async def test_it_waits_for_trust_starts_roost_and_does_what_roost_asks(
 
 async def wait_for_trust(code):
     await code.has_status("Restricted Mode")
-    await code.search_commands("Roost: Explain Selection")
-    await code.sees("No matching commands", ".quick-input-list")
-    await code.press("Escape")
+    await code.run("View: Show Extensions")
+    await code.page.locator(".extensions-search-container .monaco-editor").click()
+    await code.page.keyboard.insert_text("@workspaceUnsupported roost")
+    await code.sees("Roost", ".pane:has-text('Disabled in Restricted Mode') .extension-list-item")
+    assert "Roost" not in await code.page.locator(".statusbar").first.inner_text()
     await code.run("Workspaces: Manage Workspace Trust")
     await code.page.locator(".workspace-trust-editor .monaco-button", has_text="Trust").first.click()
     await code.has_status("Roost: off")
-    await code.run("View: Close Editor")
+    await code.page.locator(".monaco-modal-editor-block .codicon-close").first.click()
+    await code.run("View: Show Explorer")
+    await code.open("send.py")
 
 
 async def start_roost_and_refuse_bad_selections(code, cli):
