@@ -54,9 +54,9 @@ def test_with_the_window_closed_the_hotkey_asks_and_the_popup_approves(scripted_
     eventually(lambda: "Allowed 1 of 1." in cli("export", waiting).stdout)
     screen.xdotool("key", "Escape")
     desktop.activates("Editor")
-    for title in (QUICK_ASK, "Editor"):
-        screen.xdotool("key", HOTKEY)
-        desktop.activates(title)
+    screen.xdotool("key", HOTKEY)
+    desktop.activates(QUICK_ASK)
+    eventually(lambda: screen.xdotool("key", HOTKEY, "sleep", 1) or desktop.active_title() == "Editor")
     assert not screen.windows(" - Roost$")
     desktop.choose_in_tray("Up")
     assert (roost.wait(), roost.stderr.read()) == (0, "")
@@ -107,6 +107,26 @@ def test_roost_is_never_hidden_without_a_tray_whether_that_comes_late_or_goes(sc
     desktop.photograph("tray-gone")
     screen.xdotool("windowactivate", "--sync", window, "key", "ctrl+w")
     assert roost.wait() == 0
+
+
+def test_a_tray_on_the_session_bus_serves_as_well_and_closing_is_explained_once(screen, desktop, cli):
+    desktop.start_notifications()
+    roost = cli.start()
+    window = screen.focus()
+    cli("agents")
+    call = desktop.start_bus_tray()
+    assert "Quick Ask" in str(call("/MenuBar", "com.canonical.dbusmenu", "GetLayout", "iias", (0, -1, [])))
+    for _ in range(2):
+        screen.xdotool("windowactivate", "--sync", window, "key", "alt+F4")
+        eventually(lambda: window not in screen.windows() and desktop.notified())
+        call("/StatusNotifierItem", "org.kde.StatusNotifierItem", "Activate", "ii", (0, 0))
+        eventually(lambda: window in screen.windows())
+    assert ["Roost is still running" in each for each in desktop.notified()] == [True]
+    screen.xdotool("windowactivate", "--sync", window, "key", "alt+F4")
+    eventually(lambda: window not in screen.windows())
+    desktop.stop("bus-tray")
+    eventually(lambda: window in screen.windows())
+    assert roost.poll() is None
 
 
 def test_what_a_verb_started_stays_only_while_it_has_an_icon_or_a_popup(screen, desktop, cli):

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from jeepney import message_bus
+from jeepney import DBusAddress, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 
 from tests.support.outside import eventually
@@ -37,6 +37,7 @@ class Desktop:
     def __init__(self, sandbox, screen):
         self.sandbox, self.screen = sandbox, screen
         self._programs = {}
+        self._bus = sandbox.environment["DBUS_SESSION_BUS_ADDRESS"]
         ready = sandbox.root / "openbox-is-ready"
         self._start("openbox", "--startup", f"touch {ready}")
         eventually(ready.exists)
@@ -58,7 +59,7 @@ class Desktop:
         eventually(lambda: self.screen.windows("^panel$"))
 
     def stop_tray(self):
-        self._stop("trayer")
+        self.stop("trayer")
         eventually(lambda: not self.screen.windows("^panel$"))
 
     def has_icon(self):
@@ -77,24 +78,35 @@ class Desktop:
         self.photograph("tray-menu")
         self.screen.xdotool("key", *keys, "Return")
 
+    def start_bus(self):
+        """One that starts no service by itself."""
+        configuration = self.sandbox.root / "bus.conf"
+        configuration.write_text(_BUS.format(address=self._bus))
+        self._start("dbus-daemon", "--nofork", "--print-address", f"--config-file={configuration}")
+        eventually(lambda: self._output_of("dbus-daemon"))
+
+    def start_bus_tray(self):
+        """Gives a function that calls a method of the first icon in it."""
+
+        def call(path, interface, method, *arguments):
+            icon = eventually(lambda: self._output_of("bus-tray")).split()[0]
+            return self._call(new_method_call(DBusAddress(path, icon, interface), method, *arguments))
+
+        self._start(sys.executable, "-P", Path(__file__).with_name("bus_tray.py"), name="bus-tray")
+        return call
+
     def start_notifications(self):
-        socket, root = self.sandbox.root / "bus", self.sandbox.root
-        address = self.sandbox.environment["DBUS_SESSION_BUS_ADDRESS"]
-        (root / "bus.conf").write_text(_BUS.format(address=address))  # one that starts no service by itself
-        (root / "dunstrc").write_text(_DUNST)
-        self._start("dbus-daemon", "--nofork", f"--config-file={root / 'bus.conf'}")
-        eventually(socket.exists)
-        self._start("dunst", "-print", "-config", root / "dunstrc")
-        with open_dbus_connection(address) as bus:
-            is_served = message_bus.NameHasOwner("org.freedesktop.Notifications")
-            eventually(lambda: bus.send_and_get_reply(is_served).body[0])
+        self.start_bus()
+        (self.sandbox.root / "dunstrc").write_text(_DUNST)
+        self._start("dunst", "-print", "-config", self.sandbox.root / "dunstrc")
+        eventually(lambda: self._call(message_bus.NameHasOwner("org.freedesktop.Notifications"))[0])
 
     def notification(self):
         return next(iter(self.screen.windows("^Dunst$")), None)
 
     def notified(self):
         """What the service has printed of Roost's notifications."""
-        return (self.sandbox.root / "dunst.out").read_text().split("appname: 'Roost'")[1:]
+        return self._output_of("dunst").split("appname: 'Roost'")[1:]
 
     def click_notification(self):
         self.screen.xdotool("mousemove", "--window", eventually(self.notification), 20, 20, "click", 1)
@@ -120,17 +132,29 @@ class Desktop:
             command = [sys.executable, "-c", _PHOTOGRAPHER, Path(folder, f"{name}.png")]
             subprocess.run(command, env=self.sandbox.environment, check=True)
 
+    def stop(self, name):
+        program = self._programs.pop(name)
+        program.kill()
+        program.wait()
+
     def close(self):
         for name in reversed(list(self._programs)):
-            self._stop(name)
+            self.stop(name)
 
     def _windows_of_roost(self):
         return self.screen.xdotool("search", "--onlyvisible", "--class", "roost").split()
 
-    def _start(self, program, *arguments):
+    def _call(self, message):
+        with open_dbus_connection(self._bus) as bus:
+            return bus.send_and_get_reply(message, timeout=40).body
+
+    def _output_of(self, name):
+        return (self.sandbox.root / f"{name}.out").read_text()
+
+    def _start(self, program, *arguments, name=None):
         if not shutil.which(program):
             unavailable(f"{program} is not installed.")
-        name = Path(program).name
+        name = name or Path(program).name
         with (self.sandbox.root / f"{name}.out").open("w") as output:
             self._programs[name] = subprocess.Popen(
                 [shutil.which(program), *arguments],
@@ -138,8 +162,3 @@ class Desktop:
                 stdout=output,
                 stderr=subprocess.DEVNULL,
             )
-
-    def _stop(self, name):
-        program = self._programs.pop(name)
-        program.kill()
-        program.wait()

@@ -54,7 +54,7 @@ class Presence(QObject):
         self._has_shown_itself = False  # only for want of a tray
         self._was_opened = shell.window.isVisible()
         self._closers = ExitStack()
-        self._overview = overview = Overview(shell.link)
+        self.overview = overview = Overview(shell.link)
         self._bus = SessionBus(life.environment)
         self._login = LoginEntry(shell.link, life.program, life.environment)
         self._awaiting_tray = QTimer(self, singleShot=True, interval=_TRAY_AWAITED_MILLISECONDS)
@@ -90,7 +90,7 @@ class Presence(QObject):
         self._closers.close()
         self.hotkey.release()
         self.news.close()
-        self._overview.close()
+        self.overview.close()
         self.tray.remove()
 
     def summon(self, target: Show) -> None:
