@@ -1,6 +1,4 @@
 import pytest
-from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from roost.model.chats import Access, Choice, Prompt
@@ -13,6 +11,7 @@ from roost.ui.widgets.notice import Notice
 from tests.support.agents.scripted import ask_commands, hang, play, question, say, say_and_hang, wait_for
 from tests.support.desk import Desk
 from tests.support.waiting import until
+from tests.ui.test_composer import drop, paste_picture
 
 
 @pytest.fixture
@@ -130,12 +129,11 @@ async def test_the_draft_survives_a_selection_a_picture_another_project_and_a_re
     popup = await Popup.summon(desk)
     assert popup.button("other")
     popup.type("Why?")
-    picture, image = QMimeData(), QImage(8, 8, QImage.Format.Format_RGB32)
-    picture.setImageData(image)
-    QApplication.clipboard().setMimeData(picture)
-    popup.press("Ctrl+V")
+    paste_picture(popup)
     await popup.sees("Pasted image.png")
-    QApplication.clipboard().clear()
+    (note := desk.sandbox.home / "note.txt").touch()
+    drop(popup, note)
+    await popup.sees("note.txt")
     selection = await desk.link.run(Attach("send.py", b"x = 1"))
     await Popup.summon(desk, folder=str(desk.sandbox.project), prompt=Prompt("And this?", (selection,)))
     await until(lambda: popup.draft == "Why?\n\nAnd this?" and popup.button(desk.sandbox.project.name))
@@ -144,6 +142,19 @@ async def test_the_draft_survives_a_selection_a_picture_another_project_and_a_re
     popup = await Popup.summon(desk)
     await until(lambda: popup.draft == "Why?\n\nAnd this?")
     assert "send.py" in popup.text() and "Pasted image.png" in popup.text() and not desk.draft
+
+
+async def test_a_draft_whose_save_falls_due_as_roost_quits_is_kept(scripted_claude, desk):
+    await desk.open()
+    popup = await Popup.summon(desk)
+    await popup.window.composer.draft.settled()
+    popup.type("Why?")
+    desk.window.quitting.set()
+    popup.window.composer.draft._save_soon.timeout.emit()
+    await desk.restart()
+    popup = await Popup.summon(desk)
+    await popup.window.composer.draft.settled()
+    assert popup.draft == "Why?"
 
 
 async def test_a_prompt_sent_from_outside_asks_for_trust_there_and_leaves_the_draft(scripted_claude, desk):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from roost.model.operations.reading import ListPrompts, Match
@@ -48,7 +48,6 @@ class ChatPage(QWidget):
         layout.setStretchFactor(self._middle, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.composer)
-        self.setAcceptDrops(True)
         current.changed.connect(self._show_middle)
         self.composer.sending.sent.connect(self.transcript.jump_to_latest)
         actions.navigator.prompt_given.connect(self.composer.sending.take)
@@ -85,16 +84,6 @@ class ChatPage(QWidget):
             self.composer.editor.insertPlainText(event.text())
         else:
             event.ignore()
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if self.composer.attachments.can_take(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would have its source delete the file
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.composer.attachments.take(event.mimeData())
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
 
     def _show_middle(self) -> None:
         chat = self._current.chat

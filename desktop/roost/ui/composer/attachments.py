@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QMimeData, Signal
-from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, Qt, Signal
+from PySide6.QtGui import QDropEvent, QImage, QImageWriter
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from roost.model import limits
@@ -55,6 +55,19 @@ class Attachments(QWidget):
     def take(self, data: QMimeData) -> None:
         files = [Attach(address.toLocalFile()) for address in data.urls() if address.isLocalFile()]
         self._link.do(self._add(files or [Attach("Pasted image.png", _png(QImage(data.imageData())))]))
+
+    def take_drops_on(self, page: QWidget) -> None:
+        page.setAcceptDrops(True)
+        page.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QDropEvent) and self.can_take(event.mimeData())):
+            return False
+        if event.type() == QEvent.Type.Drop:  # a drag's entry and its moves are drop events too
+            self.take(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would have its source delete the file
+        event.accept()
+        return True
 
     async def _add(self, sources: Sequence[Attach]) -> None:
         key, refusals = self._current.key, []

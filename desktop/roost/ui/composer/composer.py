@@ -31,6 +31,7 @@ class Composer(Card):
         super().__init__(can_glow=True)
         self._current, self._link = current, current.link
         self.attachments = Attachments(current)
+        self.attachments.take_drops_on(page)
         self.editor = Editor("Message", self.attachments)
         self.draft = Draft(current, self.editor, self.attachments)
         self.choices = Choices(current, actions.picker)

@@ -20,6 +20,7 @@ class Draft(QObject):
         self._editor, self._attachments = editor, attachments
         self._key = ""
         self._is_edited = False
+        self._saving: asyncio.Task[None] | None = None
         self._loading = self._link.latest()
         self._save_soon = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._save_soon.timeout.connect(self._save)
@@ -70,19 +71,21 @@ class Draft(QObject):
         await self._link.run(SaveDraft(key, self.prompt if key == self._key else Prompt()))
 
     async def save_now(self) -> None:
-        if saving := self._save():
-            await saving
+        self._save()
+        if self._saving:  # which the timer may have begun an instant ago
+            await asyncio.wait([self._saving])
 
     def _on_edit(self) -> None:
         self._is_edited = True
         if not self._save_soon.isActive():
             self._save_soon.start()
 
-    def _save(self) -> asyncio.Task[None] | None:
+    def _save(self) -> None:
         self._save_soon.stop()
         was_edited, self._is_edited = self._is_edited, False
         exists = self._key in self._link.chats or self._key.startswith("/") or self._key == QUICK_DRAFT
-        return self._link.do(SaveDraft(self._key, self.prompt)) if was_edited and exists else None
+        if was_edited and exists:
+            self._saving = self._link.do(SaveDraft(self._key, self.prompt))
 
     def _on_switched(self) -> None:
         if self._key == self._current.key:
