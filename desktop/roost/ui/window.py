@@ -75,8 +75,10 @@ class MainWindow(QMainWindow):
                 self.come_forward()
 
     def come_forward(self) -> None:
+        from roost.ui.widgets.focus import show_afresh
+
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.show()
+        show_afresh(self)
         self.raise_()
         self.activateWindow()
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QMouseEvent, QPai
 from PySide6.QtWidgets import QWidget
 
 from roost.ui.theme import look
+from roost.ui.widgets.focus import show_afresh
 
 _WIDTH = 660
 _HEIGHT_FOR_A_LIST = 400
@@ -31,7 +32,7 @@ class Floating(QWidget):
             self._fit()
             self.move(room.center().x() - self.width() // 2, room.top() + int(room.height() * _FROM_THE_TOP))
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, quietly)
-        self.show()
+        show_afresh(self)
         if not quietly:
             self.raise_()
             self.activateWindow()
