@@ -1,5 +1,7 @@
 """Roost on a real desktop: openbox, trayer and dunst, with real keys and clicks."""
 
+import shlex
+import socket
 import time
 
 import psutil
@@ -29,10 +31,7 @@ def test_with_the_window_closed_the_hotkey_asks_and_the_popup_approves(scripted_
     eventually(desktop.has_icon)
     waiting = start(cli, "Deploy", ask_commands(1))
     eventually(lambda: cli.json("inbox"))
-    desktop.activates("Roost")
-    window = screen.xdotool("getactivewindow").strip()
-    screen.xdotool("key", "alt+F4")
-    eventually(lambda: window not in screen.windows())
+    desktop.close_window("Roost")
     desktop.photograph("tray-said-once")
     desktop.start_editor()
     screen.xdotool("type", "busy here")  # a window manager may keep the focus where the user types
@@ -54,7 +53,7 @@ def test_with_the_window_closed_the_hotkey_asks_and_the_popup_approves(scripted_
     eventually(lambda: "Allowed 1 of 1." in cli("export", waiting).stdout)
     screen.xdotool("key", "Escape")
     desktop.activates("Editor")
-    screen.xdotool("key", HOTKEY)
+    screen.xdotool("key", HOTKEY)  # at once, while Qt still takes the hidden popup for the focused one
     desktop.activates(QUICK_ASK)
     eventually(lambda: screen.xdotool("key", HOTKEY, "sleep", 1) or desktop.active_title() == "Editor")
     assert not screen.windows(" - Roost$")
@@ -112,20 +111,18 @@ def test_roost_is_never_hidden_without_a_tray_whether_that_comes_late_or_goes(sc
 def test_a_tray_on_the_session_bus_serves_as_well_and_closing_is_explained_once(screen, desktop, cli):
     desktop.start_notifications()
     roost = cli.start()
-    window = screen.focus()
+    desktop.activates("Roost")
     cli("agents")
     call = desktop.start_bus_tray()
     assert "Quick Ask" in str(call("/MenuBar", "com.canonical.dbusmenu", "GetLayout", "iias", (0, -1, [])))
     for _ in range(2):
-        screen.xdotool("windowactivate", "--sync", window, "key", "alt+F4")
-        eventually(lambda: window not in screen.windows() and desktop.notified())
+        desktop.close_window("Roost")
+        eventually(desktop.notified)
         call("/StatusNotifierItem", "org.kde.StatusNotifierItem", "Activate", "ii", (0, 0))
-        eventually(lambda: window in screen.windows())
-    assert ["Roost is still running" in each for each in desktop.notified()] == [True]
-    screen.xdotool("windowactivate", "--sync", window, "key", "alt+F4")
-    eventually(lambda: window not in screen.windows())
+    desktop.close_window("Roost")
     desktop.stop("bus-tray")
-    eventually(lambda: window in screen.windows())
+    eventually(screen.windows)
+    assert ["Roost is still running" in each for each in desktop.notified()] == [True]
     assert roost.poll() is None
 
 
@@ -185,6 +182,25 @@ def test_a_hotkey_that_is_taken_is_reported_and_another_can_be_set(sandbox, scre
 
     screen.xdotool("key", "Num_Lock", "Caps_Lock")
     eventually(summons)
+
+
+def test_tray_keeps_what_a_verb_started_and_the_login_entry_starts_roost(sandbox, screen, desktop, cli):
+    sandbox.folders.settings.write_text("start_at_login = true")
+    owner = cli.owner()
+    with socket.socket(socket.AF_UNIX) as client:  # so that it does not end first
+        client.connect(str(sandbox.folders.socket))
+        (entry,) = eventually(lambda: list(sandbox.home.glob(".config/autostart/*")))
+        cli("--tray")
+        assert eventually(screen.windows) and cli.owner() == owner
+    cli("stop")
+    desktop.start_tray()
+    cli.program, usual = shlex.split(entry.read_text().partition("Exec=")[2]), cli.program
+    at_login = cli.start(
+        env={name: value for name, value in sandbox.environment.items() if name != "ROOST_HOME"}
+    )
+    cli.program = usual
+    eventually(desktop.has_icon)
+    assert cli.owner().pid == at_login.pid
 
 
 def test_quick_and_tray_say_so_where_there_is_no_desktop(cli):

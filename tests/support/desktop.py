@@ -124,6 +124,17 @@ class Desktop:
             error.add_note(f"The active window is {self.active_title()!r}.")
             raise
 
+    def close_window(self, title):
+        """Through the window manager, as its close button does."""
+
+        def find():  # it still names a hidden window as the active one, if there is no other
+            window = self.screen.xdotool("getactivewindow").strip()
+            return window in self.screen.windows(f"^{title}$") and window
+
+        window = eventually(find)
+        self.screen.xdotool("key", "alt+F4")
+        eventually(lambda: window not in self.screen.windows(f"^{title}$"))
+
     def active_title(self):
         return self.screen.xdotool("getactivewindow", "getwindowname").strip()
 

@@ -6,13 +6,15 @@ from itertools import combinations
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication
 
+from roost.host.hotkeys import Taken
 from roost.model.chats import Prompt
 from roost.model.operations.chatting import Ask, StopChat
 from roost.model.operations.system import ChangeSetting
 from roost.model.worktrees import NewWorktree
 from roost.ui.navigator import AGENTS, INBOX
-from roost.ui.tray import news
+from roost.ui.tray import hotkey, news
 from roost.ui.tray.drawing import Mood, drawn
 from tests.support.agents.scripted import ask_commands, exit_now, hang, play, say, wait_for
 from tests.support.waiting import until
@@ -194,8 +196,44 @@ async def test_under_wayland_settings_give_the_command_to_bind(sandbox, desk):
     await desk.link.run(ChangeSetting("appearance", "light"))
     await desk.click("Settings")
     await desk.sees("Custom Shortcuts")
-    assert f"ROOST_HOME={sandbox.folders.data} " in desk.text() and "-m roost quick" in desk.text()
+    await desk.click("Copy the command")
+    command = QApplication.clipboard().text()
+    assert f"ROOST_HOME={sandbox.folders.data} " in command and command.endswith(" -m roost quick")
+    assert command in desk.text()
     await desk.photograph("settings-wayland")
+
+
+async def test_a_hotkey_is_tried_again_once_the_other_program_has_let_go(desk, monkeypatch):
+    class Keyboard:
+        """The offscreen platform has no global keys."""
+
+        is_taken = True
+
+        def __init__(self, chord, on_press):
+            if self.is_taken:
+                raise Taken(chord)
+            Keyboard.press = on_press
+
+        def release(self):
+            del Keyboard.press
+
+    monkeypatch.setitem(hotkey._GRABS, "offscreen", Keyboard)
+    await desk.open()
+    await desk.sees("Another program has the hotkey Ctrl+Alt+R.")
+    await desk.click("Settings")
+    await desk.photograph("settings-hotkey-taken")
+    Keyboard.is_taken = False
+    await desk.click("Try again")
+    await desk.loses("Another program")
+    await desk.fill("Quick-ask hotkey", "R")
+    desk.press("Return")
+    await desk.sees("would get in the way of typing")
+    assert not hasattr(Keyboard, "press")
+    await desk.fill("Quick-ask hotkey", "F9")
+    desk.press("Return")
+    await desk.loses("in the way of typing")
+    Keyboard.press()
+    assert desk.shell.quick_ask.window.isVisible()
 
 
 async def test_quitting_from_the_tray_shows_the_window_to_ask(scripted_claude, desk):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from roost.model.settings import Settings
 from roost.ui.tray.hotkey import Hotkey
@@ -38,7 +38,8 @@ class AnywhereSettings(QWidget):
         self._login.clicked.connect(lambda is_on: change("start_at_login", is_on))
         binding: tuple[Part, ...] = (keys, self._refusal, note(_ABOUT_THE_KEYS))
         if not hotkey.is_possible:
-            binding = (note(_BIND_IT_YOURSELF), CodeCard("Command", hotkey.command, 2))
+            copy = Button(on_click=self._copy_command, style="quiet", icon="copy", tip="Copy the command")
+            binding = (note(_BIND_IT_YOURSELF), row(CodeCard("Command", hotkey.command, 3), copy))
         ticks = column(row(self._notify, STRETCH), row(self._login, STRETCH), spacing=4)
         self.setLayout(column(column(Label("Quick-ask hotkey"), *binding, spacing=6), ticks, spacing=16))
         hotkey.changed.connect(self._show_refusal)
@@ -47,6 +48,9 @@ class AnywhereSettings(QWidget):
     def follow(self, settings: Settings) -> None:
         self._notify.setChecked(settings.notifications)
         self._login.setChecked(settings.start_at_login)
+
+    def _copy_command(self) -> None:
+        QApplication.clipboard().setText(self._hotkey.command)
 
     def _show_refusal(self) -> None:
         if problem := self._hotkey.problem:
