@@ -18,7 +18,7 @@ def launcher(sandbox):
     record = sandbox.root / "installed"
 
     def make(name, listing=""):
-        installing = f"printf '%s\\n' \"$0\" \"$@\" > {record}"
+        installing = f'printf \'%s\\n\' "$0" "$@" > {record}'
         sandbox.script(name, f"if [ $1 = --list-extensions ]; then echo '{listing}'; else {installing}; fi")
         return record
 
@@ -53,7 +53,12 @@ def test_a_given_launcher_and_package_pass_through_no_shell(sandbox, launcher):
     record = launcher(name := "my $(editor); x")
     vscode.pack(vsix := sandbox.project / "a b; $HOME.vsix")
     vscode.install(sandbox.environment, str(sandbox.bin / name), vsix)
-    assert record.read_text().splitlines() == [str(sandbox.bin / name), "--install-extension", str(vsix), "--force"]
+    assert record.read_text().splitlines() == [
+        str(sandbox.bin / name),
+        "--install-extension",
+        str(vsix),
+        "--force",
+    ]
 
 
 def test_a_newer_one_is_kept(sandbox, launcher):

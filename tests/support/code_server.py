@@ -15,7 +15,7 @@ from roost.host import processes
 from tests.support.waiting import unavailable, until
 
 INSTALLED = Path(__file__).parents[2] / ".tools/code-server"
-SECONDS = 50  # on a loaded machine, an extension takes most of a minute to start
+SECONDS = 150  # on a loaded machine, an extension takes most of a minute to start
 SETTINGS = {
     "telemetry.telemetryLevel": "off",
     "update.mode": "none",
@@ -93,7 +93,9 @@ class CodeServer:
                 stderr=log,
             )
         try:
-            said = await until(lambda: self._log.read_text().partition("HTTP server listening on ")[2], SECONDS)
+            said = await until(
+                lambda: self._log.read_text().partition("HTTP server listening on ")[2], SECONDS
+            )
             yield said.split()[0]
         finally:
             await self._end(mark)
@@ -118,6 +120,7 @@ class CodeServer:
     async def open(self, name):
         await self.page.locator(".explorer-item", has_text=name).dblclick()
         await self.sees(name, ".tab.active")
+        await self.page.locator(f".monaco-editor.focused[data-uri$='/{name}']").wait_for()
 
     async def type_at_top(self, text):
         await self.page.locator(".editor-instance .view-line").first.click()

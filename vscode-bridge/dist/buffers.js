@@ -48,13 +48,20 @@ async function replaceText(path, before, after) {
     if (present !== inItsStyle(before))
         return false;
     const { start, end, text } = changedLines(present, inItsStyle(after));
-    const edit = new vscode.WorkspaceEdit();
-    edit.replace(document.uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
-    if (!(await vscode.workspace.applyEdit(edit)))
+    const range = new vscode.Range(document.positionAt(start), document.positionAt(end));
+    if (!(await replace(document, range, text)))
         return false;
     if (!wasUnsaved)
         await document.save();
     return true;
+}
+function replace(document, range, text) {
+    const editor = vscode.window.visibleTextEditors.find((each) => each.document === document);
+    if (editor && /[\u{10000}-\u{10ffff}]/u.test(text))
+        return editor.edit((edit) => edit.replace(range, text));
+    const edit = new vscode.WorkspaceEdit();
+    edit.replace(document.uri, range, text);
+    return vscode.workspace.applyEdit(edit);
 }
 async function documentAt(path) {
     return (0, places_1.openDocument)(path) ?? vscode.workspace.openTextDocument((0, places_1.uriOf)(path));

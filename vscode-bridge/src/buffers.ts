@@ -15,11 +15,19 @@ export async function replaceText(path: string, before: string, after: string): 
   const [present, wasUnsaved] = [document.getText(), document.isDirty];
   if (present !== inItsStyle(before)) return false;
   const { start, end, text } = changedLines(present, inItsStyle(after));
-  const edit = new vscode.WorkspaceEdit();
-  edit.replace(document.uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
-  if (!(await vscode.workspace.applyEdit(edit))) return false;
+  const range = new vscode.Range(document.positionAt(start), document.positionAt(end));
+  if (!(await replace(document, range, text))) return false;
   if (!wasUnsaved) await document.save();
   return true;
+}
+
+function replace(document: vscode.TextDocument, range: vscode.Range, text: string): Thenable<boolean> {
+  // In a file that is in view, VS Code trims a WorkspaceEdit by UTF-16 units, which can leave half of an emoji.
+  const editor = vscode.window.visibleTextEditors.find((each) => each.document === document);
+  if (editor && /[\u{10000}-\u{10ffff}]/u.test(text)) return editor.edit((edit) => edit.replace(range, text));
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, range, text);
+  return vscode.workspace.applyEdit(edit);
 }
 
 async function documentAt(path: string): Promise<vscode.TextDocument> {

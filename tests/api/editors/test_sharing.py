@@ -46,7 +46,9 @@ async def test_each_window_adds_to_its_own_project_or_worktree(scripted_claude, 
         await (await editor().open(root)).share("add", f"from {root}")
     for key, root in ((project, project), (chat.id, chat.folder), (another, another)):
         (excerpt,) = (await roost.run(ReadDraft(key))).attachments
-        assert Path(excerpt.path).read_text().endswith(f"a.py at 2:1-4:1 (line:column):\n```\nfrom {root}\n```")
+        assert (
+            Path(excerpt.path).read_text().endswith(f"a.py at 2:1-4:1 (line:column):\n```\nfrom {root}\n```")
+        )
 
 
 async def test_a_workspace_that_holds_several_projects_goes_by_the_file(roost, editor):
@@ -61,8 +63,8 @@ async def test_a_workspace_that_holds_several_projects_goes_by_the_file(roost, e
         ("explain", {"text": ""}, "Nothing is selected"),
         ("explain", {"selections": []}, "Nothing is selected"),
         ("explain", {"text": "🐦" * (limits.SELECTION_BYTES // 4) + "x"}, "over 256 KiB"),
-        ("explain", {"folder": "/", "path": "/a.py"}, "not a project that Roost trusts"),
-        ("explain", {"folder": "nul\0", "path": "/nul\0/a.py"}, "not a project that Roost trusts"),
+        ("explain", {"folder": "/", "path": "/a.py"}, "does not trust this folder"),
+        ("explain", {"folder": "nul\0", "path": "/nul\0/a.py"}, "does not trust this folder"),
         ("add", {"path": "nul\0.py"}, "cannot be attached"),
         ("ask", {}, "no window"),
         ("fix", {"folder": None}, "not on this computer"),

@@ -25,11 +25,17 @@ async def prompt_for(desk, agent, text):
     return agent.sent("session/prompt")[-1]["prompt"][0]["text"]
 
 
-async def test_the_context_goes_with_a_message_unless_it_is_removed_or_off(sandbox, scripted_acp, desk, editor):
+async def test_the_context_goes_with_a_message_unless_it_is_removed_or_off(
+    sandbox, scripted_acp, desk, editor
+):
     await desk.open()
-    a, b, outside = (str(path) for path in (sandbox.project / "src/a.py", sandbox.project / "b.py", "/secret.txt"))
+    a, b, outside = (
+        str(path) for path in (sandbox.project / "src/a.py", sandbox.project / "b.py", "/secret.txt")
+    )
     async with editor as window:
-        await window.open(active_file=a, selection=span(3, 1, 5, 2), open_files=[a, b, outside], unsaved_files=[b])
+        await window.open(
+            active_file=a, selection=span(3, 1, 5, 2), open_files=[a, b, outside], unsaved_files=[b]
+        )
         await desk.sees("Editor: a.py:3-5")
         await desk.sees("Unsaved in your editor: b.py.")
         await desk.photograph("editor-context")
@@ -49,7 +55,6 @@ async def test_the_context_goes_with_a_message_unless_it_is_removed_or_off(sandb
         await desk.sees("Connected: Code.")
         await desk.click("Tell agents what the editor shows")
         await until(lambda: not desk.link.settings.editor_context)
-        await desk.photograph("editor-settings")
         desk.shell.navigator.open_chat(desk.chat.id)
         assert await prompt_for(desk, scripted_acp, "three") == "three"
 
@@ -119,3 +124,5 @@ async def test_settings_installs_the_extension_or_says_why_not(sandbox, desk):
     sandbox.script("code", "true")
     await desk.click("Install extension")
     await desk.sees("of the extension in code.")
+    await until(lambda: desk.button("Tell agents what the editor shows"))
+    await desk.photograph("editor-settings")

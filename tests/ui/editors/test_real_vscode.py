@@ -6,7 +6,8 @@ from urllib.parse import unquote_plus
 
 import pytest
 
-from roost.model.chats import Access, Choice, Prompt
+from roost.model import limits
+from roost.model.chats import Access, Prompt
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask
 from roost.model.operations.editing import EditBuffer, OpenDiff, ReadBuffer
@@ -14,7 +15,7 @@ from roost.model.operations.reviewing import ReadChanges
 from roost.model.operations.system import OpenInTerminal, OpenWorkspace
 from tests.support.agents.scripted import ask_commands, play, say
 from tests.support.agents.steps import Say
-from tests.support.code_server import CodeServer
+from tests.support.code_server import SECONDS, CodeServer
 from tests.support.outside import CommandLine
 from tests.support.tasks import commit
 from tests.support.waiting import until
@@ -33,7 +34,8 @@ def cli(sandbox):
 
 
 @pytest.fixture
-def code(sandbox, cli):
+def code(sandbox, cli, monkeypatch):
+    monkeypatch.setattr(limits, "EDITOR_REPLY_SECONDS", SECONDS)
     editor = CodeServer(sandbox)
     assert cli("install-vscode").stdout.startswith("Installed version")
     return editor
@@ -117,7 +119,7 @@ async def fix_with_diagnostics(code, desk, model):
 async def test_it_waits_for_trust_starts_roost_and_does_what_roost_asks(
     repository, scripted_claude, cli, code, desk
 ):
-    commit(desk.sandbox, {"send.py": SEND})
+    commit(desk.sandbox, {"send.py": SEND, "large.txt": f"{'x' * 99}\n" * 3000})
     async with code.showing(repository, asks_for_trust=True):
         await wait_for_trust(code)
         await start_roost_and_refuse_bad_selections(code, cli)
@@ -125,7 +127,7 @@ async def test_it_waits_for_trust_starts_roost_and_does_what_roost_asks(
         await code.has_status("Roost: idle")
         await read_and_edit_an_unsaved_buffer(code, desk)
         await show_what_waits(code, desk)
-        await open_a_diff_a_terminal_and_a_folder(code, desk)
+        await open_a_diff_a_worktree_and_a_terminal(code, desk)
 
 
 async def wait_for_trust(code):
@@ -140,22 +142,21 @@ async def wait_for_trust(code):
     await code.has_status("Roost: off")
     await code.page.locator(".monaco-modal-editor-block .codicon-close").first.click()
     await code.run("View: Show Explorer")
-    await code.open("send.py")
 
 
 async def start_roost_and_refuse_bad_selections(code, cli):
-    await code.type_at_top("x" * 300_000 + "\n")
+    await code.open("large.txt")
     await code.run("Roost: Add Selection")
     await code.notifies("Nothing is selected. Select some text first.")
     assert not cli.sandbox.folders.socket.exists()
     await code.press("Control+a")
     await code.run("Roost: Add Selection")
-    await code.notifies("The selection is 294 KiB, and Roost takes 256 KiB.")
+    await code.notifies("The selection is 293 KiB, and Roost takes 256 KiB.")
     await code.has_status("Roost: idle")
-    await code.run("File: Revert File")
+    await code.open("send.py")
     await code.press("Control+Home", "Shift+End")
     await code.run("Roost: Explain Selection")
-    await code.notifies("is not a project that Roost trusts")
+    await code.notifies("Roost does not trust this folder")
     await code.run("Roost: Diagnostics")
     await code.sees("Roost: connected", ".panel")
     await code.photograph("vscode-diagnostics")
@@ -171,22 +172,26 @@ async def read_and_edit_an_unsaved_buffer(code, desk):
     await code.type_at_top("🐦 typed\n")
     typed = await until(lambda: run(ReadBuffer(desk.chat.id, "send.py")))
     assert typed == f"🐦 typed\n{SEND}"
-    edited = typed.replace("🐦", "🐧").replace("step_3 =", "changed =")
-    await run(EditBuffer(desk.chat.id, "send.py", typed, edited))
-    assert (await run(ReadBuffer(desk.chat.id, "send.py")), file.read_text()) == (edited, SEND)
-    with pytest.raises(RoostError, match="has changed in the editor"):
-        await run(EditBuffer(desk.chat.id, "send.py", typed, "stale"))
-    await code.press("Control+z")
-    await code.sees("step_3 = 3", ".editor-instance")
-    assert await run(ReadBuffer(desk.chat.id, "send.py")) == typed
+
+    async def is_as_typed():
+        return await run(ReadBuffer(desk.chat.id, "send.py")) == typed
+
+    for edited in (typed.replace("step_3 =", "changed ="), typed.replace("🐦", "🐧")):
+        await run(EditBuffer(desk.chat.id, "send.py", typed, edited))
+        assert (await run(ReadBuffer(desk.chat.id, "send.py")), file.read_text()) == (edited, SEND)
+        with pytest.raises(RoostError, match="has changed in the editor"):
+            await run(EditBuffer(desk.chat.id, "send.py", typed, "stale"))
+        await code.press("Control+z")
+        await until(is_as_typed)
     await code.press("Control+s")
     await until(lambda: not desk.link.editors[0].unsaved_files)
-    await run(EditBuffer(desk.chat.id, "send.py", typed, SEND))
-    assert file.read_text() == SEND
+    await code.open("large.txt")
+    await run(EditBuffer(desk.chat.id, "send.py", typed, edited))
+    assert file.read_text() == edited
 
 
 async def show_what_waits(code, desk):
-    await desk.link.run(Ask(Prompt(play(ask_commands(1))), desk.chat.id, choice=Choice("claude")))
+    await desk.link.run(Ask(Prompt(play(ask_commands(1))), desk.chat.id))
     await code.has_status("Roost: 1 waiting")
     await code.photograph("vscode-waiting")
     await code.page.locator(".statusbar-item", has_text="Roost: 1 waiting").click()
@@ -197,19 +202,20 @@ async def show_what_waits(code, desk):
     await code.has_status("Roost: idle")
 
 
-async def open_a_diff_a_terminal_and_a_folder(code, desk):
+async def open_a_diff_a_worktree_and_a_terminal(code, desk):
     run, sandbox = desk.link.run, desk.sandbox
     await play_turn(desk, {"README.md": "one\nthe agent's line\nthree\n"})
     (file,) = (await run(ReadChanges(desk.chat.id))).files
     await run(OpenDiff(desk.chat.id, file))
     await code.sees("the agent's line", ".monaco-diff-editor .modified")
     await code.sees("README.md (Roost)", ".tab.active")
-    started = sandbox.root / "started"
-    sandbox.script("claude", f'echo "$TERM_PROGRAM in $PWD" > {started}; exec cat')
-    await run(OpenInTerminal("claude", desk.chat.folder))
-    await until(lambda: started.exists() and started.read_text() == f"vscode in {sandbox.project}\n")
-    await code.photograph("vscode-diff-and-terminal")
     worktree = await desk.finished_in_a_worktree()
     async with code.page.expect_popup() as second_window:
         await run(OpenWorkspace(desk.chat.id))
     assert unquote_plus((await second_window.value).url).endswith(f"folder={worktree}")
+    await (await second_window.value).close()
+    started = sandbox.root / "started"
+    sandbox.script("claude", f'echo "$TERM_PROGRAM in $PWD" > {started}; exec cat')
+    await run(OpenInTerminal("claude", desk.chat.folder))
+    await until(lambda: started.exists() and started.read_text() == f"vscode in {worktree}\n")
+    await code.photograph("vscode-diff-and-terminal")

@@ -1,5 +1,6 @@
 """An editor's commands: each finds the matching project or worktree, and never trusts one."""
 
+import shlex
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
@@ -90,7 +91,7 @@ async def _project_of(runtime: Runtime, path: str, folder: str) -> tuple[Project
             if project := await runtime.run(FindProject(place)):
                 return project, place
     raise RoostError(
-        f"{folder} is not a project that Roost trusts. Run “Roost: Open Chat”, or: roost trust DIR"
+        f"Roost does not trust this folder yet. Run “Roost: Open Chat”, or: roost trust {shlex.quote(folder)}"
     )
 
 
