@@ -50,6 +50,25 @@ def watched(window_class):
     return Watched
 
 
+def watch_for_quick_ask(window):
+    """It has appeared once it both shows its contents and takes keys."""
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    def after_focus(focused):
+        if (popup := window.shell.quick_ask.window) and focused is popup.windowHandle():
+            QApplication.instance().focusWindowChanged.disconnect(after_focus)
+            after_paint(focused)
+
+    def after_paint(handle):
+        if handle.isExposed():  # Qt paints a window as it learns of that
+            QTimer.singleShot(0, lambda: tell("appeared", time.monotonic()))
+        else:
+            QTimer.singleShot(1, lambda: after_paint(handle))
+
+    QApplication.instance().focusWindowChanged.connect(after_focus)
+
+
 def take_orders(window):
     from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
     from PySide6.QtGui import QKeyEvent
@@ -89,19 +108,8 @@ def take_orders(window):
             tell("closed", window.presence.tray.is_shown and not window.isVisible())
 
         def await_quick_ask(self):
-            QApplication.instance().focusWindowChanged.connect(self.after_focus)
+            watch_for_quick_ask(window)
             tell("awaiting")
-
-        def after_focus(self, focused):
-            """It has appeared once it both shows its contents and takes keys."""
-            popup = window.shell.quick_ask.window
-            if not (popup and focused is popup.windowHandle()):
-                return
-            if focused.isExposed():  # Qt paints a window as it learns of that
-                QApplication.instance().focusWindowChanged.disconnect(self.after_focus)
-                QTimer.singleShot(0, lambda: tell("appeared", time.monotonic()))
-            else:
-                QTimer.singleShot(1, lambda: self.after_focus(focused))
 
         def key(self, sent_at):
             editor = window.shell.chat_page.composer.editor

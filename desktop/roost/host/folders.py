@@ -56,7 +56,7 @@ class Folders:
             folder = make_private(SHORT_FOLDER)
         except RoostError as error:
             raise RoostError(
-                f"The path of {self.data} is too long for a socket, and {SHORT_FOLDER} cannot hold it either. "
+                f"The path of {self.data} is too long for a socket, and {SHORT_FOLDER} cannot hold it. "
                 "Set ROOST_HOME to a shorter one.",
                 error.problem.message,
             ) from error
