@@ -62,7 +62,8 @@ def test_a_remote_file_has_a_path_here_only_in_a_container_of_a_local_folder(san
         const workspace = { workspaceFolders: [{ uri: at("/workspaces/shop") }] };
         const modules = require("node:module"), load = modules._load;
         modules._load = (name, ...rest) => (name === "vscode" ? { workspace } : load(name, ...rest));
-        return ["/workspaces/shop/src/a.py", "/workspaces/shop2/a.py"].map(at).map(bridge("places").pathOf);"""
+        const { pathOf } = bridge("places");
+        return ["/workspaces/shop/src/a.py", "/workspaces/shop2/a.py"].map(at).map(pathOf);"""
     assert evaluate(sandbox, source, authority=authority) == [expected, None]
 
 
@@ -70,7 +71,8 @@ def test_the_connection_survives_garbage_skips_a_late_call_and_keeps_split_text_
     source = """
         const { once } = require("node:events");
         const server = require("node:net").createServer().listen(path), done = [];
-        const connection = new (bridge("connection").Connection)(() => path, async (call) => done.push(call.params));
+        const { Connection } = bridge("connection");
+        const connection = new Connection(() => path, async (call) => done.push(call.params));
         connection.open();
         const [first] = await once(server, "connection");
         first.resume().write("not JSON\\n");

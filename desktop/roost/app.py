@@ -16,7 +16,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from roost.host.folders import Folders
+from roost.host.folders import OWN_COMMAND, Folders
 from roost.host.lock import FolderLock
 from roost.model.errors import RoostError
 
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from roost.ui.application import Application
     from roost.ui.window import MainWindow
 
-_PROGRAM = (sys.executable, "-P", "-m", "roost")
 _SLOW_IMPORTS = (
     "roost.runtime.service",
     "roost.agents.registry",
@@ -120,7 +119,7 @@ async def run_window(
             async with _owning(
                 window.folders, environment, lock, window.quitting, window.present
             ) as instance:
-                life = Life(environment, _PROGRAM, hidden == "standby", instance.end_when_idle)
+                life = Life(environment, OWN_COMMAND, hidden == "standby", instance.end_when_idle)
                 async with window.attached(instance, target, life):
                     await window.quitting.wait()
     except RoostError as error:
@@ -163,7 +162,7 @@ def _run_verb(folders: Folders, arguments: list[str]) -> None:
     from roost.api.reaching import Starter
 
     starts = partial(serve, folders), partial(open_window, folders)
-    run_command_line(arguments, Starter(folders, _environment(folders), _PROGRAM, *starts))
+    run_command_line(arguments, Starter(folders, _environment(folders), OWN_COMMAND, *starts))
 
 
 def _environment(folders: Folders) -> dict[str, str]:

@@ -2,10 +2,14 @@
 
 import os
 import stat
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from roost.model.errors import RoostError
+
+# What starts this Roost again. An installer's build is a program of its own.
+OWN_COMMAND = (sys.executable,) if getattr(sys, "frozen", False) else (sys.executable, "-P", "-m", "roost")
 
 _LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on macOS, 108 on Linux
 SHORT_FOLDER = Path(f"/tmp/roost-{os.getuid()}")  # not $TMPDIR: a terminal and a launcher must agree on it

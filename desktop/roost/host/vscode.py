@@ -4,14 +4,13 @@ import json
 import re
 import shutil
 import subprocess
-import sys
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape, quoteattr
 
-from roost.host.folders import bundled
+from roost.host.folders import OWN_COMMAND, bundled
 from roost.model import limits
 from roost.model.errors import RoostError
 
@@ -46,14 +45,13 @@ def pack(vsix: Path) -> None:
     source = bundled("vscode-bridge")
     package = json.loads((source / "package.json").read_bytes())
     identity = {name: quoteattr(package[name]) for name in ("name", "version", "publisher")}
-    # An editor that was started from the desktop often lacks the PATH that finds `roost`.
-    command = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", "roost"]
     try:
         with zipfile.ZipFile(vsix, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             manifest = _MANIFEST.format(title=escape(package["displayName"]), **identity)
             archive.writestr("extension.vsixmanifest", manifest)
             archive.writestr("[Content_Types].xml", _CONTENT_TYPES)
-            archive.writestr("extension/command.json", json.dumps(command))
+            # An editor that was started from the desktop often lacks the PATH that finds `roost`.
+            archive.writestr("extension/command.json", json.dumps(OWN_COMMAND))
             for file in (source / "package.json", *sorted(source.glob("dist/*.js"))):
                 archive.write(file, f"extension/{file.relative_to(source)}")
     except OSError as error:

@@ -11,6 +11,7 @@ from roost.model.operations.reading import ListChats
 from roost.model.operations.system import ListProjects
 from roost.model.operations.writing import ReadDraft
 from tests.runtime.trying import worktree_chat
+from tests.support.agents.scripted import hang, play
 from tests.support.editor import span
 from tests.support.waiting import until
 
@@ -37,6 +38,12 @@ async def test_fix_may_write_and_carries_the_diagnostics(scripted_acp, roost, ed
     await (await editor().open()).share("fix", diagnostics=[problem])
     assert (await prompt_received(scripted_acp)).endswith("- 2:3-2:9 error: No such name (mypy)")
     assert [chat.access for chat in await roost.run(ListChats())] == [Access.WRITE]
+
+
+async def test_fix_waits_while_another_chat_writes_in_the_checkout(repository, scripted_acp, roost, editor):
+    busy = await roost.ask(play(hang()))
+    await (await editor().open()).share("fix")
+    assert {chat.status for chat in await roost.run(ListChats()) if chat.id != busy.chat} == {"queued"}
 
 
 async def test_each_window_adds_to_its_own_project_or_worktree(scripted_claude, roost, editor):

@@ -113,6 +113,7 @@ async def test_the_changes_view_hands_a_diff_to_the_editor(repository, scripted_
         assert await until(lambda: window.got("show_diff")) == [
             {"path": str(repository / "README.md"), "before": "one\ntwo\nthree\n", "after": "one\n🐦\n"}
         ]
+    await until(lambda: not desk.button("Diff in editor"))
 
 
 async def test_settings_installs_the_extension_or_says_why_not(sandbox, desk):

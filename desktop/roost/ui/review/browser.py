@@ -88,6 +88,7 @@ class Browser(QWidget):
         self.tree.picked.connect(self._go_to)
         self.pane.loaded.connect(self._reach_sought)
         self.pane.loaded.connect(self._bar.show_buttons)
+        self._link.editors_changed.connect(self._follow_editors)
         bar.changed.connect(self._show_comments)
         bar.sought.connect(self._seek)
 
@@ -114,6 +115,10 @@ class Browser(QWidget):
     @property
     def _file(self) -> ChangedFile:
         return self._files[self._path]
+
+    def _follow_editors(self) -> None:
+        if self._path in self._files:
+            self._bar.show_buttons()
 
     def _list_commands(self) -> dict[str, Command]:
         pane, view = self.pane, self.pane.view
