@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import plistlib
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -26,6 +25,8 @@ def set_autostart(
     # second Roost would remove the first one's.
     name = "roost-tray" + (f"-{hashlib.sha256(os.fsencode(data)).hexdigest()[:8]}" if data else "")
     if platform == "darwin":
+        import plistlib
+
         file = home / "Library" / "LaunchAgents" / f"{name}.plist"
         agent = {"Label": name, "ProgramArguments": command, "RunAtLoad": True, "ProcessType": "Interactive"}
         essence = entry = plistlib.dumps({**agent, "LimitLoadToSessionType": "Aqua"})

@@ -26,7 +26,6 @@ from roost.ui.navigator import AGENTS, CHANGES, CHAT, COMPARE, INBOX, PROCESSES,
 from roost.ui.open_chat import OpenChat
 from roost.ui.palette import Palette
 from roost.ui.quick.summoner import QuickAsk
-from roost.ui.settings.page import SettingsPage
 from roost.ui.theme import look
 from roost.ui.widgets.layout import order_tabs, replace_contents
 from roost.ui.widgets.picker import Picker
@@ -77,7 +76,7 @@ class Shell:
             COMPARE: self._build_compare,
             AGENTS: self._build_agents,
             WELCOME: self._build_welcome,
-            SETTINGS: lambda: SettingsPage(link, window.folders, window.presence.hotkey),
+            SETTINGS: self._build_settings,
         }
         window.pages.addWidget(self.chat_page)
         self._connect_sidebar()
@@ -122,6 +121,11 @@ class Shell:
         from roost.ui.accounts.page import AgentsPage
 
         return AgentsPage(self.link)
+
+    def _build_settings(self) -> QWidget:
+        from roost.ui.settings.page import SettingsPage
+
+        return SettingsPage(self.link, self.window.folders, self.window.presence.hotkey)
 
     def _build_welcome(self) -> QWidget:
         from roost.ui.pages.welcome import WelcomePage
