@@ -98,11 +98,13 @@ class CodeServer:
             )
             yield said.split()[0]
         finally:
-            await self._end(mark)
+            server.kill()  # first, or it starts its helpers again as they end
             server.wait()
+            await self._end(mark)
 
     async def _end(self, mark):
-        await asyncio.to_thread(lambda: processes.end(processes.marked(mark)))
+        while left := set(filter(processes.is_alive, await asyncio.to_thread(processes.marked, mark))):
+            await asyncio.to_thread(processes.end, left)
 
     async def sees(self, text, where=".monaco-workbench"):
         await self.page.locator(where, has_text=text).first.wait_for()

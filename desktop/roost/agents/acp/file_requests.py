@@ -31,6 +31,8 @@ class FileRequests:
             raise RpcError(INVALID, "This request is not understood.")
         try:
             return await (self._read(request) if method == READ else self._write(request))
+        except RpcError:  # a RoostError too, but with a code of its own
+            raise
         except UnicodeError:
             raise RpcError(INVALID, f"{request.path} is not UTF-8 text.") from None
         except (OSError, ValueError, RoostError) as error:
