@@ -32,11 +32,15 @@ def appearing(roost, desktop, summon):
     return seconds
 
 
-def close_to_the_tray(roost, desktop):
+def settle(desktop):
     CommandLine(desktop.sandbox).json("doctor")  # returns once the agents have been probed
+    time.sleep(1)
+
+
+def close_to_the_tray(roost, desktop):
     roost.order("close_window")
     assert roost.hear("closed") == ["True"]
-    time.sleep(1)
+    settle(desktop)
 
 
 def summoning(desktop):
@@ -46,10 +50,13 @@ def summoning(desktop):
     def run_verb():
         subprocess.run([sys.executable, "-m", "roost", "quick"], env=desktop.sandbox.environment, check=True)
 
-    bare, first, later, by_verb = [], [], [], []
+    bare, unprepared, first, later, by_verb = [], [], [], [], []
     for _ in range(STARTS):
         with started("bare", desktop.sandbox) as subject:
             bare.append(subject.first_paint)
+        with started("roost", desktop.sandbox) as roost:
+            settle(desktop)
+            unprepared.append(appearing(roost, desktop, press))
         with started("roost", desktop.sandbox) as roost:
             close_to_the_tray(roost, desktop)
             first.append(appearing(roost, desktop, press))
@@ -57,9 +64,10 @@ def summoning(desktop):
             by_verb.append(appearing(roost, desktop, run_verb))
     floor = statistics.median(bare)
     for name, times, target in (
-        ("Quick-ask at the first hotkey", first, TARGET),
-        ("Quick-ask at a later hotkey", later, TARGET),
-        ("Quick-ask by roost quick", by_verb, None),
+        ("Quick-ask's first hotkey in the tray", first, TARGET),
+        ("The first with the window open", unprepared, TARGET),
+        ("A later hotkey", later, TARGET),
+        ("roost quick", by_verb, None),
     ):
         seconds = statistics.median(times)
         note = f"{seconds * 1000:.0f} ms against {floor * 1000:.0f} ms"

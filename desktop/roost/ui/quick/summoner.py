@@ -25,12 +25,15 @@ class QuickAsk:
         return self.window.current.id if self.window and self.window.isVisible() else None
 
     def summon(self, target: Show) -> None:
+        self.prepare().summon(target)
+
+    def prepare(self) -> QuickWindow:
         if not self.window:
             from roost.ui.quick.window import QuickWindow
 
             self.window = QuickWindow(self._shell)
             self._shell.closers.push_async_callback(self.window.dispose)
-        self.window.summon(target)
+        return self.window
 
     def dismiss(self) -> None:
         """Only once the link is closed, since the window's parts listen to it."""

@@ -141,6 +141,8 @@ class Presence(QObject):
             self._awaiting_tray.stop()
         elif not self._awaiting_tray.isActive():
             self._awaiting_tray.start()
+        if self.tray.is_shown and not self._window.isVisible():
+            self._shell.quick_ask.prepare()  # now the way in, so even the first hotkey must be quick
         self._decide_on_ending()
 
     def _decide_on_ending(self) -> None:
