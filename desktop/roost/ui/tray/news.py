@@ -45,6 +45,8 @@ class News(QObject):
         link.decisions_changed.connect(self._on_change)
 
     def close(self) -> None:
+        self._link.chat_changed.disconnect(self._on_change)
+        self._link.decisions_changed.disconnect(self._on_change)
         self._tell_soon.stop()
 
     def _on_change(self, chat: str) -> None:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from roost.ui.shell import Shell
 
 _TRAY_AWAITED_MILLISECONDS = 8000  # a panel may start after Roost at login, or be restarting
+_SECOND_LOOK_MILLISECONDS = 1000
 _STILL_RUNNING = Message(
     "Roost is still running",
     "Agents go on working. To end them, choose Quit in the tray icon's menu.",
@@ -59,6 +60,8 @@ class Presence(QObject):
         self._login = LoginEntry(shell.link, life.program, life.environment)
         self._awaiting_tray = QTimer(self, singleShot=True, interval=_TRAY_AWAITED_MILLISECONDS)
         self._awaiting_tray.timeout.connect(self._show_for_want_of_a_tray)
+        self._second_look = QTimer(self, singleShot=True, interval=_SECOND_LOOK_MILLISECONDS)
+        self._second_look.timeout.connect(self._follow_tray)
         self.tray = TrayIcon(shell, overview, lambda: self._link.do(self._window.present(Show())))
         self.hotkey = Hotkey(life.program, life.environment)
         self.news = News(shell.link, overview, self._is_in_view)
@@ -73,11 +76,11 @@ class Presence(QObject):
         self.hotkey.mended.connect(self._link.mended)
         self._link.settings_changed.connect(self._follow_settings)
         self._window.visibility_changed.connect(self._reconsider)
-        self._bus.on_tray_change = self._follow_tray
+        self._bus.on_tray_change = self._on_tray_change
         self._link.do(self._bus.listen())
         if QGuiApplication.platformName() == "xcb":
             with suppress(RoostError):
-                self._closers.callback(TrayWatch(self._follow_tray).close)
+                self._closers.callback(TrayWatch(self._on_tray_change).close)
         self._follow_tray()
         self._watch_quick_ask()
         self._follow_settings(self._link.settings)
@@ -86,7 +89,9 @@ class Presence(QObject):
         self._window.visibility_changed.disconnect(self._reconsider)
         self._link.settings_changed.disconnect(self._follow_settings)
         self._bus.on_tray_change = None
+        self.notifier.changed.disconnect(self._reconsider)
         self._awaiting_tray.stop()
+        self._second_look.stop()
         self._closers.close()
         self.hotkey.release()
         self.news.close()
@@ -124,6 +129,10 @@ class Presence(QObject):
         if popup := self._shell.quick_ask.window:
             popup.installEventFilter(self)
             self._decide_on_ending()
+
+    def _on_tray_change(self) -> None:
+        self._follow_tray()
+        self._second_look.start()  # Qt hears of it on a connection of its own, and maybe later
 
     def _follow_tray(self) -> None:
         self.tray.follow_tray()
