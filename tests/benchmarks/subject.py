@@ -50,6 +50,25 @@ def watched(window_class):
     return Watched
 
 
+def watch_for_quick_ask(window):
+    """It has appeared once it both shows its contents and takes keys."""
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    def after_focus(focused):
+        if (popup := window.shell.quick_ask.window) and focused is popup.windowHandle():
+            QApplication.instance().focusWindowChanged.disconnect(after_focus)
+            after_paint(focused)
+
+    def after_paint(handle):
+        if handle.isExposed():  # Qt paints a window as it learns of that
+            QTimer.singleShot(0, lambda: tell("appeared", time.monotonic()))
+        else:
+            QTimer.singleShot(1, lambda: after_paint(handle))
+
+    QApplication.instance().focusWindowChanged.connect(after_focus)
+
+
 def take_orders(window):
     from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
     from PySide6.QtGui import QKeyEvent
@@ -83,6 +102,14 @@ def take_orders(window):
         def tell_timers(self):
             QApplication.instance().removeEventFilter(self)
             tell("timers", *self.timers)
+
+        def close_window(self):
+            window.close()
+            tell("closed", window.presence.tray.is_shown and not window.isVisible())
+
+        def await_quick_ask(self):
+            watch_for_quick_ask(window)
+            tell("awaiting")
 
         def key(self, sent_at):
             editor = window.shell.chat_page.composer.editor

@@ -12,8 +12,10 @@ from roost.model.operations import (
     Operation,
     accounts,
     chatting,
+    editing,
     landing,
     parallel,
+    permitting,
     reading,
     reviewing,
     scoring,
@@ -28,18 +30,23 @@ DECLARING_MODULES = (
     accounts,
     chatting,
     parallel,
+    permitting,
     reviewing,
     undoing,
     landing,
     reading,
     writing,
     scoring,
+    editing,
 )
 SUBSCRIBE = "events.subscribe"
 
-EVENT_NAMES: dict[type, str] = {
-    kind: re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__).lower() for kind in get_args(Event)
-}
+
+def wire_name(kind: type) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__).lower()
+
+
+EVENT_NAMES: dict[type, str] = {kind: wire_name(kind) for kind in get_args(Event)}
 EVENT_TYPES = {name: kind for kind, name in EVENT_NAMES.items()}
 
 

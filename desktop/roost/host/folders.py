@@ -2,12 +2,17 @@
 
 import os
 import stat
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from roost.model.errors import RoostError
 
+# What starts this Roost again. An installer's build is a program of its own.
+OWN_COMMAND = (sys.executable,) if getattr(sys, "frozen", False) else (sys.executable, "-P", "-m", "roost")
+
 _LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on macOS, 108 on Linux
+SHORT_FOLDER = Path(f"/tmp/roost-{os.getuid()}")  # not $TMPDIR: a terminal and a launcher must agree on it
 
 
 @dataclass(frozen=True)
@@ -51,8 +56,14 @@ class Folders:
             return beside_data
         import hashlib
 
-        # Not $TMPDIR: a terminal and a desktop launcher must agree on the place.
-        folder = make_private(Path(f"/tmp/roost-{os.getuid()}"))
+        try:
+            folder = make_private(SHORT_FOLDER)
+        except RoostError as error:
+            raise RoostError(
+                f"The path of {self.data} is too long for a socket, and {SHORT_FOLDER} cannot hold it. "
+                "Set ROOST_HOME to a shorter one.",
+                error.problem.message,
+            ) from error
         return folder / f"{hashlib.sha256(bytes(self.data)).hexdigest()[:16]}.sock"
 
 
@@ -70,6 +81,6 @@ def make_private(folder: Path) -> Path:
 
 
 def bundled(name: str) -> Path:
-    """`fonts` or `resources`: inside the package once installed, at the top of a checkout before."""
+    """`fonts`, `resources` or `vscode-bridge`: in the package once installed, atop a checkout before."""
     package = Path(__file__).parents[1]
     return package / name if (package / name).is_dir() else package.parents[1] / name

@@ -37,6 +37,9 @@ class Projects:
     def __contains__(self, folder: str) -> bool:
         return folder in self._by_folder
 
+    def get(self, folder: str) -> Project | None:
+        return self._by_folder.get(folder)
+
     async def require(self, folder: str) -> tuple[Project, str]:
         """The trusted project that a folder belongs to, and the folder's real path."""
         path = await asyncio.to_thread(existing_folder, folder)
@@ -51,7 +54,7 @@ class Projects:
     def update(self, folder: str, **changes: Any) -> None:
         if folder not in self._by_folder:
             raise RoostError(f"{folder} is not a trusted project.")
-        self._by_folder[folder] = replace(self._by_folder[folder], opened_at=time.time(), **changes)
+        self._by_folder[folder] = replace(self._by_folder[folder], **changes)
         self._journal.save(self._by_folder[folder])
 
     async def command(self, folder: str, name: CommandName) -> ProjectCommand | None:

@@ -10,8 +10,9 @@ import psutil
 from roost.host import processes
 from roost.host.tasks import LatestTask, Tasks
 from roost.model.agents import Agent, Capability, Session, SessionSpec, Standing
-from roost.model.chats import Access, Bookmark, first_line
+from roost.model.chats import Access, Approve, Bookmark, Turn, first_line
 from roost.model.errors import ConversationLost
+from roost.model.permissions import Level
 from roost.model.reports import (
     BackgroundWork,
     Described,
@@ -55,13 +56,19 @@ class SessionKeeper:
         self._tasks = Tasks()
         self._dozing = LatestTask(self._tasks.start)
 
-    async def open(self, agent: Agent, access: Access) -> Session:
-        """The open session, unless it was opened for another agent, sign-in, access or set of MCP servers."""
-        parts = self._parts
+    async def open(self, agent: Agent, turn: Turn) -> Session:
+        """The open session, unless it was opened for another agent, sign-in, access, level or MCP server."""
+        parts, access = self._parts, turn.access
         servers = tool_servers(parts.preferences.current, await parts.launcher.environment(), access)
         chat = parts.chats[self._chat]
         variables = self.marker | (chat.worktree.variables if chat.worktree else {})
-        spec = SessionSpec(chat.folder, access, variables, tool_servers=servers)
+        project = parts.projects.get(chat.project)
+        trusts_sandbox = bool(
+            project and project.level is Level.SANDBOXED and turn.approve is not Approve.NONE
+        )
+        spec = SessionSpec(
+            chat.folder, access, variables, None, servers, parts.editors, trusts_sandbox=trusts_sandbox
+        )
         async with self._changing:
             if self.is_lost or (agent, spec) != self._opened_with or self._has_other_sign_in():
                 await self._close_session()

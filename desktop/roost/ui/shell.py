@@ -19,12 +19,13 @@ from roost.ui.banners import Banners
 from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.page import ChatPage
 from roost.ui.chat_list import ChatList, chat_sign
+from roost.ui.inbox.count import keep_count
 from roost.ui.link import Link
 from roost.ui.menus import fill_menus
-from roost.ui.navigator import AGENTS, CHANGES, CHAT, COMPARE, PROCESSES, SETTINGS, WELCOME, Navigator
+from roost.ui.navigator import AGENTS, CHANGES, CHAT, COMPARE, INBOX, PROCESSES, SETTINGS, WELCOME, Navigator
 from roost.ui.open_chat import OpenChat
 from roost.ui.palette import Palette
-from roost.ui.settings.page import SettingsPage
+from roost.ui.quick.summoner import QuickAsk
 from roost.ui.theme import look
 from roost.ui.widgets.layout import order_tabs, replace_contents
 from roost.ui.widgets.picker import Picker
@@ -46,7 +47,9 @@ class Shell:
             mistake = error.problem
         link.do(CheckAgents())
         shell.navigator.start(last_chat)
-        if target and (target.folder or target.chat in link.chats):
+        if target and target.quick:
+            shell.quick_ask.summon(target)
+        elif target and (target.inbox or target.folder or target.chat in link.chats):
             shell.navigator.go_to(target)
         shell.banners.show(mistake)
         return shell
@@ -55,7 +58,8 @@ class Shell:
         self.window, self.link = window, link
         self.closers = AsyncExitStack()  # for the pages that are built later
         self.current = OpenChat(link)
-        self.banners = Banners(link, window.banners)
+        self.quick_ask = QuickAsk(self)
+        self.banners = Banners(link, window.banners, lambda: not self.quick_ask.is_in_front)
         self.picker = Picker(window.body, link.latest())
         self.navigator = navigator = Navigator(window.pages, self.current)
         self.actions = ChatActions(window, self.current, navigator, self.picker)
@@ -66,12 +70,13 @@ class Shell:
         self._asking_to_quit: asyncio.Task[None] | None = None
         navigator.builders = {
             CHAT: lambda: self.chat_page,
+            INBOX: self._build_inbox,
             PROCESSES: self._build_processes,
             CHANGES: self._build_changes,
             COMPARE: self._build_compare,
             AGENTS: self._build_agents,
             WELCOME: self._build_welcome,
-            SETTINGS: partial(SettingsPage, link, window.folders),
+            SETTINGS: self._build_settings,
         }
         window.pages.addWidget(self.chat_page)
         self._connect_sidebar()
@@ -84,7 +89,7 @@ class Shell:
         self.current.changed.connect(self._show_place)
         self.current.switched.connect(self._leave_a_deleted_chat)
         self.current.switched.connect(partial(self.banners.show, None))
-        self.chat_page.composer.accepted.connect(partial(self.banners.show, None))
+        self.chat_page.composer.sending.accepted.connect(partial(self.banners.show, None))
         link.settings_changed.connect(look.apply)
 
     def quit(self) -> None:
@@ -99,6 +104,7 @@ class Shell:
         await self.chat_page.dispose()
         await self.closers.aclose()
         await self.link.close()
+        self.quick_ask.dismiss()
 
     async def _may_quit(self) -> bool:
         chats, ask = self.link.chats.values(), self.window.confirm_interrupting
@@ -116,10 +122,20 @@ class Shell:
 
         return AgentsPage(self.link)
 
+    def _build_settings(self) -> QWidget:
+        from roost.ui.settings.page import SettingsPage
+
+        return SettingsPage(self.link, self.window.folders, self.window.presence.hotkey)
+
     def _build_welcome(self) -> QWidget:
         from roost.ui.pages.welcome import WelcomePage
 
         return WelcomePage(self.link, self.navigator)
+
+    def _build_inbox(self) -> QWidget:
+        from roost.ui.inbox.page import InboxPage
+
+        return InboxPage(self)
 
     def _build_processes(self) -> QWidget:
         from roost.ui.canvas.page import ProcessesPage
@@ -146,6 +162,8 @@ class Shell:
         order_tabs((sidebar.agents, self.chat_list, self.usage_bars))
         self.usage_bars.refresh()
         sidebar.new_chat.clicked.connect(lambda: navigator.new_chat())
+        sidebar.inbox.clicked.connect(lambda: navigator.show(INBOX))
+        keep_count(self.link, sidebar.inbox)
         sidebar.search.clicked.connect(lambda: self.palette.search())
         sidebar.open_project.clicked.connect(lambda: navigator.choose_project())
         sidebar.processes.clicked.connect(lambda: navigator.show(PROCESSES))
@@ -159,6 +177,7 @@ class Shell:
         page, sidebar = self.navigator.page, self.window.sidebar
         chat = self.current.chat if page in (CHAT, CHANGES, COMPARE) else None
         sidebar.new_chat.light(page == CHAT and not chat)
+        sidebar.inbox.light(page == INBOX)
         sidebar.processes.light(page == PROCESSES)
         sidebar.agents.light(page == AGENTS)
         sidebar.settings.light(page == SETTINGS)
