@@ -116,7 +116,8 @@ class Intake:
         if last.was_sent or (kept := last.prompt).is_command:
             return prompt
         texts = [prompt.text] if kept.text in prompt.text else filter(None, (kept.text, prompt.text))
-        both = Prompt("\n\n".join(texts), tuple(dict.fromkeys(kept.attachments + prompt.attachments)))
+        attachments = tuple(dict.fromkeys(kept.attachments + prompt.attachments))
+        both = replace(prompt, text="\n\n".join(texts), attachments=attachments)
         await asyncio.to_thread(check_prompt, both)
         return both
 
