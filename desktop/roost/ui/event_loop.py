@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from typing import Any
 
@@ -10,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimerEvent
 from PySide6.QtWidgets import QApplication
 
 _LONGEST_MILLISECONDS = 2**31 - 1
+_MOST_THREADS = 10
 
 
 class _Timers(QObject):
@@ -42,6 +44,7 @@ class EventLoop(qasync.QEventLoop):  # type: ignore[misc]
     def __init__(self, app: QApplication) -> None:
         self._timeouts = _Timers()
         super().__init__(app)
+        self.set_default_executor(ThreadPoolExecutor(_MOST_THREADS))  # qasync's starts them all at once
 
     def call_later(
         self, delay: float, callback: Callable[..., object], *args: Any, context: Context | None = None

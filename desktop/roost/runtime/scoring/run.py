@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 from roost.model import limits
@@ -113,7 +112,7 @@ def _score(entrant: Entrant, request_class: RequestClass, counted: _Counted) -> 
     tokens = _mean(trial.tokens for trial in trials)
     return Score(
         *(entrant.agent, entrant.model, request_class, len(trials), len(passed)),
-        round(fmean(trial.seconds for trial in trials), 2),
+        round(sum(trial.seconds for trial in trials) / len(trials), 2),
         None if tokens is None else round(tokens),
         _mean(trial.cost for trial in trials),
         tuple(kind for kind in InputType if kind in verified),
@@ -123,4 +122,4 @@ def _score(entrant: Entrant, request_class: RequestClass, counted: _Counted) -> 
 def _mean(values: Iterable[float | None]) -> float | None:
     """Of those that were reported."""
     known = [value for value in values if value is not None]
-    return round(fmean(known), 8) if known else None
+    return round(sum(known) / len(known), 8) if known else None
