@@ -18,6 +18,7 @@ AT_ANY_TIME = (
     | reports.SessionLost
     | reports.Reopened
     | reports.Described
+    | reports.SignedIn
     | reports.Titled
     | reports.BackgroundWork
     | reports.WindowsReported
