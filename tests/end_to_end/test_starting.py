@@ -55,3 +55,9 @@ def test_the_first_paint_needs_nothing_of_the_tray(sandbox):
     ).split()
     late = ("jeepney", "roost.ui.tray", "roost.ui.quick", "roost.host.x11", "roost.host.hotkeys", "roost.api")
     assert [name for name in loaded if name.startswith(late)] == []
+
+
+def test_the_source_of_what_is_imported_after_qt_is_not_kept_in_memory(sandbox):
+    script = "import linecache, roost.ui.shell, roost.runtime.service; print(*linecache.cache, sep='\\n')"
+    kept = subprocess.check_output([sys.executable, "-c", script], env=sandbox.environment, text=True)
+    assert "runtime/service.py" not in kept and "ui/sidebar.py" not in kept

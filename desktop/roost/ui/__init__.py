@@ -1,1 +1,9 @@
 """All of Qt."""
+
+import builtins
+
+import PySide6  # noqa: F401
+
+# For `from __feature__`, which Roost does not use, PySide reads and keeps the source of every module that is
+# imported after it: 10 MiB here.
+builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
