@@ -96,6 +96,10 @@ def test_a_shell_reads_a_matching_command_as_just_those_words(tail):
             (each, None)
             for each in ("python x.py", "uv run python x", "git -C a log", "rm a", "sudo ls", "A=1 ls")
         ),
+        *(
+            (each, None)
+            for each in ("git reset HEAD", "git push", "git config a b", "kill 1", "curl a", "A=b/pytest")
+        ),
     ],
 )
 def test_a_prefix_is_offered_only_where_it_is_narrow(command, prefix):
@@ -106,6 +110,7 @@ async def test_a_rule_holds_across_agents_worktrees_and_restarts(repository, cod
     codex.model.script([Run("touch a")], [Say("Done.")])
     first = await roost.ask("Go", codex)
     (decision,) = await roost.decisions()
+    assert decision.title == "Run touch a"
     assert [rule.text for rule in decision.offers] == ["touch ...", "touch a"]
     rule = await roost.run(AddRule(str(repository), decision.offers[0].text))
     await roost.ended(first)
@@ -128,6 +133,18 @@ async def test_a_rule_holds_across_agents_worktrees_and_restarts(repository, cod
         await roost.run(AddRule(str(repository), "make && make install"))
 
 
+@pytest.mark.parametrize(
+    ("typed", "words", "is_prefix"),
+    [
+        *((each, "pytest", True) for each in ("pytest ...", " pytest... ", "pytest…")),
+        ("go test ./... ...", "go test ./...", True),
+        *((each, each, False) for each in ("go test ./...", "git diff main...")),
+    ],
+)
+async def test_dots_make_a_prefix_unless_they_are_the_commands_own(sandbox, roost, typed, words, is_prefix):
+    assert await roost.run(AddRule(str(sandbox.project), typed)) == Rule(tuple(words.split()), is_prefix)
+
+
 def made_in(folder):
     return sorted(path.name for path in Path(folder).glob("[a-f]"))
 
@@ -137,10 +154,10 @@ async def test_edits_are_accepted_inside_the_folder_but_not_where_they_grant_acc
 ):
     await roost.run(SetLevel(str(sandbox.project), Level.EDITS))
     (sandbox.project / "link").symlink_to(sandbox.home)
-    names = "src/a.py", ".roost.toml", ".Claude/settings.json", "link/planted"
+    names = "src/a.py", ".roost.toml", ".Cursor/hooks.json", "a.code-workspace", "link/planted"
     real_agent.model.script(*([Write(name, "x\n")] for name in names), [Run("touch b")], [Say("Done.")])
     asked = await asked_in(roost, await roost.ask("Go", real_agent))
-    assert len(asked) == 4 and [(sandbox.project / name).exists() for name in names] == [True] + [False] * 3
+    assert len(asked) == 5 and [(sandbox.project / name).exists() for name in names] == [True] + [False] * 4
 
 
 @pytest.mark.parametrize("refusing", [{"read_only": True}, {"approve": Approve.NONE}])

@@ -1,7 +1,9 @@
+import asyncio
 import json
 
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
 
 from roost.model.decisions import Answer, Option, Question
 from roost.ui.chat.questions import QuestionSheet
@@ -9,6 +11,16 @@ from roost.ui.widgets.code_view import CodeView
 from tests.support.agents.scripted import ask_commands, hang, play, question
 from tests.support.agents.steps import Ask, Call, Delegate, Run, Say
 from tests.support.waiting import until
+
+
+def click_at(window, point):
+    """As the system sends it, so that Qt picks the widget. QTest would run the loop inside this task."""
+    left, none = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+    for kind, held in ((QEvent.Type.MouseButtonPress, left), (QEvent.Type.MouseButtonRelease, none)):
+        event = QMouseEvent(
+            kind, point, window.mapToGlobal(point), left, held, Qt.KeyboardModifier.NoModifier
+        )
+        QApplication.sendEvent(window.windowHandle(), event)
 
 
 async def test_waiting_requests_are_answered_in_any_order(scripted_claude, desk):
@@ -38,13 +50,22 @@ async def test_neither_a_double_click_nor_a_second_enter_allows_the_next_request
     allow = await until(lambda: desk.button("Allow"))
     desk.press("Return")
     point = allow.mapTo(desk.window, allow.rect().center())
-    QTest.mouseClick(desk.window.childAt(point), Qt.MouseButton.LeftButton)
-    await until(
-        lambda: len(desk.link.decisions) < 2 and getattr(desk.window.childAt(point), "text", str)() == "Allow"
-    )
-    QTest.mouseClick(desk.window.childAt(point), Qt.MouseButton.LeftButton)
+    click_at(desk.window, point)
+    await until(lambda: len(desk.link.decisions) < 2 and desk.button("Deny") and not desk.button("Allow"))
+    click_at(desk.window, point)
     await desk.click("Deny")
     await desk.reads("Allowed 2 of 3.")
+
+
+async def test_a_run_of_clicks_allows_only_the_request_that_it_began_on(scripted_claude, desk):
+    await desk.open()
+    await desk.send(play(ask_commands(4)))
+    allow = await until(lambda: len(desk.link.decisions) == 4 and desk.button("Allow"))
+    point = allow.mapTo(desk.window, allow.rect().center())
+    for _ in range(40):  # for longer than two cards take to arm
+        click_at(desk.window, point)
+        await asyncio.sleep(0.03)
+    assert len(desk.link.decisions) == 3
 
 
 async def test_always_allow_is_visibly_on_revocable_and_gone_at_stop(scripted_claude, desk):
@@ -137,7 +158,7 @@ async def test_several_questions_are_stepped_through_and_sent_together(desk):
     desk.press("Return")
     desk.type("Heron")
     assert answers == []
-    await desk.click("Send answers")
+    desk.press("Tab", "Return")
     assert answers == [
         Answer(True, replies={"one": ("Blue",), "many": ("Red", "Blue", "Teal"), "free": ("Heron",)})
     ]

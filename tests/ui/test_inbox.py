@@ -51,6 +51,11 @@ async def test_everything_is_worked_off_from_the_keyboard(scripted_claude, desk)
         *("Unread · 1", "Move to zsh"),
     ]
     await until(lambda: desk.window.sidebar.inbox.accessibleDescription() == "3 waiting, 1 unread")
+    await desk.sees("An agent is waiting")
+    await desk.photograph("inbox-unselected")
+    await press_when_read(desk, "A")
+    assert not page.rows.selected
+    desk.press("Down")
     await desk.sees("I will run two checks.", page.pane.transcript.visible_text)
     waited = page.rows.entries[1].detail
     await until(lambda: page.rows.entries[1].detail != waited)
@@ -98,6 +103,16 @@ async def test_held_and_repeated_keys_and_stray_typing_allow_only_what_was_read(
             QApplication.sendEvent(QApplication.focusWidget(), event)
             await asyncio.sleep(0.03)
     assert titles(desk) == ["Run echo 1", "Run echo 2", "Run echo 3"]
+
+
+async def test_the_letters_keep_their_places_on_a_russian_keyboard(scripted_claude, desk):
+    await desk.open()
+    await start(desk, "Checks", ask_commands(2))
+    page = await open_inbox(desk, 2)
+    await until(lambda: desk.button("Allow") and page._arming.is_armed)
+    event = QKeyEvent(QEvent.Type.KeyPress, ord("Ф"), Qt.KeyboardModifier.NoModifier, 38, 0, 0, "ф")
+    QApplication.sendEvent(QApplication.focusWidget(), event)
+    await until(lambda: titles(desk) == ["Run echo 1"])
 
 
 async def test_no_card_slides_under_the_selection(scripted_claude, desk):

@@ -144,6 +144,15 @@ async def test_the_draft_survives_a_selection_a_picture_another_project_and_a_re
     assert "send.py" in popup.text() and "Pasted image.png" in popup.text() and not desk.draft
 
 
+async def test_with_nothing_begun_it_follows_the_project_used_last(scripted_claude, desk):
+    await desk.open()
+    popup = await Popup.summon(desk)
+    popup.press("Escape")
+    await desk.link.run(TrustProject(str(desk.sandbox.folder("other"))))
+    await Popup.summon(desk)
+    await until(lambda: popup.button("other"))
+
+
 async def test_a_draft_whose_save_falls_due_as_roost_quits_is_kept(scripted_claude, desk):
     await desk.open()
     popup = await Popup.summon(desk)
@@ -221,6 +230,7 @@ async def test_stop_and_a_new_question_by_their_keys(scripted_claude, desk):
 async def test_a_request_in_two_windows_is_answered_once_and_leaves_both(scripted_claude, desk):
     await desk.open()
     await desk.send(play(ask_commands(1)))
+    await until(lambda: desk.link.decisions)
     popup = await Popup.summon(desk)
     desk.window.show()
     desk.shell.navigator.show(INBOX)

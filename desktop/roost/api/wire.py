@@ -51,8 +51,10 @@ EVENT_TYPES = {name: kind for kind, name in EVENT_NAMES.items()}
 
 
 def to_operation(method: object, params: object) -> Operation[Any]:
-    if not isinstance(method, str) or method not in METHODS:
-        raise RoostError(f"There is no method {str(method)[:80]!r}.")
+    if not isinstance(method, str):
+        raise RoostError("A request needs a method, as a string.")
+    if method not in METHODS:
+        raise RoostError(f"There is no method {method[:80]!r}.")
     declared = METHODS[method]
     # A misspelt `read_only` must not quietly give write access.
     if isinstance(params, dict) and (

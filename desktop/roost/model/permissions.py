@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -11,15 +12,17 @@ from roost.model import limits
 _WORD = r"""(?:[\w@%+=:,./*?~\[\]-]|'[^'\0-\x1f]*'|"[^"$`\\!\0-\x1f]*")++"""
 _PLAIN_COMMAND = re.compile(rf"[ \t]*+{_WORD}(?:[ \t]++{_WORD})*+[ \t]*")
 _WRAPPER = re.compile(r"(?:(?:/usr|/usr/local|/opt/homebrew)?/bin/)?(?:ba|z|da)?sh -l?c")
-_SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*|-m")
-_LEADS_ON = ("run", "exec", "-m")
-# Whatever follows one of these decides what it does, so only the exact command is offered.
-_TOO_WIDE = re.compile(
-    r"(?:.*/)?(?:(?:ba|z|da|k|fi)?sh|env|sudo|doas|xargs|find|eval|exec|command|time|timeout|nice|nohup|watch|ssh|rm|dd|awk|sed)"
+# A prefix allows whatever follows it, so only checks, builds and commands that look are offered one.
+_CHECK = "pytest|unittest|mypy|pyright|ruff|jest|vitest|mocha|eslint|tsc|rspec|rubocop|phpunit|ctest"
+_RUNNER = "uv run|poetry run|bundle exec|pnpm exec|npx"
+_NARROW = re.compile(
+    rf"(?:(?:{_RUNNER}) )?(?:[\w./-]*/)?(?:python[\d.]* -m )?(?:{_CHECK})"
+    r"|(?:npm|pnpm|yarn) (?:test|run [a-z][\w:-]*)"
+    r"|(?:cargo|go|dotnet|swift) (?:test|build|check|clippy|vet)"
+    r"|git (?:status|diff|log|show|blame)"
+    r"|ls|echo|mkdir|touch"
 )
-_NEEDS_A_SUBCOMMAND = re.compile(
-    r"(?:.*/)?(?:python[\d.]*|node|deno|bun|ruby|perl|php|git|gh|npm|npx|pnpm|yarn|uvx?|cargo|go|docker|kubectl)"
-)
+_LONGEST_PREFIX = 5
 
 
 class Level(StrEnum):
@@ -41,13 +44,25 @@ class Rule:
         return bool(self.words) and (words[: len(self.words)] if self.is_prefix else words) == self.words
 
 
+def unwrapped(command: str) -> str:
+    """For reading: the script of a `bash -c`, in which Codex sends every command."""
+    with suppress(ValueError):  # a quote is left open
+        if len(command) <= limits.RULE_CHARACTERS and _is_wrapper(meant := shlex.split(command)):
+            return meant[2]
+    return command
+
+
+def _is_wrapper(words: list[str]) -> bool:
+    return len(words) == 3 and bool(_WRAPPER.fullmatch(" ".join(words[:2])))
+
+
 def plain_words(command: str) -> tuple[str, ...]:
     """A simple command's words, each in one spelling. Nothing, if a shell could make more of it than that."""
     if len(command) > limits.RULE_CHARACTERS or not _PLAIN_COMMAND.fullmatch(command):
         return ()
     written = re.findall(_WORD, command)
     meant = shlex.split(command)
-    if len(meant) == 3 and _WRAPPER.fullmatch(" ".join(meant[:2])):
+    if _is_wrapper(meant):
         return plain_words(meant[2])
     # Quoting changes what a pattern or an assignment does, so those stay as they were written.
     return tuple(
@@ -60,18 +75,6 @@ def rules_for(words: tuple[str, ...]) -> tuple[Rule, ...]:
     """Those worth offering for a command: a prefix where one is narrow enough, then the command itself."""
     if not words:
         return ()
-    prefix = list(words[:1])
-    if _NEEDS_A_SUBCOMMAND.fullmatch(words[0]):
-        for word in words[1:3]:
-            if _SUBCOMMAND.fullmatch(word) and (len(prefix) == 1 or prefix[-1] in _LEADS_ON):
-                prefix.append(word)
-            else:
-                break
-    last = prefix[-1]
-    is_open = (
-        "=" in words[0]
-        or last in _LEADS_ON
-        or _TOO_WIDE.fullmatch(last)
-        or _NEEDS_A_SUBCOMMAND.fullmatch(last)
-    )
-    return (Rule(words),) if is_open else (Rule(tuple(prefix), is_prefix=True), Rule(words))
+    starts = (words[:count] for count in range(1, _LONGEST_PREFIX + 1))
+    prefix = next((each for each in starts if _NARROW.fullmatch(" ".join(each))), None)
+    return (Rule(prefix, is_prefix=True), Rule(words)) if prefix else (Rule(words),)

@@ -1,5 +1,6 @@
 """Approvals and questions: which ones a person must answer, and that each is answered once."""
 
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,13 +12,16 @@ from roost.model.decisions import Answer, Decision, DecisionStatus, Request, Req
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import AlwaysAllow, AnswerDecision, ListDecisions
 from roost.model.operations.permitting import AddRule, RevokeRule, SetLevel
-from roost.model.permissions import Rule, plain_words, rules_for
+from roost.model.permissions import Rule, plain_words, rules_for, unwrapped
 from roost.runtime.chats import Chats
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
 from roost.runtime.outside import outside
 from roost.runtime.permitting import is_permitted, words_for_rules
 from roost.runtime.projects import Projects
+
+# Dots that end a later word are the command's own, as in `go test ./...` and `git diff main...`.
+_AND_MORE = re.compile(r"(.*\s|[\w-]*)(?:\.\.\.|…)")
 
 _VERBS = {
     RequestKind.COMMAND: "Run",
@@ -92,11 +96,10 @@ class Decisions:
 
     @handles
     async def _add_rule(self, add: AddRule) -> Rule:
-        *start, last = add.command.strip().rsplit(None, 1) or [""]
-        has_dots = last in ("...", "…")
-        if not (words := plain_words("".join(start) if has_dots else add.command.strip())):
+        dotted = _AND_MORE.fullmatch(add.command.strip())
+        if not (words := plain_words((dotted[1] if dotted else add.command).strip())):
             raise RoostError("A rule is one simple command, without chaining, substitution or redirection.")
-        rule = Rule(words, add.prefix or has_dots)
+        rule = Rule(words, add.prefix or bool(dotted))
         await self._permit(add.folder, rules=tuple(dict.fromkeys([*self._rules(add.folder), rule])))
         return rule
 
@@ -163,6 +166,6 @@ def _title(request: Request, chat: Chat) -> str:
     names = [
         str(path.relative_to(chat.folder) if path.is_relative_to(chat.folder) else path) for path in paths
     ]
-    subject = ", ".join(names) or " ⏎ ".join(request.subject[:1000].strip().splitlines())
+    subject = ", ".join(names) or " ⏎ ".join(unwrapped(request.subject)[:1000].strip().splitlines())
     warning = "Outside the chat's folder: " if request.outside else ""
     return first_line(f"{warning}{_VERBS.get(request.kind, 'Answer')} {subject}", 200)

@@ -1,5 +1,6 @@
 """Whether a project's level or rules cover a request."""
 
+import re
 from pathlib import Path
 
 from roost.model import limits
@@ -7,11 +8,10 @@ from roost.model.chats import Chat, Project
 from roost.model.decisions import Request, RequestKind
 from roost.model.permissions import Level, plain_words
 
-# Writing in these would give an agent commands that run unasked.
-_GUARDED = {
-    *(".git", ".roost.toml", ".worktreeinclude", ".vscode", ".devcontainer", ".envrc", ".husky"),
-    *(".claude", ".mcp.json", ".codex", ".gemini", ".qwen", ".opencode", "opencode.json", "opencode.jsonc"),
-}
+# Git, editors and agents run commands from their configuration, nearly all of which has a hidden name.
+_GUARDED = re.compile(
+    r"\.(?!\.$).*|opencode\.jsonc?|.*\.code-workspace|lefthook.*", re.IGNORECASE | re.DOTALL
+)
 
 
 def is_permitted(request: Request, chat: Chat, project: Project | None) -> bool:
@@ -43,8 +43,7 @@ def _edits_only_inside(request: Request, chat: Chat) -> bool:
     spelt = [path.relative_to(chat.folder) if path.is_relative_to(chat.folder) else path for path in spelt]
     inside = [_within(chat.folder, request.folder or chat.folder, path) for path in paths]
     return all(
-        path and path.parts and _GUARDED.isdisjoint(map(str.casefold, path.parts))
-        for path in (*inside, *spelt)
+        path and path.parts and not any(map(_GUARDED.fullmatch, path.parts)) for path in (*inside, *spelt)
     )
 
 

@@ -29,7 +29,7 @@ def followed_by(prompt: Prompt, shared: str) -> Prompt:
 
 def note_shared(live: LiveTurn, shared: str) -> None:
     if shared:
-        live.recorder.add_notice("The agent gets this from your editor.", shared)
+        live.recorder.add_notice("The agent also gets context from your editor.", shared)
 
 
 def warn_of_unsaved(parts: Parts, live: LiveTurn) -> None:

@@ -101,6 +101,8 @@ class ApprovalCard(Card):
             self.setFocus()  # or Qt would pass it on to Deny
         for button in self._allowing:
             button.setEnabled(is_armed)
+            # A disabled button would swallow the click that must begin the pause anew.
+            button.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not is_armed)
         if is_armed and self.window().focusWidget() is self:
             self.allow.setFocus()
 

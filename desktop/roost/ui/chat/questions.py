@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEasingCurve, QPropertyAnimation
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from roost.model.decisions import Answer, Question
 from roost.ui.chat.options import OptionRow
@@ -66,9 +66,11 @@ class QuestionSheet(Card):
         self._next = Button("Next", self._go_on, style="primary")
         cancel = Button("Cancel", lambda: answer(Answer(False, "The user chose not to answer.")))
         steps = Scroller(column(*self._steps), most_height=320)
-        self._body = holding(
-            column(steps, row(cancel, STRETCH, self._back, self._next), spacing=10, margins=(0, 0, 8, 4))
-        )
+        buttons = row(self._next, self._back, STRETCH, cancel)
+        buttons.setDirection(
+            QBoxLayout.Direction.RightToLeft
+        )  # so that Tab and Enter go on, and never cancel
+        self._body = holding(column(steps, buttons, spacing=10, margins=(0, 0, 8, 4)))
         title = row(
             Icon("message-circle-question-mark", "waiting"), self._title, self._count, STRETCH, self._fold
         )

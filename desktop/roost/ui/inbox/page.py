@@ -23,6 +23,7 @@ from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.transcript.wording import Sign
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.field import is_enter
+from roost.ui.widgets.keys import letter_of
 from roost.ui.widgets.layout import STRETCH, column, holding, order_tabs, row, tab_stops
 from roost.ui.widgets.text import Label
 
@@ -97,7 +98,7 @@ class InboxPage(QWidget):
         self._arrange()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        letter = "" if event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier else event.text().lower()
+        letter = "" if event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier else letter_of(event)
         if event.key() == Qt.Key.Key_Escape:
             self.rows.setFocus()
         elif is_enter(event) and self.rows.hasFocus():
@@ -139,10 +140,12 @@ class InboxPage(QWidget):
         rows, before, was_empty = self.rows, self.rows.selected, not self.rows.entries
         had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         rows.fill(letters.entries(self._link, time.time()))
-        # What went by another hand leaves nothing selected: a key may be on its way to it.
+        # A request is never selected by arriving, or by another hand: a key may be on its way to it.
         was_ours = before and before in (self.pane.deck.last_answered, self._marked)
-        if not rows.selected and (was_ours or was_empty):
+        if not rows.selected and (was_ours or (was_empty and not self._link.decisions)):
             rows.select_next()
+        if was_empty and not rows.selected:
+            self.pane.await_choice()
         if had_focus and not rows.entries:
             self.setFocus()
         self._full.setVisible(bool(rows.entries))

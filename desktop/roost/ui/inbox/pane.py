@@ -20,22 +20,25 @@ class InboxPane(QWidget):
         self._has_room = True
         self.transcript = ChatTranscript(current, actions)
         self.deck = Deck(current.link, return_to, is_under_its_chat=False)
-        self._gone = Placeholder()
-        self._gone.say(Sign("That one no longer waits", "check"), "Press Down for the next.")
+        self._unselected = Placeholder()
         self.deck.setContentsMargins(0, 8, 0, 12)
-        layout = column(self.transcript, self._gone, centred(self.deck), spacing=0)
+        layout = column(self.transcript, self._unselected, centred(self.deck), spacing=0)
         layout.setStretchFactor(self.transcript, 1)
-        layout.setStretchFactor(self._gone, 1)
+        layout.setStretchFactor(self._unselected, 1)
         self.setLayout(layout)
 
     def present(self, chat: Chat | None, decision: Decision | None) -> None:
         if chat:
             self._current.show(chat)
+            self._unselected.say(Sign("That one no longer waits", "check"), "Press Down for the next.")
         else:
             self._current.show_new("")
         self.deck.turn_to(decision.id if decision else None)
-        self._gone.setVisible(not chat)
+        self._unselected.setVisible(not chat)
         self.set_roomy(self._has_room)
+
+    def await_choice(self) -> None:
+        self._unselected.say(Sign("An agent is waiting", "hand"), "Press Down to see what it asks.")
 
     def set_roomy(self, has_room: bool) -> None:
         """Where there is room for only one, the card comes before the chat."""

@@ -55,6 +55,8 @@ class InboxRows(EntryList):
         offset, self._is_filling = self.verticalScrollBar().value(), True
         self.set_entries(entries, keep_place=True)
         self._is_filling = False
+        if not entries:
+            self._position = 0
         if not is_same:
             self.select(self.selected if self.selected in self.keys else None)
             self.verticalScrollBar().setValue(offset)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
 
+from roost.model.chats import Prompt
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.system import Show
@@ -90,13 +91,11 @@ class QuickWindow(Floating):
         self.decisions.refresh()
 
     def summon(self, target: Show) -> None:
-        chat = self.current.chat
-        is_recent = self.isVisible() or time.time() - self._hidden_at < _FOLLOW_UP_SECONDS
         if target.chat:
             if target.chat not in self._link.chats:
                 raise RoostError(f"There is no chat {target.chat}.")
             self.current.show(self._link.chats[target.chat])
-        elif not (is_recent or (chat and (chat.status.is_open or chat.unread))):
+        elif not self._is_in_use():
             self._turn_to_the_last_project()
         self.composer.setFocus()
         self.appear(quietly=target.quietly)
@@ -124,6 +123,13 @@ class QuickWindow(Floating):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.picker.setGeometry(self.rect())
+
+    def _is_in_use(self) -> bool:
+        chat = self.current.chat
+        if self.isVisible() or (chat and (chat.status.is_open or chat.unread)):
+            return True
+        is_begun = bool(chat) or self.composer.draft.prompt != Prompt()
+        return is_begun and time.time() - self._hidden_at < _FOLLOW_UP_SECONDS
 
     async def _take(self, target: Show) -> None:
         if target.folder:
