@@ -129,3 +129,20 @@ async def test_a_start_that_is_cancelled_at_any_step_leaves_nothing(sandbox):
         with suppress(asyncio.CancelledError):
             await (await starting).end()
     await until(lambda: not any(map(processes.is_alive, processes.marked({"HOME": str(sandbox.home)}))))
+
+
+@pytest.mark.parametrize("first", [1, 2, 3, 12])
+async def test_repeated_cancelling_leaves_no_process_and_no_task(sandbox, first):
+    async def use():
+        await (await start_child([str(program)], "/", sandbox.environment)).end()
+
+    program, before = sandbox.script("codex", "sleep 600"), asyncio.all_tasks()
+    for gap in range(1, 8):
+        using = asyncio.create_task(use())
+        for steps in (first, gap):
+            for _ in range(steps):
+                await asyncio.sleep(0)
+            using.cancel()
+        await asyncio.wait([using])
+        assert using.cancelled() and asyncio.all_tasks() == before
+    await until(lambda: not any(map(processes.is_alive, processes.marked({"HOME": str(sandbox.home)}))))
