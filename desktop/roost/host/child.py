@@ -10,7 +10,7 @@ from contextlib import suppress
 from roost.host import processes
 from roost.host.json_lines import Message, Oversized, Stray, encode_line, read_lines
 from roost.host.path_map import PathMap
-from roost.host.tasks import Tasks, see_through
+from roost.host.tasks import Tasks, to_the_end
 from roost.model import limits
 
 log = logging.getLogger(__name__)
@@ -90,7 +90,7 @@ class Child:
     async def end(self) -> None:
         """End the child and its descendants. Safe to repeat, and it finishes even if cancelled."""
         self._ending = self._ending or asyncio.ensure_future(self._end())
-        await see_through(self._ending)
+        await to_the_end(self._ending)
 
     async def _end(self) -> None:
         if not self._exited.is_set():
@@ -138,7 +138,7 @@ async def start_child(
     # Cancelled halfway, asyncio would kill the process alone, and race with itself to reap it.
     spawning = asyncio.ensure_future(spawn())
     try:
-        return await see_through(spawning)
+        return await to_the_end(spawning)
     except asyncio.CancelledError:
         with suppress(OSError):
             await spawning.result().end()

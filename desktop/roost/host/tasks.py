@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -11,15 +11,15 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-async def see_through(work: asyncio.Future[T]) -> T:
-    """A cancellation takes effect only once the work is done, so that no clean-up outlives its owner."""
+async def to_the_end(work: Awaitable[T]) -> T:
+    """A cancellation waits for the work, which must not be left half done or run on unseen."""
+    task = asyncio.ensure_future(work)
     try:
-        return await asyncio.shield(work)
-    except asyncio.CancelledError:
-        while not work.done():
+        return await asyncio.shield(task)
+    finally:
+        while not task.done():
             with suppress(asyncio.CancelledError):
-                await asyncio.wait([work])
-        raise
+                await asyncio.wait([task])
 
 
 class Tasks:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from roost.host import processes
 from roost.host.shell import run_shell
+from roost.host.tasks import to_the_end
 from roost.model import limits
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.text import printable
 from roost.model.worktrees import CommandName, ProjectCommand, Worktree
 from roost.runtime.parts import Parts
-from roost.workspace.records import to_the_end
 
 
 class CommandFailed(RoostError):

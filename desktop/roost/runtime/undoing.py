@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
+from roost.host.tasks import to_the_end
 from roost.model import limits
 from roost.model.changes import Checkpoint, Undo, UndonePart, UndoPlan
 from roost.model.chats import Access, Chat, Turn, new_id
@@ -19,7 +20,6 @@ from roost.workspace.checkpoints.replacing import HalfDone
 from roost.workspace.checkpoints.restoring import record, restore
 from roost.workspace.checkpoints.reversal import Reversal, Selection, reversal_of
 from roost.workspace.git import Git
-from roost.workspace.records import to_the_end
 from roost.workspace.status import listed
 
 _MARKED_PATHS = 200  # they are saved again at each change of the chat

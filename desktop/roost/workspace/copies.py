@@ -7,9 +7,10 @@ import shutil
 from collections.abc import Callable, Collection
 from pathlib import Path, PurePath
 
+from roost.host.tasks import to_the_end
 from roost.model.errors import RoostError
 from roost.workspace.git import Git, fed
-from roost.workspace.records import Records, record_of, to_the_end
+from roost.workspace.records import Records, record_of
 from roost.workspace.status import listed
 
 

@@ -7,10 +7,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+from roost.host.tasks import to_the_end
 from roost.workspace.branches import tip_of
 from roost.workspace.git import Git
 from roost.workspace.own_merge import git_folder_of
-from roost.workspace.records import to_the_end
 
 
 @asynccontextmanager

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
+from roost.host.tasks import to_the_end
 from roost.model.errors import RoostError
 from roost.model.items import ChangeKind
 from roost.workspace.branches import tip_of
@@ -20,7 +21,7 @@ from roost.workspace.differences import ABSENT, differences, private_index
 from roost.workspace.git import Git, fed, shown
 from roost.workspace.obstacles import check_unlocked
 from roost.workspace.own_merge import as_merged, git_folder_of, own_merge
-from roost.workspace.records import copied_into, to_the_end
+from roost.workspace.records import copied_into
 from roost.workspace.status import Status, listed
 
 

@@ -4,16 +4,14 @@ import asyncio
 import os
 import shutil
 import stat
-from collections.abc import Awaitable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from roost.host.tasks import to_the_end
 from roost.workspace.git import Git, fed
-
-T = TypeVar("T")
 
 _COPIES = "roost-copies"
 _locks: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
@@ -115,17 +113,6 @@ def delete_folder(path: Path) -> None:
                 if not each.is_symlink():
                     each.chmod(stat.S_IRWXU)
         shutil.rmtree(path)
-
-
-async def to_the_end(work: Awaitable[T]) -> T:
-    """A cancellation waits for the work, which must not be left half done or run on unseen."""
-    task = asyncio.ensure_future(work)
-    try:
-        return await asyncio.shield(task)
-    finally:
-        while not task.done():
-            with suppress(asyncio.CancelledError):
-                await asyncio.wait([task])
 
 
 def _line(file: Path) -> str | None:

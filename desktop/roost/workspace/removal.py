@@ -6,13 +6,14 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from roost.host.tasks import to_the_end
 from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
 from roost.workspace.attempts import Attempt
 from roost.workspace.checkouts import is_git_data
 from roost.workspace.differences import private_index
 from roost.workspace.git import Git, fed, shown
-from roost.workspace.records import Record, Records, delete_folder, is_vacant, record_of, to_the_end
+from roost.workspace.records import Record, Records, delete_folder, is_vacant, record_of
 from roost.workspace.status import GITLINK, Entry, entries_of, listed, status_of, under_way
 from roost.workspace.submodules import check_nothing_private
 

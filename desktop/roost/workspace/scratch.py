@@ -13,13 +13,14 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from roost.host.ports import free_range
+from roost.host.tasks import to_the_end
 from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
 from roost.workspace.copies import copy_ignored
 from roost.workspace.differences import differences
 from roost.workspace.git import NO_PROMPTS, Git
 from roost.workspace.own_merge import git_folder_of
-from roost.workspace.records import Records, delete_folder, to_the_end
+from roost.workspace.records import Records, delete_folder
 from roost.workspace.status import GITLINK, status_of
 from roost.workspace.updating import follow_submodules
 from roost.workspace.worktrees import fill, is_present

@@ -5,10 +5,11 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from roost.host.tasks import to_the_end
 from roost.model.errors import RoostError
 from roost.workspace.checkouts import is_git_data
 from roost.workspace.git import NO_PROMPTS, Git, shown
-from roost.workspace.records import Record, Records, record_of, to_the_end
+from roost.workspace.records import Record, Records, record_of
 from roost.workspace.status import GITLINK
 
 _GIVEN = "roost-given"  # the tips that a clone arrived with, which are therefore kept elsewhere too

@@ -5,13 +5,14 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from roost.host.tasks import to_the_end
 from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
 from roost.workspace.attempts import Attempt, lock_reason
 from roost.workspace.branches import check_new_branch, tip_of
 from roost.workspace.copies import copy_ignored
 from roost.workspace.git import NO_PROMPTS, Git
-from roost.workspace.records import Record, Records, is_vacant, record_of, to_the_end
+from roost.workspace.records import Record, Records, is_vacant, record_of
 from roost.workspace.removal import check_record
 from roost.workspace.submodules import check_out_submodules
 

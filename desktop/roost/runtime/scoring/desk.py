@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from roost.host.tasks import Tasks
+from roost.host.tasks import Tasks, to_the_end
 from roost.model.agents import Readiness
 from roost.model.chats import Prompt
 from roost.model.errors import Problem, RoostError
@@ -34,7 +34,6 @@ from roost.runtime.scoring.installed import InstalledScorecard
 from roost.runtime.scoring.planning import plan_run
 from roost.runtime.scoring.run import CUT_SHORT, LATEST, Run
 from roost.runtime.scoring.trial_chats import Ticket, TrialChats
-from roost.workspace.records import to_the_end
 
 _CRASHED = "Roost failed unexpectedly; the log has the cause."
 
@@ -61,7 +60,12 @@ class ScorecardDesk:
                 await asyncio.to_thread(self._latest_file.read_bytes), type=ScorecardRun
             )
             self._latest = _ended(run, f"Its run did not finish. {CUT_SHORT}") if run.is_running else run
-        self._tasks.start(to_the_end(self._sweep(await self._chats.left_over())))
+        left_over = await self._chats.left_over()
+
+        async def sweep() -> None:
+            await to_the_end(self._sweep(left_over))
+
+        self._tasks.start(sweep())
 
     async def close(self) -> None:
         await self._interrupt(CUT_SHORT)

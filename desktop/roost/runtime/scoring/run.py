@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from roost.host.tasks import to_the_end
 from roost.model import limits
 from roost.model.chats import Prompt, RequestClass, new_id
 from roost.model.errors import RoostError
@@ -18,7 +19,6 @@ from roost.runtime.routing.evidence import inputs_of
 from roost.runtime.scoring.files import write_json
 from roost.runtime.scoring.trial import Examiner
 from roost.runtime.scoring.trial_chats import Ticket, TrialChats
-from roost.workspace.records import to_the_end
 
 LATEST = "latest-run"  # beside the results, for the next start to name the last one
 CUT_SHORT = "Roost ended during it."

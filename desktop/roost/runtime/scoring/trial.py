@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from roost.host.tasks import to_the_end
 from roost.model.chats import Choice, Prompt, Turn, TurnStatus
 from roost.model.errors import Failure, RoostError
 from roost.model.events import Event
@@ -18,7 +19,6 @@ from roost.runtime.project_commands import CommandFailed, commands_in
 from roost.runtime.scoring.trial_chats import Ticket, TrialChats
 from roost.runtime.summary import final_reply
 from roost.store import queries
-from roost.workspace.records import to_the_end
 
 _LASTING = (Failure.SIGN_IN, Failure.USAGE, Failure.CREDITS, Failure.MODEL)
 _PASSING = (Failure.RATE, Failure.SERVER)

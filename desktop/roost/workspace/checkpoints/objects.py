@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from roost.host.tasks import to_the_end
 from roost.model.changes import Checkpoint
 from roost.workspace.git import Git, Said, fed
-from roost.workspace.records import to_the_end
 
 A = TypeVar("A")
 B = TypeVar("B")

@@ -65,11 +65,7 @@ class Recording:
         try:
             index = known[0] if known else await PrivateIndex.open(self._git, self._folder, afresh=afresh)
             difference, (touched, others) = await both(
-                self._compare(index, known[1] if known else None),
-                both(
-                    index.run("diff-files", "-z", "--name-only"),
-                    index.run("ls-files", "-z", "--others", "--directory"),
-                ),
+                self._compare(index, known[1] if known else None), _touched_and_others(index)
             )
             sorting = await self._update(index, difference, set(touched.names), others.names)
         except OSError as error:
@@ -163,3 +159,9 @@ def _difference(stamp: tuple[int, ...], users: Said, own: Said) -> _Difference:
     tracked = {line[2:] for line in lines}
     sparse = {line[2:] for line in lines if line[0] == "S"}
     return _Difference(stamp, recorded - tracked, tracked - recorded, sparse, folders_of(tracked))
+
+
+async def _touched_and_others(index: PrivateIndex) -> tuple[Said, Said]:
+    return await both(
+        index.run("diff-files", "-z", "--name-only"), index.run("ls-files", "-z", "--others", "--directory")
+    )
