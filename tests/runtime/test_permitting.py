@@ -154,10 +154,11 @@ async def test_edits_are_accepted_inside_the_folder_but_not_where_they_grant_acc
 ):
     await roost.run(SetLevel(str(sandbox.project), Level.EDITS))
     (sandbox.project / "link").symlink_to(sandbox.home)
-    names = "src/a.py", ".roost.toml", ".Cursor/hooks.json", "a.code-workspace", "link/planted"
+    guarded = ".roost.toml", ".Claude/settings.json", ".Cursor/hooks.json", "a.code-workspace"
+    names = "src/a.py", *guarded, "link/planted"
     real_agent.model.script(*([Write(name, "x\n")] for name in names), [Run("touch b")], [Say("Done.")])
     asked = await asked_in(roost, await roost.ask("Go", real_agent))
-    assert len(asked) == 5 and [(sandbox.project / name).exists() for name in names] == [True] + [False] * 4
+    assert len(asked) == 6 and [(sandbox.project / name).exists() for name in names] == [True] + [False] * 5
 
 
 @pytest.mark.parametrize("refusing", [{"read_only": True}, {"approve": Approve.NONE}])

@@ -45,7 +45,7 @@ class Rule:
 
 
 def unwrapped(command: str) -> str:
-    """For reading: the script of a `bash -c`, in which Codex sends every command."""
+    """For an approval: the script of Codex's `bash -c`. A shell such as `./bash` must stay in view."""
     with suppress(ValueError):  # a quote is left open
         if len(command) <= limits.RULE_CHARACTERS and _is_wrapper(meant := shlex.split(command)):
             return meant[2]

@@ -66,10 +66,9 @@ class QuestionSheet(Card):
         self._next = Button("Next", self._go_on, style="primary")
         cancel = Button("Cancel", lambda: answer(Answer(False, "The user chose not to answer.")))
         steps = Scroller(column(*self._steps), most_height=320)
+        # Laid out from the right, so that Tab reaches Next before Cancel.
         buttons = row(self._next, self._back, STRETCH, cancel)
-        buttons.setDirection(
-            QBoxLayout.Direction.RightToLeft
-        )  # so that Tab and Enter go on, and never cancel
+        buttons.setDirection(QBoxLayout.Direction.RightToLeft)
         self._body = holding(column(steps, buttons, spacing=10, margins=(0, 0, 8, 4)))
         title = row(
             Icon("message-circle-question-mark", "waiting"), self._title, self._count, STRETCH, self._fold
