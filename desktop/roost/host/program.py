@@ -63,7 +63,9 @@ class Program:
         return added if self.is_elsewhere else users | added
 
     async def locate(self) -> str:
-        """The file that Roost starts: the program, or the first word of its prefix."""
+        """The file that Roost starts: the program, or the first word of its prefix. An endpoint has none."""
+        if self.settings.url:
+            return self.settings.url
         environment = await self._launcher.environment()
         name, configured = (self._prefix[0], "") if self._prefix else (self._name, self.settings.program)
         return await asyncio.to_thread(_locate, name, configured, environment)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from roost.model.chats import Access, Billing, Bookmark, Choice, Prompt
 from roost.model.decisions import Answer
 from roost.model.editors import Buffers
 from roost.model.errors import Problem
 from roost.model.items import ItemKind
+from roost.model.knowledge import Diary, Guide, Memories
 from roost.model.usage import NO_USAGE, Capacity, Usage, capacity_of
 
 if TYPE_CHECKING:
@@ -67,6 +68,7 @@ class Offer:
     route: str = ""  # of a model: the provider, where an agent reaches one name through several
     resolves_to: str = ""  # of a model that is an alias
     is_available: bool = True
+    is_for_auto: bool = True  # of a model; otherwise it runs only where the user picks it
     terminal_only: bool = False  # of a command that works only in the agent's own terminal
 
 
@@ -195,6 +197,11 @@ class SessionSpec:
     tool_servers: tuple[ToolServer, ...] = ()
     buffers: Buffers | None = None
     trusts_sandbox: bool = False  # an agent that has one need not ask for what stays inside it
+    is_private: bool = False  # its program is asked to keep no record
+    key_variables: frozenset[str] = frozenset()  # those that the settings name as holding a model's key
+    diary: Diary | None = field(default=None, compare=False)
+    guide: Guide | None = field(default=None, compare=False)
+    memories: Memories | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -264,3 +271,11 @@ class Agent(Protocol):
 
     async def close(self) -> None:
         """End any process that sessions share; those still open report SessionLost. It may start again."""
+
+
+@runtime_checkable
+class ModelTester(Protocol):
+    """An agent that calls its models itself."""
+
+    async def test_model(self, model: str) -> str:
+        """Have it call an inert tool and then answer. Says what happened, or raises RoostError."""

@@ -202,6 +202,7 @@ class Chat:
     put_back: tuple[str, ...] = ()  # the first files that an undo or a redo changed since the last prompt
     landing: Landing | None = None
     pull_request: PullRequest | None = None
+    is_private: bool = False  # it lives in memory alone, and ends with Roost
 
     @property
     def is_resuming(self) -> bool:

@@ -29,6 +29,7 @@ class ItemStatus(StrEnum):
     DONE = "done"
     FAILED = "failed"
     DENIED = "denied"
+    SKIPPED = "skipped"  # it was never tried
     INTERRUPTED = "interrupted"
     UNCERTAIN = "uncertain"
 

@@ -43,6 +43,19 @@ DIFF_LINE_CHARACTERS: Annotated[int, "Shown of one line of a diff, from near its
 QUOTE_CHARACTERS: Annotated[int, "Of the lines that a review comment quotes."] = 8000
 LANDING_ROUNDS: Annotated[int, "Tries of one landing whose target keeps moving."] = 10
 UNDOS: Annotated[int, "Undos of one chat that can be taken back."] = 50
+TOOL_ROUNDS: Annotated[int, "Requests to its model in one turn of the built-in agent."] = 100
+DELEGATE_ROUNDS: Annotated[int, "Requests to its model by one of that agent's sub-agents."] = 40
+MODEL_TRIES: Annotated[int, "Tries of one request to a model, while nothing of its reply has come."] = 4
+RETRY_SECONDS: Annotated[float, "The longest Retry-After that is waited for. Past it, the turn fails."] = 120
+MODEL_SECONDS: Annotated[float, "The wait for the next part of a model's reply."] = 600
+TOOL_RESULT_CHARACTERS: Annotated[int, "Of one tool's result, as the built-in agent's model gets it."] = (
+    30_000
+)
+TOOL_FILE_BYTES: Annotated[int, "A file that the built-in agent reads, searches or edits."] = 10 * MIB
+COMMAND_SECONDS: Annotated[int, "One command or MCP call of the built-in agent. The default is 120."] = 1800
+COMMAND_OUTPUT_CHARACTERS: Annotated[int, "Output of such a command. Past it, it is ended."] = 16_000_000
+INSTRUCTION_CHARACTERS: Annotated[int, "Project instructions in the built-in agent's prompt."] = 32_000
+SKILL_CHARACTERS: Annotated[int, "The skills, at most three, in that prompt."] = 16_000
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
 AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30
 EDITOR_REPLY_SECONDS: Annotated[float, "The wait for a connected editor. Roost then does without it."] = 5

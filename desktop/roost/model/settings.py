@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from roost.model.errors import RoostError
 
+EFFORTS = ("low", "medium", "high")
 TEXT_SIZES = range(10, 29)
 TASKS_AT_ONCE = range(1, 33)
 RESERVES = range(91)
@@ -24,11 +25,32 @@ class Appearance(StrEnum):
     HIGH_CONTRAST = "high-contrast"
 
 
+class Api(StrEnum):
+    OPENAI = "openai"
+    ANTHROPIC = "anthropic"
+    GEMINI = "gemini"
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    context_size: Annotated[int, "Its context in tokens. 0: as the endpoint reports it, or else 32,768."] = 0
+    max_tokens: Annotated[int, "The longest reply, in tokens. 0: the endpoint's default."] = 0
+    temperature: Annotated[float | None, "From 0 to 2. Without it, the endpoint's default."] = None
+    effort: Annotated[str, "How hard it reasons: low, medium or high. Empty: the endpoint's default."] = ""
+    no_images: Annotated[bool, "It takes only text."] = False
+
+
 @dataclass(frozen=True)
 class AgentSettings:
     name: Annotated[str, "What the agent is called in the window."] = ""
     acp: Annotated[str, "The command of an agent that speaks ACP. It adds that agent."] = ""
     like: Annotated[str, "The id of a known agent. It adds a second set-up of that one."] = ""
+    url: Annotated[str, "The address of a model API. It adds the built-in agent on that endpoint."] = ""
+    api: Annotated[Api, "With `url`: the API that it speaks."] = Api.OPENAI
+    model: Annotated[str, "With `url`: the default model."] = ""
+    key_env: Annotated[str, "With `url`: the environment variable that holds the key."] = ""
+    keyring: Annotated[bool, "With `url`: the key is in the system's keyring."] = False
+    models: dict[str, ModelOptions] = field(default_factory=dict)
     program: Annotated[str, "The path of the agent's program. Empty: Roost looks for it."] = ""
     arguments: Annotated[str, "Extra arguments, quoted as in a shell."] = ""
     environment: Variables = field(default_factory=dict)
@@ -120,7 +142,7 @@ def assignments(words: Iterable[str]) -> dict[str, str]:
 
 def as_written(settings: AgentSettings | McpServer) -> dict[str, Any]:
     """A table for the settings file, without what is empty."""
-    return {name: value for name, value in vars(settings).items() if value}
+    return {name: value for name, value in vars(settings).items() if value and value is not Api.OPENAI}
 
 
 def check_id(name: str) -> None:

@@ -25,6 +25,7 @@ from roost.runtime.dependencies import Dependencies
 from roost.runtime.drafting import Drafting
 from roost.runtime.editors.desk import EditorDesk
 from roost.runtime.editors.registry import Editors
+from roost.runtime.endpoints import Endpoints
 from roost.runtime.footprints import Footprints
 from roost.runtime.handlers import Handler, handlers_of
 from roost.runtime.handoff import Handoff
@@ -171,6 +172,6 @@ class Service:
             *(Footprints(parts, conversations), TaskDesk(parts, intake, dependencies)),
             *(Review(parts), Comments(parts, intake), parts.editors, EditorDesk(parts)),
             *(Undoing(parts), Committing(parts, intake), landings, radar, pull_requests),
-            *(deletion, scoring, usage, accounts, stalls),
+            *(deletion, scoring, usage, accounts, stalls, Endpoints(parts)),
         ):
             self._handlers |= handlers_of(concern)

@@ -66,8 +66,12 @@ class SessionKeeper:
         trusts_sandbox = bool(
             project and project.level is Level.SANDBOXED and turn.approve is not Approve.NONE
         )
+        keys = frozenset(filter(None, (each.key_env for each in parts.preferences.current.agents.values())))
         spec = SessionSpec(
-            chat.folder, access, variables, None, servers, parts.editors, trusts_sandbox=trusts_sandbox
+            *(chat.folder, access, variables, None, servers, parts.editors),
+            trusts_sandbox=trusts_sandbox,
+            is_private=chat.is_private,
+            key_variables=keys,
         )
         async with self._changing:
             if self.is_lost or (agent, spec) != self._opened_with or self._has_other_sign_in():

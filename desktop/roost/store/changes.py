@@ -31,6 +31,14 @@ class RequestServed:
 
 
 @dataclass(frozen=True)
+class DiaryEntry:
+    chat: str
+    turn: str
+    session: str
+    entry: str
+
+
+@dataclass(frozen=True)
 class TurnsDropped:
     chat: str
     first: int
@@ -85,6 +93,7 @@ Change = (
     | CommentRemoved
     | Viewed
     | RequestServed
+    | DiaryEntry
     | TurnRemoved
     | TurnsDropped
     | TurnsCopied
@@ -134,6 +143,8 @@ def _apply(db: Connection, change: Change) -> None:
             _put(db, "drafts", key=key, body=_json(prompt))
         case RequestServed(request, turn):
             _put(db, "requests", id=request, turn=turn)
+        case DiaryEntry(_, turn, session, entry):
+            db.execute("INSERT INTO diary VALUES (NULL, ?, ?, ?)", [turn, session, entry])
         case Comment():
             _put(db, "comments", id=change.id, chat=change.chat, body=_json(change))
         case Viewed(chat, path, version, is_viewed=True):
@@ -204,6 +215,8 @@ def _copy_turns(db: Connection, copy: TurnsCopied) -> None:
             FROM turns JOIN items ON turn = turns.id WHERE {chosen} ORDER BY items.id""",
         f"""INSERT INTO details SELECT {new_id}, position, details.body
             FROM turns JOIN details ON turn = turns.id WHERE {chosen}""",
+        f"""INSERT INTO diary SELECT NULL, {new_id}, session, entry
+            FROM turns JOIN diary ON turn = turns.id WHERE {chosen} ORDER BY diary.id""",
     ):
         db.execute(statement, vars(copy))
 

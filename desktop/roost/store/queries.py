@@ -144,6 +144,15 @@ def details(db: Connection, chat: str) -> list[ItemDetail]:
     return [ItemDetail(turn, index, msgspec.json.decode(body, type=Detail)) for turn, index, body in rows]
 
 
+def diary(db: Connection, chat: str, session: str) -> list[str]:
+    rows = db.execute(
+        """SELECT entry FROM turns JOIN diary ON turn = turns.id
+           WHERE chat = ? AND session = ? ORDER BY diary.id""",
+        [chat, session],
+    )
+    return [entry for (entry,) in rows]
+
+
 def draft(db: Connection, key: str) -> Prompt:
     return next(iter(_rows(db, Prompt, "drafts WHERE key = ?", key)), Prompt())
 

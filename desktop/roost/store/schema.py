@@ -77,6 +77,15 @@ MIGRATIONS = (
         INSERT INTO words (words, rowid, text) VALUES ('delete', old.id, old.text);
     END;
     """,
+    """
+    CREATE TABLE diary (
+        id INTEGER PRIMARY KEY,
+        turn TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
+        session TEXT NOT NULL,
+        entry TEXT NOT NULL
+    );
+    CREATE INDEX diary_by_turn ON diary (turn);
+    """,
 )
 
 APPLICATION_ID = int.from_bytes(b"Rost")

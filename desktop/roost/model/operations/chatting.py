@@ -33,6 +33,7 @@ class Ask(Operation[Turn], method="turns.ask"):
     anyway: Annotated[str | None, "Have Auto use this agent now, whatever its capacity."] = None
     may_pay: Annotated[bool, "With `anyway`: also if that spends paid extra usage."] = False
     only_subscription: Annotated[bool, "Fail if it would bill anything but a subscription."] = False
+    private: Annotated[bool, "Make the new chat private: Roost keeps nothing of it."] = False
 
     @classmethod
     def again(cls, turn: Turn) -> "Ask":

@@ -87,7 +87,8 @@ class ModelRules:
         if default and not self.rank(default):
             return []
         # Another route may be another bill.
-        reachable = (each for each in offers if each.is_available and each.route == (default or each).route)
+        usable = (each for each in offers if each.is_available and each.is_for_auto)
+        reachable = (each for each in usable if each.route == (default or each).route)
         distinct = {each.resolves_to or each.id: each for each in reachable}
         ranked = filter(None, map(self.rank, distinct.values()))
         return sorted(ranked, key=lambda each: each.strength, reverse=True)

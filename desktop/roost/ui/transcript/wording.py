@@ -22,6 +22,7 @@ STATUSES = {
     ItemStatus.WAITING: Sign("waiting", "hand", "waiting"),
     ItemStatus.FAILED: Sign("failed", "circle-x", "error"),
     ItemStatus.DENIED: Sign("denied", "ban", "error"),
+    ItemStatus.SKIPPED: Sign("skipped", "circle"),
     ItemStatus.INTERRUPTED: Sign("interrupted", "circle-pause"),
     ItemStatus.UNCERTAIN: Sign("uncertain", "circle-question-mark", "waiting"),
 }
