@@ -13,7 +13,7 @@ from roost.workspace.picked_commits import last_commit
 async def only_changed_by(parts: Parts, chat: Chat, git: Git, paths: Collection[str]) -> set[str]:
     """Follows each back through the turns to its committed version. Any other change on the way ends that."""
     await parts.journal.settled()
-    turns = await parts.store.run(queries.started_turns, chat.id, 0, chat.turn_count)
+    turns = await parts.store.read(queries.started_turns, chat.id, 0, chat.turn_count)
     followed, found = set(paths), set[str]()
     head, later = await last_commit(git), None
     for step in (turn.step for turn in reversed(turns)):

@@ -17,10 +17,10 @@ async def briefed(parts: Parts, live: LiveTurn, restoration: Restoration | None,
         return turn.prompt  # the next message takes it
     number, chat = turn.number or 0, turn.chat
     has_nothing = is_new or restoration is Restoration.NONE
-    heard = -1 if has_nothing else await parts.store.run(queries.last_heard_by, chat, agent, number)
+    heard = -1 if has_nothing else await parts.store.read(queries.last_heard_by, chat, agent, number)
     start = max(heard, number - summary.MOST_TURNS)
     since = [
-        each for each in await parts.store.run(queries.exchanges, chat, start, number) if each.turn.was_sent
+        each for each in await parts.store.read(queries.exchanges, chat, start, number) if each.turn.was_sent
     ]
     unseen = [each for each in since if each.turn.number != heard]
     if restoration is Restoration.NONE:

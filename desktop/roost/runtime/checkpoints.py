@@ -133,7 +133,7 @@ class Checkpoints:
 
     async def _complete(self, chat: Chat) -> None:
         await self._journal.settled()
-        last = await self._store.run(queries.started_turns, chat.id, chat.turn_count - 1, chat.turn_count)
+        last = await self._store.read(queries.started_turns, chat.id, chat.turn_count - 1, chat.turn_count)
         for turn in last:
             if turn.step and not turn.step.after:
                 completed = await self._completed(chat, turn, turn.step.before)

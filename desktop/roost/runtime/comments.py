@@ -28,7 +28,7 @@ class Comments:
     @handles
     async def _list(self, listing: ListComments) -> list[Comment]:
         await self._parts.journal.settled()
-        return await self._parts.store.run(queries.comments, self._parts.chats[listing.chat].id)
+        return await self._parts.store.read(queries.comments, self._parts.chats[listing.chat].id)
 
     @handles
     async def _save(self, save: SaveComment) -> None:

@@ -39,13 +39,13 @@ class Drafting:
     async def remove_unused_attachments(self) -> None:
         async with self._snapshots_in_use:
             kept = set(self._not_yet_in_a_draft)
-            kept |= await self._parts.store.run(queries.attachment_paths)
+            kept.update(*await self._parts.store.read_both(queries.attachment_paths))
             await asyncio.to_thread(attachments.remove_all_but, self._snapshots, kept)
 
     @handles
     async def _read(self, read: ReadDraft) -> Prompt:
         await self._parts.journal.settled()
-        return await self._parts.store.run(queries.draft, read.key)
+        return await self._parts.store.read(queries.draft, read.key)
 
     @handles
     async def _save(self, save: SaveDraft) -> None:

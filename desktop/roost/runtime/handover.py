@@ -92,7 +92,7 @@ async def _merge(parts: Parts, own: Worktree, parents: list[Chat], tips: list[st
 
 
 async def _result(parts: Parts, parent: Chat, *, is_merged: bool) -> str:
-    last = await parts.store.run(queries.exchanges, parent.id, parent.turn_count - 1, parent.turn_count)
+    last = await parts.store.read(queries.exchanges, parent.id, parent.turn_count - 1, parent.turn_count)
     reply = (final_reply(last[0]) if last else "") or "(It gave no reply.)"
     if len(reply) > limits.HANDOVER_CHARACTERS:
         reply = f"{reply[: limits.HANDOVER_CHARACTERS]}\n(The rest is left out.)"

@@ -28,7 +28,7 @@ class History:
     async def _rewind(self, rewind: RewindChat) -> Prompt:
         chat = self._parts.chats.stopped(rewind.chat)
         await self._parts.checkpoints.settled(chat)
-        turns = await self._parts.store.run(queries.started_turns, chat.id, 0, chat.turn_count)
+        turns = await self._parts.store.read(queries.started_turns, chat.id, 0, chat.turn_count)
         if not 0 <= rewind.number < len(turns):
             raise RoostError(f"This chat has no turn {rewind.number}.")
         standing = await self._standing_before(chat, rewind.number)
@@ -75,7 +75,7 @@ class History:
         if Capability.HISTORY not in agent.info.capabilities:
             raise RoostError(f"{agent.info.name} does not list its past conversations.")
         found = await agent.past_conversations(folder)
-        own = await self._parts.store.run(queries.sessions, folder)
+        own = set[str]().union(*await self._parts.store.read_both(queries.sessions, folder))
         return [replace(past, agent=listing.agent) for past in found if past.session not in own]
 
     @handles
@@ -107,7 +107,7 @@ class History:
         """They must name the fork's copies of the turns."""
         if not source.undos:
             return ()
-        turns = await self._parts.store.run(queries.started_turns, source.id, 0, source.turn_count)
+        turns = await self._parts.store.read(queries.started_turns, source.id, 0, source.turn_count)
         copies = {turn.id: f"{fork}-{turn.number}" for turn in turns}
         return tuple(
             replace(undo, whole_turns=tuple(copies[turn] for turn in undo.whole_turns if turn in copies))
@@ -116,7 +116,7 @@ class History:
 
     async def _standing_before(self, chat: Chat, number: int) -> dict[str, Any]:
         """The chat's fields just before a turn. Its earlier agents start afresh, from a brief."""
-        last = await self._parts.store.run(queries.last_sent, chat.id, number)
+        last = await self._parts.store.read(queries.last_sent, chat.id, number)
         agent = last.choice.agent if last else None
         has_record = agent in chat.parked or (agent == chat.agent and chat.bookmark)
         return {
@@ -132,7 +132,7 @@ class History:
         info = self._parts.roster[agent].info
         if Capability.FORK not in info.capabilities:
             raise RoostError(f"{info.name} cannot continue from an earlier point of a conversation.")
-        if bookmark := await self._parts.store.run(queries.last_bookmark, chat.id, agent, number):
+        if bookmark := await self._parts.store.read(queries.last_bookmark, chat.id, agent, number):
             return bookmark
         raise RoostError(f"{info.name} kept no point before that turn to continue from.")
 

@@ -50,7 +50,11 @@ class Intake:
         """All of them, or none if one is refused."""
         store = self._parts.store
         async with self._accepting:
-            earlier = [await store.run(queries.turn_of_request, ask.request_id) for ask in asks]
+            earlier = [
+                turn
+                for ask in asks
+                for turn in await store.read_both(queries.turn_of_request, ask.request_id)
+            ]
             if any(earlier):
                 return [turn for turn in earlier if turn]
             checked: list[_Checked] = []
@@ -112,7 +116,7 @@ class Intake:
         if not chat.stall or prompt.is_command:
             return prompt
         await self._parts.journal.settled()
-        last = await self._parts.store.run(queries.last_started_turn, chat)
+        last = await self._parts.store.read(queries.last_started_turn, chat)
         if last.was_sent or (kept := last.prompt).is_command:
             return prompt
         texts = [prompt.text] if kept.text in prompt.text else filter(None, (kept.text, prompt.text))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from roost.host.tasks import Tasks
 from roost.model.errors import RoostError
 from roost.model.events import Event
-from roost.store import Store, changes
+from roost.store import Store
 from roost.store.changes import Change
 
 log = logging.getLogger(__name__)
@@ -80,7 +80,7 @@ class Journal:
         if not any(groups):
             return [None] * len(batch)
         try:
-            refusals = await self._store.run(changes.apply_each, groups)
+            refusals = await self._store.write(groups)
         except RoostError as error:
             if not self._unsaved:
                 log.error("%s", error)

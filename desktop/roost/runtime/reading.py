@@ -1,6 +1,7 @@
 """Queries on chats. A running turn is read from memory, where it is up to a second newer."""
 
 import asyncio
+from itertools import chain
 
 from roost.model.chats import Exchange, Prompt, Turn
 from roost.model.errors import RoostError
@@ -37,7 +38,7 @@ class Reading:
     async def _turns(self, read: ReadTurns) -> list[Exchange]:
         chat = self._chats[read.chat]
         await self._journal.settled()
-        stored = await self._store.run(
+        stored = await self._store.read(
             queries.exchanges, chat.id, max(read.start, 0), min(read.stop, chat.turn_count)
         )
         return [self._freshest(exchange) for exchange in stored]
@@ -45,43 +46,45 @@ class Reading:
     @handles
     async def _turn(self, read: ReadTurn) -> Exchange:
         await self._journal.settled()
-        if exchange := await self._store.run(queries.exchange, read.turn):
+        if exchange := await self._store.read(queries.exchange, read.turn):
             return self._freshest(exchange)
         raise RoostError(f"There is no turn {read.turn}.")
 
     @handles
     async def _unsent(self, unsent: ListUnsent) -> list[Turn]:
-        return await self._store.run(queries.unsent, self._chats[unsent.chat].id)
+        return await self._store.read(queries.unsent, self._chats[unsent.chat].id)
 
     @handles
     async def _detail(self, read: ReadDetail) -> Detail:
         await self._journal.settled()
-        return await self._store.run(queries.detail, read.turn, read.index)
+        return await self._store.read(queries.detail, read.turn, read.index)
 
     @handles
     async def _export(self, export: ExportChat) -> Transcript:
         chat = self._chats[export.chat]
         exchanges = await self._turns(ReadTurns(chat.id, 0, chat.turn_count))
         exchanges += [Exchange(turn, ()) for turn in await self._unsent(ListUnsent(chat.id))]
-        details = await self._store.run(queries.details, chat.id)
+        details = await self._store.read(queries.details, chat.id)
         markdown = await asyncio.to_thread(to_markdown, chat, exchanges, details)
         return Transcript(chat, tuple(exchanges), tuple(details), markdown)
 
     @handles
     async def _spending(self, read: ReadSpending) -> list[Spending]:
-        return await self._store.run(queries.spending, read.chat and self._chats[read.chat].id)
+        found = await self._store.read_both(queries.spending, read.chat and self._chats[read.chat].id)
+        return [*chain.from_iterable(found)]
 
     @handles
     async def _prompts(self, prompts: ListPrompts) -> list[Match]:
-        return await self._store.run(queries.prompts, self._chats[prompts.chat].id)
+        return await self._store.read(queries.prompts, self._chats[prompts.chat].id)
 
     @handles
     async def _recall(self, recall: RecallPrompt) -> Prompt | None:
-        chats = (
-            [recall.chat]
-            if recall.chat
-            else [each.id for each in self._chats if each.project == recall.project]
-        )
+        if recall.chat:
+            return await self._store.read(
+                lambda db, chat: queries.earlier_prompt(db, [chat], recall.back), recall.chat
+            )
+        # From the disk alone, or a private prompt would be saved as the draft of a chat that is not.
+        chats = [each.id for each in self._chats if each.project == recall.project]
         return await self._store.run(queries.earlier_prompt, chats, recall.back)
 
     @handles
@@ -89,7 +92,7 @@ class Reading:
         for live in self._conversations.live_turns():
             live.recorder.save_streamed()
         await self._journal.settled()
-        return await self._store.run(queries.find, self._chats[find.chat].id, find.text)
+        return await self._store.read(queries.find, self._chats[find.chat].id, find.text)
 
     @handles
     async def _search(self, search: SearchChats) -> list[Match]:

@@ -45,7 +45,7 @@ class Review:
             )
         else:
             changes = await self._of_turn(chat, git, read.number, read)
-        viewed = await self._parts.store.run(queries.viewed, chat.id)
+        viewed = await self._parts.store.read(queries.viewed, chat.id)
         files = (
             replace(file, is_viewed=True) if (file.path, file.version) in viewed else file
             for file in changes.files
@@ -88,12 +88,12 @@ class Review:
     async def _outcome(self, read: ReadOutcome) -> Outcome:
         chat, store = self._parts.chats[read.chat], self._parts.store
         turns = await self._turns(chat)
-        last = await store.run(queries.exchanges, chat.id, chat.turn_count - 1, chat.turn_count)
+        last = await store.read(queries.exchanges, chat.id, chat.turn_count - 1, chat.turn_count)
         times = [turn.ended_at - turn.started_at for turn in turns if turn.started_at and turn.ended_at]
         return Outcome(
             last[0].turn.agent_name if last else "",
             sum(times) if times else None,
-            next((each.tokens for each in await store.run(queries.spending, chat.id)), None),
+            next((each.tokens for each in await store.read(queries.spending, chat.id)), None),
             final_reply(last[0]) if last else "",
         )
 
@@ -148,7 +148,7 @@ class Review:
     async def _turns(self, chat: Chat, only: int | None = None) -> list[Turn]:
         await self._parts.journal.settled()
         numbers = (0, chat.turn_count) if only is None else (only, only + 1)
-        return await self._parts.store.run(queries.started_turns, chat.id, *numbers)
+        return await self._parts.store.read(queries.started_turns, chat.id, *numbers)
 
     async def _git(self, chat: Chat) -> Git:
         await self._parts.projects.require_for(chat)

@@ -102,7 +102,7 @@ class Scheduler:
         if queued := self._queue.get(discard.turn):
             self._hold(queued)
             self._advance()
-        found = await self._parts.store.run(queries.exchange, discard.turn)
+        found = await self._parts.store.read(queries.exchange, discard.turn)
         is_running = any(turn.id == discard.turn for turn in self._conversations.running().values())
         is_taken = is_running or (queued and queued.is_steering)
         if not found or found.turn.number is not None or is_taken:

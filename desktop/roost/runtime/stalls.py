@@ -83,7 +83,7 @@ class Stalls:
         stall = chat.stall
         assert stall
         await self._parts.journal.settled()
-        last = await self._parts.store.run(queries.last_started_turn, chat)
+        last = await self._parts.store.read(queries.last_started_turn, chat)
         is_same = agent == stall.agent
         has_begun = last.has_begun or last.prompt == Prompt()
         ask = replace(

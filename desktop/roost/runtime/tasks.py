@@ -73,8 +73,8 @@ class TaskDesk:
         """The last turn if it did not complete, or else the first message that was held."""
         store = self._parts.store
         await self._parts.journal.settled()
-        held = await store.run(queries.unsent, chat.id)
-        for last in await store.run(queries.exchanges, chat.id, chat.turn_count - 1, chat.turn_count):
+        held = await store.read(queries.unsent, chat.id)
+        for last in await store.read(queries.exchanges, chat.id, chat.turn_count - 1, chat.turn_count):
             if last.turn.status is not TurnStatus.COMPLETED:
                 return next((turn for turn in held if turn.prompt == last.turn.prompt), last.turn)
         if not held:

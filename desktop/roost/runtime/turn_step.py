@@ -35,7 +35,7 @@ async def open_step(parts: Parts, live: LiveTurn) -> None:
     live.update(step=Step(before))
     if before.left_out:
         number = live.turn.number or 0
-        earlier = await parts.store.run(queries.started_turns, chat.id, number - _LOOKED_BACK, number)
+        earlier = await parts.store.read(queries.started_turns, chat.id, number - _LOOKED_BACK, number)
         ends = (turn.step.after for turn in earlier if turn.step)
         _name_left_out(live, before, {path for end in ends if end for path in end.left_out})
     await parts.journal.settled()  # a crash must find it

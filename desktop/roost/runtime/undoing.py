@@ -129,7 +129,7 @@ class Undoing:
         if number is not None and not 0 <= number < chat.turn_count:
             raise RoostError(f"“{chat.title}” has no turn {number + 1}.")
         stop = chat.turn_count if onwards or number is None else number + 1
-        found = await self._parts.store.run(queries.started_turns, chat.id, number or 0, stop)
+        found = await self._parts.store.read(queries.started_turns, chat.id, number or 0, stop)
         writing = [turn for turn in found if turn.access is Access.WRITE]
         if not writing:
             cause = "no turn could write" if number is None else f"turn {number + 1} could only read"

@@ -7,20 +7,34 @@ from pathlib import Path
 from roost.model.errors import RoostError
 from roost.store.schema import APPLICATION_ID, MIGRATIONS
 
+_ON_DISK = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON"
+# Its turns and all that they hold refer to the chat, so the foreign keys then refuse those too.
+_NO_PRIVATE_CHAT = """
+    CREATE TEMP TRIGGER no_private_chat BEFORE INSERT ON chats WHEN json_extract(new.body, '$.is_private')
+    BEGIN SELECT RAISE(ABORT, 'a private chat is never written to the disk'); END
+"""
+
 
 def connect(file: Path) -> sqlite3.Connection:
     version = _inspect(file) if file.exists() else 0
-    connection = sqlite3.connect(file)
-    try:
-        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            stamp = f"PRAGMA user_version={number}; PRAGMA application_id={APPLICATION_ID}"
-            connection.executescript(f"BEGIN; {script}; {stamp}; COMMIT")
-    except sqlite3.Error:
-        connection.close()
-        raise
-    connection.create_function("occurrences", 2, lambda text, folded: text.casefold().count(folded))
+    connection = _prepared(sqlite3.connect(file), version, _ON_DISK)
+    connection.execute(_NO_PRIVATE_CHAT)
     return connection
+
+
+def connect_in_memory() -> sqlite3.Connection:
+    # Otherwise a large sort or a savepoint spills to a temporary file.
+    return _prepared(sqlite3.connect(":memory:"), 0, "PRAGMA temp_store=MEMORY")
+
+
+def erase_old_drafts(db: sqlite3.Connection) -> None:
+    """A deleted row lingers in the write-ahead log, and in the unused part of a page that it has left."""
+    drafts = db.execute("SELECT key, body FROM drafts").fetchall()
+    db.execute("DELETE FROM drafts")
+    db.executemany("INSERT INTO drafts VALUES (?, ?)", drafts)
+    db.commit()
+    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise RoostError("Another program is reading Roost's database, so the saved draft is not erased yet.")
 
 
 def seal(file: Path) -> None:
@@ -43,6 +57,19 @@ def damaged(file: Path, diagnostic: str) -> RoostError:
 
 def is_damage(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _prepared(connection: sqlite3.Connection, version: int, pragmas: str) -> sqlite3.Connection:
+    try:
+        connection.executescript(f"{pragmas}; PRAGMA foreign_keys=ON")
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            stamp = f"PRAGMA user_version={number}; PRAGMA application_id={APPLICATION_ID}"
+            connection.executescript(f"BEGIN; {script}; {stamp}; COMMIT")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    connection.create_function("occurrences", 2, lambda text, folded: text.casefold().count(folded))
+    return connection
 
 
 def _inspect(file: Path) -> int:

@@ -8,7 +8,19 @@ from roost.model.items import Attachment
 from roost.model.operations import Operation
 from roost.model.operations.chatting import Folder
 
-DraftKey = Annotated[str, "A chat's id, or a project's folder for its new chat."]
+DraftKey = Annotated[
+    str, "A chat's id, or a project's folder for its new chat, after `private:` if that is to be private."
+]
+_PRIVATE = "private:"
+
+
+def new_chat_draft(folder: str, *, is_private: bool) -> str:
+    return _PRIVATE + folder if is_private else folder
+
+
+def is_private_draft(key: str) -> bool:
+    """Of a new chat."""
+    return key.startswith(_PRIVATE)
 
 
 @dataclass(frozen=True)
