@@ -31,6 +31,7 @@ openbox                  openbox             openbox               openbox
 trayer                   trayer              trayer                trayer
 dbus-daemon              dbus                dbus-daemon           dbus
 dunst                    dunst               dunst                 dunst
+gnome-keyring-daemon     gnome-keyring       gnome-keyring         gnome-keyring
 npm                      npm                 npm                   npm
 bwrap                    bubblewrap          bubblewrap            bubblewrap
 chromium                 chromium            chromium              chromium

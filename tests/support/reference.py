@@ -10,7 +10,7 @@ from roost.api.cli import COMMAND_LINE
 from roost.api.cli.verbs import COMMON
 from roost.model import limits
 from roost.model.operations import METHODS
-from roost.model.settings import AgentSettings, McpServer, Settings
+from roost.model.settings import AgentSettings, McpServer, ModelOptions, Settings
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 
@@ -57,7 +57,13 @@ def verbs():
 
 
 def settings():
-    for prefix, declared in (("", Settings), ("agents.ID.", AgentSettings), ("mcp_servers.ID.", McpServer)):
+    tables = {
+        "": Settings,
+        "agents.ID.": AgentSettings,
+        'agents.ID.models."MODEL".': ModelOptions,
+        "mcp_servers.ID.": McpServer,
+    }
+    for prefix, declared in tables.items():
         for name, meaning in helps(declared).items():
             default = getattr(declared, name, None)
             choices = ", ".join(f"`{each}`" for each in type(default)) if hasattr(default, "value") else ""

@@ -9,7 +9,8 @@ from typing import Any
 from roost.model.errors import RoostError
 from roost.model.settings import Appearance, Settings
 
-_CASE_SENSITIVE_TABLES = ("environment", "folders")
+_CASE_SENSITIVE_TABLES = ("environment", "folders", "models")  # of an agent or a server
+_ANY_CASE_VALUES = ("appearance", "api", "effort")
 
 
 def read_settings(file: Path) -> Settings:
@@ -33,14 +34,15 @@ def change_setting(
     text = _read(file)
     _parse(text, f"{file} has a mistake")
     table: Any = (document := tomlkit.parse(text))
-    *sections, last = name.split(".")
+    *sections, last = _steps(name)
     try:
-        for section in sections:
-            table = table.setdefault(_as_written(table, section), tomlkit.table(is_super_table=None))
+        for depth, section in enumerate(sections):
+            key = _as_written(table, sections[:depth], section)
+            table = table.setdefault(key, tomlkit.table(is_super_table=None))
         if value is None:
-            table.pop(_as_written(table, last), None)
+            table.pop(_as_written(table, sections, last), None)
         else:
-            table[_as_written(table, last)] = value
+            table[_as_written(table, sections, last)] = value
     except (AttributeError, TypeError, ValueError) as error:
         raise RoostError(f"{name} cannot be set to {value!r}.", str(error)) from error
     text = tomlkit.dumps(document)
@@ -77,6 +79,7 @@ def _parse(text: str, complaint: str) -> Settings:
         written = _written(text)
         settings = msgspec.convert(written, Settings, strict=False)
         _refuse_unknown(written, msgspec.to_builtins(settings))
+        _refuse_keys(settings)
     except (ValueError, msgspec.ValidationError) as error:
         cause = re.sub(r" - at `\$\.?(.*?)(?:\[\.\.\.\])?`$", r", in \1", str(error))
         raise RoostError(f"{complaint}: {cause}.") from error
@@ -84,20 +87,30 @@ def _parse(text: str, complaint: str) -> Settings:
 
 
 def _written(text: str) -> dict[str, Any]:
-    written = _normalised(tomllib.loads(text))
-    if isinstance(written.get("appearance"), str):
-        written["appearance"] = written["appearance"].strip().lower().replace(" ", "-")
-    return written
+    return _normalised(tomllib.loads(text), [])
 
 
-def _normalised(table: dict[str, Any]) -> dict[str, Any]:
-    result = {}
-    for key, value in table.items():
-        if key.lower() in result:
-            raise ValueError(f"{key} is set twice")
-        is_data = key.lower() in _CASE_SENSITIVE_TABLES
-        result[key.lower()] = _normalised(value) if isinstance(value, dict) and not is_data else value
+def _normalised(table: dict[str, Any], sections: list[str]) -> dict[str, Any]:
+    result, is_data = {}, _holds_names(sections)
+    for written, value in table.items():
+        if (key := written if is_data else written.lower()) in result:
+            raise ValueError(f"{written} is set twice")
+        if isinstance(value, dict):
+            value = _normalised(value, [*sections, key])
+        elif isinstance(value, str) and key in _ANY_CASE_VALUES and not is_data:
+            value = value.strip().lower().replace(" ", "-")
+        result[key] = value
     return result
+
+
+def _holds_names(sections: list[str]) -> bool:
+    return len(sections) == 3 and sections[-1] in _CASE_SENSITIVE_TABLES
+
+
+def _refuse_keys(settings: Settings) -> None:
+    for agent in settings.agents.values():
+        if (value := agent.environment.get(agent.key_env)) and not re.fullmatch(r"\$(\w+|\{\w+\})", value):
+            raise ValueError(f"{agent.key_env} holds a key, so it cannot be given its value in this file")
 
 
 def _refuse_unknown(written: dict[str, Any], understood: dict[str, Any], section: str = "") -> None:
@@ -108,5 +121,12 @@ def _refuse_unknown(written: dict[str, Any], understood: dict[str, Any], section
             _refuse_unknown(value, understood[key], f"{section}{key}.")
 
 
-def _as_written(table: dict[str, Any], key: str) -> str:
+def _steps(name: str) -> list[str]:
+    """As in TOML, a step that has dots of its own is quoted: agents.local.models."qwen2.5".effort"""
+    return [step.strip('"') for step in re.split(r'\.(?=(?:[^"]*"[^"]*")*[^"]*$)', name)]
+
+
+def _as_written(table: dict[str, Any], sections: list[str], key: str) -> str:
+    if _holds_names(sections):
+        return key
     return next((written for written in table if written.lower() == key), key)

@@ -2,18 +2,23 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from string import Template
 from typing import Annotated, Any
 
+from roost.model.endpoints import check_key_variable, check_model, check_url
 from roost.model.errors import RoostError
 
 EFFORTS = ("low", "medium", "high")
 TEXT_SIZES = range(10, 29)
 TASKS_AT_ONCE = range(1, 33)
 RESERVES = range(91)
+
+_OF_AN_ENDPOINT = ("api", "model", "key_env", "keyring", "models")
+_OF_A_PROGRAM = ("acp", "like", "program", "arguments", "never_asks", "prefix", "folders")
 
 Variables = Annotated[dict[str, str], "Extra environment variables. `$NAME` in a value is your own variable."]
 
@@ -38,6 +43,16 @@ class ModelOptions:
     temperature: Annotated[float | None, "From 0 to 2. Without it, the endpoint's default."] = None
     effort: Annotated[str, "How hard it reasons: low, medium or high. Empty: the endpoint's default."] = ""
     no_images: Annotated[bool, "It takes only text."] = False
+
+    def __post_init__(self) -> None:
+        if min(self.context_size, self.max_tokens) < 0:
+            raise ValueError("context_size and max_tokens must be 0 or more")
+        if 0 < self.context_size <= self.max_tokens:
+            raise ValueError("the longest reply must be shorter than the context")
+        if self.temperature is not None and not 0 <= self.temperature <= 2:
+            raise ValueError("temperature must be from 0 to 2")
+        if self.effort not in ("", *EFFORTS):
+            raise ValueError(f"effort must be one of {', '.join(EFFORTS)}, not {self.effort!r}")
 
 
 @dataclass(frozen=True)
@@ -72,6 +87,29 @@ class AgentSettings:
         for folder in (*self.folders, *self.folders.values()):
             if not folder.startswith("/"):
                 raise ValueError(f"folders needs full paths, not {folder!r}")
+        self._check_endpoint()
+
+    @property
+    def is_added(self) -> bool:
+        """Without these settings there would be no such agent."""
+        return bool(self.acp or self.like or self.url)
+
+    def _check_endpoint(self) -> None:
+        written = as_written(self)
+        if stray := next(
+            (each for each in (_OF_A_PROGRAM if self.url else _OF_AN_ENDPOINT) if each in written), ""
+        ):
+            raise ValueError(
+                f"an agent with a `url` has no `{stray}`" if self.url else f"`{stray}` needs a `url`"
+            )
+        if self.url:
+            check_url(self.url)
+        if self.key_env:
+            check_key_variable(self.key_env)
+        if self.key_env and self.keyring:
+            raise ValueError("a key is either in `key_env` or in the `keyring`, not both")
+        for name in (*filter(None, [self.model]), *self.models):
+            check_model(name)
 
 
 @dataclass(frozen=True)
@@ -140,9 +178,31 @@ def assignments(words: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def as_written(settings: AgentSettings | McpServer) -> dict[str, Any]:
-    """A table for the settings file, without what is empty."""
-    return {name: value for name, value in vars(settings).items() if value and value is not Api.OPENAI}
+def as_written(settings: AgentSettings | McpServer | ModelOptions) -> dict[str, Any]:
+    """A table for the settings file, without what is as by default."""
+    written = {
+        each.name: value
+        for each in fields(settings)
+        if (value := getattr(settings, each.name)) not in (each.default, {})
+    }
+    if "models" in written:
+        written["models"] = {name: as_written(options) for name, options in written["models"].items()}
+    return written
+
+
+def key_source(settings: AgentSettings) -> str:
+    if settings.keyring:
+        return "a key in the keyring"
+    return f"a key in ${settings.key_env}" if settings.key_env else "no key"
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turns the complaint of settings that are being made into a refusal that is fit to show."""
+    try:
+        yield
+    except ValueError as error:
+        raise RoostError(f"{str(error)[:1].upper()}{str(error)[1:]}.") from error
 
 
 def check_id(name: str) -> None:

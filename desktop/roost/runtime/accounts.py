@@ -7,6 +7,7 @@ from roost.host.tasks import Tasks
 from roost.model.agents import Agent, AgentStatus, Capability, Readiness, SignIn
 from roost.model.errors import RoostError
 from roost.model.operations.accounts import BeginSignIn, CancelSignIn, ConnectAgent, RemoveAgent
+from roost.runtime.endpoints import drop_key
 from roost.runtime.handlers import handles
 from roost.runtime.handoff import agent_command, run_in_terminal
 from roost.runtime.parts import Parts
@@ -49,8 +50,9 @@ class Accounts:
         await self._parts.preferences.reload()
         await self._give_up(remove.agent)
         settings, table = self._parts.roster.program(remove.agent).settings, f"agents.{remove.agent}"
-        if settings.acp or settings.like:
+        if settings.is_added:
             await self._parts.preferences.change(table, None)
+            await drop_key(self._parts, remove.agent, settings, f"{remove.agent} was removed")
         else:
             await self._parts.preferences.change(f"{table}.removed", True)
 
@@ -95,6 +97,8 @@ class Accounts:
 
     async def _sign_in_commands(self, agent: Agent) -> list[list[str]]:
         info, program = agent.info, self._parts.roster.program(agent.info.id)
+        if program.settings.url:
+            raise RoostError(f"{info.name} has no sign-in. Set its key in Settings.")
         if program.is_elsewhere or not info.sign_in_command:
             where = "where it runs" if program.is_elsewhere else "with its own program"
             raise RoostError(f"Roost cannot begin {info.name}'s sign-in. Sign in {where}, then check again.")

@@ -12,7 +12,7 @@ from roost.host.tasks import Tasks
 from roost.model.agents import Agent, AgentStatus, Capability, Probe, Readiness, SignIn
 from roost.model.errors import RoostError
 from roost.model.operations.system import CheckAgents, ListAgents
-from roost.model.settings import NO_AGENT_SETTINGS, Settings
+from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, Settings
 from roost.model.usage import NO_USAGE, Usage
 from roost.runtime.examining import examine, probed
 from roost.runtime.handlers import handles
@@ -70,6 +70,11 @@ class Roster:
 
     def validate(self, settings: Settings) -> None:
         self._make_agents(settings, self._launcher)
+
+    def draft(self, agent_id: str, own: AgentSettings) -> Agent:
+        """One that is no member. The caller closes it."""
+        made = self._make_agents(Settings(agents={agent_id: own}), self._launcher)
+        return next(agent for agent, _ in made if agent.info.id == agent_id)
 
     def renew(self, agent_id: str) -> None:
         self.follow(self._settings, renewed=self._member(agent_id))

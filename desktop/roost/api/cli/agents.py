@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
+from roost.api.cli import endpoints
 from roost.api.cli.verbs import Call, Outcome, full_path, table, verb, verb_group
 from roost.model.agents import AgentStatus, Readiness
 from roost.model.chats import Billing
 from roost.model.errors import RoostError
 from roost.model.operations.accounts import RemoveAgent
 from roost.model.operations.system import ChangeSetting, CheckAgents, ReadSettings
-from roost.model.settings import NO_AGENT_SETTINGS, as_written, assignments
+from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, as_written, assignments, key_source
 from roost.model.text import moment
 
 
@@ -19,9 +20,10 @@ from roost.model.text import moment
 async def listing(call: Call) -> Outcome:
     """List the agents, with their account and usage brought up to date. No model is called."""
     runtime = await call.runtime()
-    await runtime.run(ReadSettings())
+    own = (await runtime.run(ReadSettings())).agents
     agents = await runtime.run(CheckAgents(fully=True))
-    return Outcome(list(map(_summary, agents)), table(map(_row, agents), ""))
+    rows = (_row(each, own.get(each.info.id, NO_AGENT_SETTINGS)) for each in agents)
+    return Outcome(list(map(_summary, agents)), table(rows, ""))
 
 
 @verb(
@@ -30,6 +32,7 @@ async def listing(call: Call) -> Outcome:
         click.Argument(["agent"], metavar="ID"),
         click.Option(["--acp"], metavar="COMMAND", help="The command of an agent that speaks ACP."),
         click.Option(["--like"], metavar="ID", help="In place of --acp: a second set-up of a known agent."),
+        *endpoints.OPTIONS,
         click.Option(["--name"], help="What it is called in the window."),
         click.Option(["--arguments"], metavar="WORDS", help="Extra arguments, quoted as in a shell."),
         click.Option(["--env"], metavar="NAME=VALUE", multiple=True, help="An extra environment variable."),
@@ -57,17 +60,21 @@ async def add(
     }
     given["removed"] = False
     changes = {name: value for name, value in given.items() if value is not None}
-    written = {name: value for name, value in (as_written(present) | changes).items() if value}
-    await runtime.run(ChangeSetting(f"agents.{agent}", written))
+    if present.url or changes.keys() & {each.name for each in endpoints.OPTIONS}:
+        await endpoints.save(call, agent, present, changes)
+    else:
+        written = {name: value for name, value in (as_written(present) | changes).items() if value}
+        await runtime.run(ChangeSetting(f"agents.{agent}", written))
+    own = (await runtime.run(ReadSettings())).agents.get(agent, NO_AGENT_SETTINGS)
     status = next(
         each for each in await runtime.run(CheckAgents(agent, with_absent=True)) if each.info.id == agent
     )
-    return Outcome(_summary(status), table([_row(status)], ""))
+    return Outcome(_summary(status), table([_row(status, own)], ""))
 
 
 @verb("remove", [click.Argument(["agent"], metavar="ID")])
 async def remove(call: Call, agent: str) -> Outcome:
-    """Stop using an agent. Its program stays signed in, and its chats can still be read."""
+    """Stop using an agent, keeping its chats. A program stays signed in; an endpoint's key is deleted."""
     runtime, agent = await call.runtime(), agent.lower()
     try:
         await runtime.run(ReadSettings())
@@ -93,8 +100,9 @@ def _summary(agent: AgentStatus) -> dict[str, Any]:
     }
 
 
-def _row(agent: AgentStatus) -> list[str]:
+def _row(agent: AgentStatus, own: AgentSettings) -> list[str]:
     notes = ["Never asks permission."] * (not agent.asks_permission)
+    notes += [f"{own.model or 'No default model'} at {own.url}, with {key_source(own)}."] if own.url else []
     notes += [agent.problem.message] if agent.problem else _allowance(agent)
     return [agent.info.id, agent.info.name, agent.readiness, " ".join(notes)]
 
@@ -111,4 +119,4 @@ def _allowance(agent: AgentStatus) -> list[str]:
     return ["Bills a key."] * (agent.billing is Billing.KEY) + windows
 
 
-VERBS = (verb_group(listing, add, remove),)
+VERBS = (verb_group(listing, add, remove, *endpoints.VERBS),)

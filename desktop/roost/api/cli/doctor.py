@@ -1,5 +1,6 @@
 """`roost doctor`: what Roost found on this computer, and what is wrong."""
 
+import asyncio
 import platform
 from contextlib import suppress
 from importlib.metadata import version
@@ -10,8 +11,10 @@ from roost.api.cli.verbs import Call, Outcome, table, verb
 from roost.host.settings_file import read_settings
 from roost.model.agents import AgentStatus, restart_advice
 from roost.model.errors import Problem, RoostError
+from roost.model.operations.accounts import CheckKeyring
 from roost.model.operations.reading import ListChats
-from roost.model.operations.system import CheckAgents, Greet, ReadSettings
+from roost.model.operations.system import CheckAgents, Greet, ListAgents, ReadSettings
+from roost.model.settings import AgentSettings, key_source
 
 
 @verb("doctor")
@@ -30,6 +33,7 @@ async def doctor(call: Call) -> Outcome:
     }
     problems: list[Problem] = []
     agents: list[AgentStatus] = []
+    endpoints: dict[str, AgentSettings] = {}
     try:
         read_settings(folders.settings)
     except RoostError as error:
@@ -40,11 +44,19 @@ async def doctor(call: Call) -> Outcome:
         facts["runtime"] = f"{greeting.version}, process {greeting.pid}"
         facts["chats"] = str(len(await runtime.run(ListChats())))
         with suppress(RoostError):  # reported above
-            await runtime.run(ReadSettings())
-        agents = await runtime.run(CheckAgents())
+            own = (await runtime.run(ReadSettings())).agents
+            endpoints = {agent: each for agent, each in own.items() if each.url}
+        if endpoints:
+            lack = await runtime.run(CheckKeyring())
+            facts["keyring"] = f"none. {lack.diagnostic or lack.message}" if lack else "found"
+        await runtime.run(CheckAgents())
+        # An endpoint has no program to look for: only asking it for its models tells anything.
+        await asyncio.gather(*(runtime.run(CheckAgents(each, fully=True)) for each in endpoints))
+        agents = await runtime.run(ListAgents())
     except RoostError as error:
         problems.append(error.problem)
-    text = "\n\n".join([table(facts.items(), ""), *map(_described, agents)])
+    described = (_described(each, endpoints.get(each.info.id)) for each in agents)
+    text = "\n\n".join([table(facts.items(), ""), *described])
     value = {**facts, "agents": list(map(_summary, agents)), "problems": problems}
     failure = Problem(
         "\n".join(each.message for each in problems), "\n".join(each.diagnostic for each in problems)
@@ -63,9 +75,13 @@ def _summary(agent: AgentStatus) -> dict[str, Any]:
     }
 
 
-def _described(agent: AgentStatus) -> str:
+def _described(agent: AgentStatus, endpoint: AgentSettings | None) -> str:
     lines = [f"{agent.info.name}: {agent.readiness}", *([agent.path] if agent.path else [])]
-    if agent.probe:
+    if endpoint:
+        lines.append(
+            f"{endpoint.api} API, model {endpoint.model or 'not chosen'}, with {key_source(endpoint)}"
+        )
+    elif agent.probe:
         lines.append(f"version {agent.probe.version}, billing: {agent.probe.billing}")
     if agent.problem:
         lines += [agent.problem.message, *agent.problem.diagnostic.splitlines()]

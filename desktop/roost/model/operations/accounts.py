@@ -1,16 +1,20 @@
-"""Operations on sign-ins, usage, and chats that wait for either."""
+"""Operations on sign-ins, model endpoints, usage, and chats that wait for a sign-in or for usage."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
-from roost.model.agents import AgentStatus
+from roost.model.agents import AgentStatus, Offer
 from roost.model.chats import Tokens, Turn
+from roost.model.errors import Problem
 from roost.model.operations import Operation
 from roost.model.operations.reading import ChatId
+from roost.model.settings import AgentSettings
 from roost.model.usage import UsageWindow
 
 AgentId = Annotated[str, "An agent's id."]
 Alone = Annotated[bool, "Only this chat, not the others that stopped for the same reason."]
+Draft = Annotated[AgentSettings | None, "Settings to use in place of the saved ones. They are not saved."]
+DraftKey = Annotated[str, "With `draft`: a key to use in place of the keyring's. It is not saved."]
 
 
 @dataclass(frozen=True)
@@ -42,9 +46,38 @@ class CancelSignIn(Operation[None], method="agents.cancel_sign_in"):
 
 
 class RemoveAgent(Operation[None], method="agents.remove"):
-    """Stop using an agent. Its program stays signed in, and its chats can still be read."""
+    """Stop using an agent, keeping its chats. A program stays signed in; an endpoint's key is deleted."""
 
     agent: AgentId
+
+
+class CheckKeyring(Operation[Problem | None], method="endpoints.keyring"):
+    """Give null if this computer has a keyring that can keep a key, or else why it has none."""
+
+
+class SaveEndpoint(Operation[None], method="endpoints.save"):
+    """Add a model endpoint for the built-in agent, or replace one. A key that it gives up is deleted."""
+
+    agent: AgentId
+    settings: Annotated[AgentSettings, "All of its settings, with `url` and `model`."]
+    key: Annotated[str, "With `keyring`: the key to store. Empty keeps the one stored for that host."] = ""
+
+
+class ListEndpointModels(Operation[list[Offer]], method="endpoints.models"):
+    """Ask an endpoint which models it has. No model is called."""
+
+    agent: AgentId
+    draft: Draft = None
+    key: DraftKey = ""
+
+
+class TryModel(Operation[str], method="endpoints.test"):
+    """Have an endpoint's model call an inert tool and then answer, and say how that went. A key is billed."""
+
+    agent: AgentId
+    model: Annotated[str, "Empty: its default."] = ""
+    draft: Draft = None
+    key: DraftKey = ""
 
 
 class ReadUsageHistory(Operation[list[UsageWindow]], method="usage.history"):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.errors import RoostError
 from roost.model.operations.system import ChangeSetting, ListAgents, ReadSettings
-from roost.model.settings import AgentSettings, McpServer, as_written, assignments, check_id
+from roost.model.settings import AgentSettings, McpServer, as_written, assignments, check_id, refusing
 from roost.ui.link import Link
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import FormDialog, Work, line, note
@@ -37,10 +37,8 @@ class _Form:
         self._fields[0].setFocus()
 
         async def attempt() -> None:
-            try:
+            with refusing():
                 await save()
-            except ValueError as error:
-                raise RoostError(str(error)[:1].upper() + str(error)[1:]) from error
 
         return await dialog.is_carried_out(attempt)
 
@@ -68,7 +66,7 @@ async def edit_agent(
 
     async def save() -> None:
         if is_new:
-            _check_free(typed_id(), [each.info.id for each in await link.run(ListAgents(with_absent=True))])
+            check_free(typed_id(), [each.info.id for each in await link.run(ListAgents(with_absent=True))])
         if command and not command.text().strip():
             raise RoostError("Give the command that starts the agent.")
         if not (tokens := size.text().strip() or "0").isdecimal():
@@ -105,7 +103,7 @@ async def edit_server(parent: QWidget, link: Link, server_id: str = "", own: Mcp
     async def save() -> None:
         name, text = chosen_id.text().strip().lower() if chosen_id else server_id, place.text().strip()
         if not own:
-            _check_free(name, list((await link.run(ReadSettings())).mcp_servers))
+            check_free(name, list((await link.run(ReadSettings())).mcp_servers))
         is_address = text.lower().startswith(("http://", "https://"))
         server = McpServer("" if is_address else text, text if is_address else "", _pairs(variables))
         await link.run(ChangeSetting(f"mcp_servers.{name}", as_written(server)))
@@ -114,7 +112,7 @@ async def edit_server(parent: QWidget, link: Link, server_id: str = "", own: Mcp
     await form.is_saved(parent, link, f"Set up {server_id}" if own else "Add an MCP server", hint, save)
 
 
-def _check_free(new_id: str, taken: list[str]) -> None:
+def check_free(new_id: str, taken: list[str]) -> None:
     check_id(new_id)
     if new_id in taken:
         raise RoostError(f"The id {new_id} is taken.")
