@@ -9,9 +9,11 @@ import msgspec
 import pytest
 
 from roost.model.operations.reading import ExportChat, SearchChats
+from roost.model.operations.remembering import ListMemories
 from roost.model.operations.reviewing import ListComments
 from roost.model.operations.system import ListProjects
 from roost.model.operations.writing import ReadDraft
+from roost.store import queries
 from roost.store.schema import APPLICATION_ID, MIGRATIONS
 from tests.support.running import Running
 
@@ -25,12 +27,17 @@ def keeps(now, then):
     return now == then
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
-async def test_every_format_opens_whole(sandbox, version):
+def database_of(sandbox, version):
     rows = (Path(__file__).parent / "formats" / f"{version}.sql").read_text()
     stamp = f"PRAGMA user_version={version}; PRAGMA application_id={APPLICATION_ID};"
-    with closing(sqlite3.connect(sandbox.folders.database)) as db:
-        db.executescript("".join([*MIGRATIONS[:version], rows, stamp]))
+    db = sqlite3.connect(sandbox.folders.database)
+    db.executescript("".join([*MIGRATIONS[:version], rows, stamp]))
+    return db
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+async def test_every_format_opens_whole(sandbox, version):
+    with closing(database_of(sandbox, version)) as db:
         stored = {
             table: [json.loads(body) for (body,) in db.execute(f"SELECT {body} FROM {table} ORDER BY rowid")]
             for table in ("projects", "chats", "turns", "items", "details", "drafts", "comments")
@@ -51,3 +58,13 @@ async def test_every_format_opens_whole(sandbox, version):
     await roost.close()
     assert keeps(json.loads(msgspec.json.encode(opened)), stored)
     assert [(match.chat, match.index) for match in found] == [("c1", 4)]
+
+
+async def test_memory_and_the_diary_open_whole(sandbox):
+    with closing(database_of(sandbox, 2)) as db:
+        stored = [json.loads(body) for (body,) in db.execute("SELECT body FROM memories")]
+        assert queries.diary(db, "c1", "s1") == ['{"role":"user","text":"Retry them"}']
+    roost = await Running(sandbox).start()
+    found = await roost.run(ListMemories("retrying"))
+    await roost.close()
+    assert stored and keeps(json.loads(msgspec.json.encode(found)), stored)

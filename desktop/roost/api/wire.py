@@ -17,6 +17,7 @@ from roost.model.operations import (
     parallel,
     permitting,
     reading,
+    remembering,
     reviewing,
     scoring,
     system,
@@ -36,6 +37,7 @@ DECLARING_MODULES = (
     landing,
     reading,
     writing,
+    remembering,
     scoring,
     editing,
 )

@@ -10,6 +10,7 @@ from roost.model.editors import EditorContext
 from roost.model.errors import Problem
 from roost.model.items import Attachment, Item
 from roost.model.landing import Landing, LandingStage, PullRequest, PullRequestState
+from roost.model.memory import DEFAULT_SWITCHES, MemoryDecision, Switches
 from roost.model.permissions import Level, Rule
 from roost.model.worktrees import ProjectCommand, Worktree
 
@@ -156,6 +157,7 @@ class Project:
     approved: tuple[ProjectCommand, ...] = ()
     level: Level = Level.ASK
     rules: tuple[Rule, ...] = ()
+    memory: Switches = DEFAULT_SWITCHES  # of its new chats
 
     @property
     def name(self) -> str:
@@ -203,6 +205,7 @@ class Chat:
     landing: Landing | None = None
     pull_request: PullRequest | None = None
     is_private: bool = False  # it lives in memory alone, and ends with Roost
+    memory: Switches = DEFAULT_SWITCHES
 
     @property
     def is_resuming(self) -> bool:
@@ -274,6 +277,8 @@ class Turn:
     bookmark: Bookmark | None = None
     started_at: float | None = None
     ended_at: float | None = None
+    memory: tuple[MemoryDecision, ...] = ()
+    memory_held: tuple[str, ...] = ()  # the versions of the records that its agent's session has been given
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,11 @@ class EditorsChanged:
 
 
 @dataclass(frozen=True)
+class MemoryChanged:
+    """An open view of memory should read it again."""
+
+
+@dataclass(frozen=True)
 class TurnRemoved:
     chat: str
     turn: str
@@ -96,6 +101,7 @@ Event = (
     | Viewed
     | ConflictsChanged
     | EditorsChanged
+    | MemoryChanged
     | TurnRemoved
     | ChatRemoved
     | AgentStatus

@@ -56,6 +56,11 @@ COMMAND_SECONDS: Annotated[int, "One command or MCP call of the built-in agent. 
 COMMAND_OUTPUT_CHARACTERS: Annotated[int, "Output of such a command. Past it, it is ended."] = 16_000_000
 INSTRUCTION_CHARACTERS: Annotated[int, "Project instructions in the built-in agent's prompt."] = 32_000
 SKILL_CHARACTERS: Annotated[int, "The skills, at most three, in that prompt."] = 16_000
+MEMORY_CHARACTERS: Annotated[int, "The memory that goes with one prompt, or answers one recall."] = 4000
+MEMORY_RECORDS: Annotated[int, "The records in that."] = 12
+RECORD_CHARACTERS: Annotated[int, "One record of memory."] = 2000
+STORED_MEMORIES: Annotated[int, "Records in memory."] = 20_000
+MEMORY_DECISIONS: Annotated[int, "Memory decisions that one turn's trace lists."] = 500
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
 AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30
 EDITOR_REPLY_SECONDS: Annotated[float, "The wait for a connected editor. Roost then does without it."] = 5

@@ -1,6 +1,6 @@
 """The chats' current rows, held in memory so that a change to one is never a race."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from roost.model.chats import Access, Chat, first_line
 from roost.model.errors import RoostError
 from roost.model.events import ChatRemoved
+from roost.model.memory import DEFAULT_SWITCHES, Switches
 from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.reading import ListChats
 from roost.model.worktrees import Worktree, WorktreeState
@@ -20,6 +21,7 @@ TITLE_LENGTH = 80
 
 class Chats:
     def __init__(self, journal: Journal, stored: list[Chat]) -> None:
+        self.first_switches: Callable[[str], Switches] = lambda _: DEFAULT_SWITCHES  # by project
         self._journal = journal
         self._by_id = {chat.id: chat for chat in stored}
 
@@ -41,6 +43,8 @@ class Chats:
         return chat
 
     async def add(self, chat: Chat, *contents: Change) -> None:
+        if not chat.turn_count and chat.memory == DEFAULT_SWITCHES:  # a fork keeps those of its source
+            chat = replace(chat, memory=self.first_switches(chat.project))
         self._by_id[chat.id] = chat  # first, since whoever hears of it may ask for it at once
         try:
             await self._journal.commit(chat, *contents)

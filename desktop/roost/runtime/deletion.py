@@ -22,6 +22,7 @@ from roost.runtime.handlers import handles
 from roost.runtime.handoff import present_folder
 from roost.runtime.landing_check import clear_scratch
 from roost.runtime.landing_run import idle_worktree, refuse_if_landing
+from roost.runtime.memory.summaries import archive
 from roost.runtime.parts import Parts
 from roost.runtime.project_commands import approved_command, tear_down
 from roost.runtime.runs import Runs
@@ -60,9 +61,13 @@ class Deletion:
 
     @handles
     async def _delete(self, delete: DeleteChat) -> None:
+        if delete.archive and self._parts.chats[delete.chat].is_private:
+            raise RoostError("A private chat archives nothing, so it was not deleted.")
         if (await self._plan(PlanDelete(delete.chat))).worktree:  # a refusal ends no process
             await self._remove_worktree(delete)
         chat = self._deletable(delete.chat)
+        if delete.archive:
+            await archive(self._parts, chat)
         await self._parts.chats.remove(chat.id)
         await self._conversations.forget(chat.id)
         await self._parts.checkpoints.forget(chat.id, Path(chat.home))

@@ -6,11 +6,12 @@ from dataclasses import replace
 from roost.model.agents import AgentStatus, restart_advice
 from roost.model.chats import Billing, Prompt, Stall, StallReason, TurnStatus
 from roost.model.errors import AgentUnresponsive, Problem, RoostError
-from roost.model.reports import Heard, TurnEnded
+from roost.model.reports import Heard, Restoration, TurnEnded
 from roost.runtime.briefing import briefed
 from roost.runtime.editors.prompting import followed_by, from_editor, note_shared, warn_of_unsaved
 from roost.runtime.handover import Handover
 from roost.runtime.live_turn import LiveTurn
+from roost.runtime.memory.prompting import carry_over, from_memory, note_told, told
 from roost.runtime.parts import Parts
 from roost.runtime.preparation import Preparation
 from roost.runtime.refusals import check_agent
@@ -160,6 +161,8 @@ class Delivery:
         prompt = await briefed(self._parts, live, keeper.restoration, is_new=keeper.is_blank)
         if prompt.is_command:
             return prompt
+        if not keeper.is_blank and keeper.restoration is not Restoration.NONE:
+            await carry_over(self._parts, live)
         keeper.restoration, keeper.is_blank = None, False
         if handover.briefing:
             live.recorder.add_notice(
@@ -168,7 +171,8 @@ class Delivery:
             prompt = replace(prompt, text=f"{handover.briefing}\n\n## Your task\n\n{prompt.text}")
         shared = await from_editor(prompt, self._parts.chats[live.turn.chat].folder)
         note_shared(live, shared)
-        return followed_by(prompt, shared)
+        note_told(live, selection := await from_memory(self._parts, live, live.turn.prompt))
+        return followed_by(followed_by(prompt, shared), told(selection))
 
     def _with_advice(self, error: RoostError) -> Problem:
         problem, agent, roster = error.problem, self._keeper.agent, self._parts.roster

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from roost.model.chats import Chat, Exchange, TurnStatus
 from roost.model.items import Detail, Item, ItemKind, StepStatus
 from roost.model.operations.reading import ItemDetail
+from roost.model.trace import HEADLINES, Trace
 
 
 def to_markdown(chat: Chat, exchanges: Sequence[Exchange], details: Sequence[ItemDetail]) -> str:
@@ -17,6 +18,17 @@ def to_markdown(chat: Chat, exchanges: Sequence[Exchange], details: Sequence[Ite
     for exchange in exchanges:
         blocks += _exchange(exchange, by_item)
     return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def with_traces(markdown: str, traces: Sequence[Trace]) -> str:
+    """A turn that only talked has none to show."""
+    blocks: list[str] = []
+    for trace in traces:
+        if sections := trace.sections():
+            blocks += (f"### {trace.title}", f"**{HEADLINES[trace.verification]}.** {trace.evidence}")
+            for name, lines in sections.items():
+                blocks += (f"{name}:", "\n".join(f"- {state}: {_code(text)}" for state, text in lines))
+    return markdown + "".join(f"\n{block}\n" for block in ["## Trace", *blocks]) if blocks else markdown
 
 
 def _exchange(exchange: Exchange, details: dict[tuple[str, int], Detail]) -> Iterator[str]:

@@ -14,6 +14,7 @@ from roost.model.events import LandingLogged
 from roost.model.landing import Landing, LandingStage
 from roost.model.worktrees import Worktree
 from roost.runtime.landing_check import CheckFailed, check_result, clear_scratch
+from roost.runtime.memory.summaries import note_landing
 from roost.runtime.output_log import OutputLog
 from roost.runtime.parts import Parts
 from roost.workspace import landed
@@ -159,6 +160,7 @@ class LandingRun:
         except (RoostError, OSError) as error:
             self.log.tell(f"The worktree was not brought up to date. {shown(str(error))}")
         self.log.tell(f"Landed on {self._target.name} as {result[:10]}.")
+        await note_landing(self._parts, self.chat, self._target.name, result)
         self._end(LandingStage.LANDED, None, commit=result, onto=self.state.onto)
         if self.is_overtaken:
             self._parts.chats.update(self.chat.id, landing=None)

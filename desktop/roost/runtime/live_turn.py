@@ -7,10 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from roost.host.program import Program
+from roost.model import limits
 from roost.model.chats import Activity, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.decisions import Answer, Decision, DecisionStatus, RequestKind
 from roost.model.errors import Problem
 from roost.model.items import ItemKind, ItemStatus
+from roost.model.memory import MemoryDecision
 from roost.model.reports import (
     Asked,
     Heard,
@@ -51,6 +53,7 @@ class LiveTurn:
     def begin(self) -> None:
         chat, now = self._parts.chats[self.turn.chat], time.time()
         self.update(status=TurnStatus.RUNNING, number=chat.turn_count, started_at=now)
+        self._parts.memories.witnesses[chat.id] = self.note_memory
         if self.turn.prompt.text or self.turn.prompt.attachments:
             self.recorder.add_prompt(self.turn.prompt)
         self._parts.chats.update(
@@ -73,6 +76,10 @@ class LiveTurn:
         if turn != self.turn:
             self.turn = turn
             self._parts.journal.save(turn)
+
+    def note_memory(self, decision: MemoryDecision) -> None:
+        if decision not in self.turn.memory and len(self.turn.memory) < limits.MEMORY_DECISIONS:
+            self.update(memory=(*self.turn.memory, decision))
 
     def halt(self, status: TurnStatus, problem: Problem | None = None) -> None:
         if not self.halted.done():
@@ -117,6 +124,7 @@ class LiveTurn:
         """End the turn, once `ended` or `halted` says how."""
         said = self.ended.result() if self.ended.done() else None
         outcome = self.halted.result() if self.halted.done() else self.ended.result()
+        self._parts.memories.witnesses.pop(self.turn.chat, None)
         self._silence.pause()
         self._expire_decisions()
         self.recorder.close(outcome.status, was_stopped=self.halted.done())

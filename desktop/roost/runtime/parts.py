@@ -9,6 +9,7 @@ from roost.runtime.checkpoints import Checkpoints
 from roost.runtime.decisions import Decisions
 from roost.runtime.editors.registry import Editors
 from roost.runtime.journal import Journal
+from roost.runtime.memory.bank import MemoryBank
 from roost.runtime.preferences import Preferences
 from roost.runtime.projects import Projects
 from roost.runtime.roster import Roster
@@ -32,3 +33,4 @@ class Parts:
     writers: Writers
     checkpoints: Checkpoints
     editors: Editors
+    memories: MemoryBank

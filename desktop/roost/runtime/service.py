@@ -33,6 +33,9 @@ from roost.runtime.history import History
 from roost.runtime.intake import Intake
 from roost.runtime.journal import Journal
 from roost.runtime.landings import Landings
+from roost.runtime.memory.bank import MemoryBank
+from roost.runtime.memory.desk import MemoryDesk
+from roost.runtime.memory.records import Records
 from roost.runtime.parts import Parts
 from roost.runtime.preferences import Preferences
 from roost.runtime.preparation import Preparation
@@ -53,6 +56,7 @@ from roost.runtime.scoring.installed import InstalledScorecard
 from roost.runtime.scoring.trial_chats import TrialChats
 from roost.runtime.stalls import Stalls
 from roost.runtime.tasks import TaskDesk
+from roost.runtime.tracing import Tracing
 from roost.runtime.undoing import Undoing
 from roost.runtime.usage import UsageBook
 from roost.runtime.worktree_plans import WorktreePlans
@@ -138,6 +142,7 @@ class Service:
                 checkpoints,
             ),
             Editors(journal, chats),
+            MemoryBank(Records(store, journal, launcher, preferences), store, chats, roster),
         )
         await self._build_on(parts, usage)
 
@@ -165,13 +170,14 @@ class Service:
         await scoring.start()  # first, so that no trial of an ended run is taken up again
         await scheduler.restore()
         stalls.start()
+        reading = Reading(parts, conversations)
         for concern in (
             *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),
             *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),
-            *(Reading(parts, conversations), Handoff(parts, conversations), History(parts, conversations)),
+            *(reading, Tracing(parts, reading), Handoff(parts, conversations), History(parts, conversations)),
             *(Footprints(parts, conversations), TaskDesk(parts, intake, dependencies)),
             *(Review(parts), Comments(parts, intake), parts.editors, EditorDesk(parts)),
             *(Undoing(parts), Committing(parts, intake), landings, radar, pull_requests),
-            *(deletion, scoring, usage, accounts, stalls, Endpoints(parts)),
+            *(deletion, scoring, usage, accounts, stalls, Endpoints(parts), MemoryDesk(parts)),
         ):
             self._handlers |= handlers_of(concern)

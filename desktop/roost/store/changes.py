@@ -1,4 +1,4 @@
-"""Every write to the database."""
+"""Every write to the database but those to memory."""
 
 import math
 from collections.abc import Iterable
@@ -16,6 +16,7 @@ from roost.model.items import Item, ItemKind
 from roost.model.operations.reading import ItemDetail
 from roost.model.review import Comment, Viewed
 from roost.model.usage import UsageWindow
+from roost.store.memory_changes import MemoryChange, change_memory
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ _Removal = (
     | ProjectRemoved
     | ObservationsDropped
 )
-Change = (
+_RowChange = (
     Project
     | ProjectRemoved
     | Chat
@@ -101,11 +102,15 @@ Change = (
     | Observation
     | ObservationsDropped
 )
+Change = _RowChange | MemoryChange
 
 
 def apply(db: Connection, changes: Iterable[Change]) -> None:
     for change in changes:
-        _apply(db, change)
+        if isinstance(change, MemoryChange):
+            change_memory(db, change)
+        else:
+            _apply(db, change)
 
 
 def apply_each(db: Connection, groups: Iterable[Iterable[Change]]) -> list[RoostError | None]:
@@ -124,7 +129,7 @@ def apply_each(db: Connection, groups: Iterable[Iterable[Change]]) -> list[Roost
     return refusals
 
 
-def _apply(db: Connection, change: Change) -> None:
+def _apply(db: Connection, change: _RowChange) -> None:
     match change:
         case Item():
             _put_item(db, change)
@@ -174,6 +179,7 @@ def _remove(db: Connection, change: _Removal) -> None:
         case ChatRemoved(chat):
             db.execute("DELETE FROM chats WHERE id = ?", [chat])
             db.execute("DELETE FROM drafts WHERE key = ?", [chat])
+            db.execute("DELETE FROM memories WHERE scope = 'chat' AND chat = ?", [chat])
         case ProjectRemoved(folder):
             db.execute("DELETE FROM projects WHERE folder = ?", [folder])
         case ObservationsDropped(agent, before):
@@ -215,6 +221,9 @@ def _copy_turns(db: Connection, copy: TurnsCopied) -> None:
             FROM turns JOIN items ON turn = turns.id WHERE {chosen} ORDER BY items.id""",
         f"""INSERT INTO details SELECT {new_id}, position, details.body
             FROM turns JOIN details ON turn = turns.id WHERE {chosen}""",
+        f"""INSERT INTO decisions SELECT :target || '-' || decisions.id, {new_id}, status, json_set(
+                decisions.body, '$.id', :target || '-' || decisions.id, '$.turn', {new_id}, '$.chat', :target
+            ) FROM turns JOIN decisions ON turn = turns.id WHERE {chosen} ORDER BY decisions.rowid""",
         f"""INSERT INTO diary SELECT NULL, {new_id}, session, entry
             FROM turns JOIN diary ON turn = turns.id WHERE {chosen} ORDER BY diary.id""",
     ):

@@ -85,6 +85,32 @@ MIGRATIONS = (
         entry TEXT NOT NULL
     );
     CREATE INDEX diary_by_turn ON diary (turn);
+
+    CREATE TABLE memories (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        scope TEXT NOT NULL,
+        project TEXT,
+        chat TEXT,
+        text TEXT NOT NULL,
+        body TEXT NOT NULL
+    );
+    CREATE INDEX memories_by_project ON memories (project);
+    CREATE TABLE overruled_facts (id TEXT PRIMARY KEY);
+
+    CREATE VIRTUAL TABLE memory_words USING fts5(
+        text, content=memories, content_rowid=number, tokenize='porter unicode61'
+    );
+    CREATE TRIGGER index_new_memory AFTER INSERT ON memories BEGIN
+        INSERT INTO memory_words (rowid, text) VALUES (new.number, new.text);
+    END;
+    CREATE TRIGGER index_changed_memory AFTER UPDATE ON memories BEGIN
+        INSERT INTO memory_words (memory_words, rowid, text) VALUES ('delete', old.number, old.text);
+        INSERT INTO memory_words (rowid, text) VALUES (new.number, new.text);
+    END;
+    CREATE TRIGGER forget_memory AFTER DELETE ON memories BEGIN
+        INSERT INTO memory_words (memory_words, rowid, text) VALUES ('delete', old.number, old.text);
+    END;
     """,
 )
 

@@ -1,4 +1,4 @@
--- One row of each kind, as format 1 stores it. This file never changes.
+-- One row of each kind, as format 2 stores it. This file never changes.
 INSERT INTO projects VALUES ('/shop', '{"folder":"/shop","opened_at":1,"choice":{"agent":"claude","model":"sonnet","effort":"low","mode":"plan","options":{"tone":"warm"}}}');
 INSERT INTO chats VALUES ('c1', '{"id":"c1","title":"Retry webhooks","project":"/shop","folder":"/shop/api","created_at":1,"updated_at":9,"access":"write","choice":{"agent":"claude","model":"sonnet","effort":"low","mode":"plan","options":{"tone":"warm"}},"branch":"main","status":"failed","activity":"idle","always_allow":false,"turn_count":1,"bookmark":{"session":"s1","point":null},"context":{"used":10,"size":100},"is_renamed":true,"unread":true,"pinned":true,"archived":false}');
 INSERT INTO turns VALUES ('t1', 'c1', 0, 0, '{"id":"t1","chat":"c1","prompt":{"text":"Retry them","attachments":[{"name":"a.png","path":"/data/attachments/0123456789ab/a.png","media_type":"image/png","size":4}],"is_command":false},"choice":{"agent":"claude","model":"sonnet","effort":"low","mode":"plan","options":{"tone":"warm"}},"created_at":1,"access":"write","approve":"ask","status":"failed","number":0,"agent_name":"Claude Code","reason":"chosen by you","billing":"key","model":"claude-sonnet","tokens":{"input":10,"cached":4,"output":2},"problem":{"message":"It stopped.","diagnostic":"Exit status 1"},"bookmark":{"session":"s1","point":"p1"},"started_at":2,"ended_at":9}');
@@ -14,3 +14,6 @@ INSERT INTO decisions VALUES ('d1', 't1', 'allowed', '{"id":"d1","chat":"c1","tu
 INSERT INTO drafts VALUES ('c1', '{"text":"A draft","attachments":[{"name":"a.png","path":"/data/attachments/0123456789ab/a.png","media_type":"image/png","size":4}],"is_command":false}');
 INSERT INTO comments VALUES ('m1', 'c1', '{"id":"m1","chat":"c1","path":"api/send.py","first":1,"last":1,"quote":"a","text":"Keep this","is_on_old":true}');
 INSERT INTO viewed VALUES ('c1', 'api/send.py', '100644 78981922613b2afb6025042ff6bd878ac1994e85 100644 61780798228d17af2d34fce4cfbdf35556832472');
+INSERT INTO diary VALUES (1, 't1', 's1', '{"role":"user","text":"Retry them"}');
+INSERT INTO memories VALUES (1, 'k1', 'project', '/shop', 'c1', 'Webhooks are retried five times.', '{"id":"k1","kind":"decision","text":"Webhooks are retried five times.","scope":"project","source":"agent","updated_at":9,"project":"/shop","chat":"c1","path":"api/send.py","author":"Claude Code","proposal":{"author":"Codex","reason":"It is three now."}}');
+INSERT INTO overruled_facts VALUES ('f1');

@@ -29,6 +29,7 @@ def verb_of(operation: type[Operation[Any]]) -> Callable[[Callable[..., Awaitabl
 
 @verb_of(TrustProject)
 async def trust(call: Call, folder: str) -> Outcome:
+    call.require_the_user("trust a project")
     runtime, path = await call.runtime(), full_path(folder)
     project = await runtime.run(TrustProject(path, await shown_commands(runtime, path)))
     commands = {str(command.name): command.text for command in project.approved}
@@ -75,9 +76,9 @@ async def search(call: Call, words: str) -> Outcome:
 
 @verb_of(ExportChat)
 async def export(call: Call, chat: str) -> Outcome:
-    transcript = await (await call.runtime()).run(ExportChat(chat))
+    transcript = await (await call.runtime()).run(ExportChat((await readable_chat(call, chat)).id))
     whole = {**vars(transcript.chat), "turns": transcript.exchanges, "details": transcript.details}
-    return Outcome(whole, transcript.markdown)
+    return Outcome(whole | {"traces": transcript.traces}, transcript.markdown)
 
 
 @verb_of(StopChat)
@@ -94,8 +95,13 @@ async def cancel(call: Call, chat: str) -> Outcome:
     return Outcome({"chat": chat}, "Stopped.")
 
 
-@verb_of(DeleteChat)
-async def delete(call: Call, chat: str) -> Outcome:
+@verb(
+    "delete",
+    [click.Argument(["chat"]), click.Option(["--archive"], is_flag=True, help="Keep its summary in memory.")],
+    DeleteChat.__doc__,
+)
+async def delete(call: Call, chat: str, archive: bool) -> Outcome:
+    call.require_the_user("delete a chat")
     runtime = await call.runtime()
     removal = await runtime.run(PlanDelete(chat))
     title = (await chat_named(runtime, chat)).title
@@ -108,7 +114,7 @@ async def delete(call: Call, chat: str) -> Outcome:
         tell("\n  ".join(["These ignored files go with it:", *removal.ignored]))
     if not call.confirm(f"Delete “{title}” for good?"):
         raise RoostError("Nothing was deleted. Confirm with --yes.")
-    await runtime.run(DeleteChat(chat, removal.ignored))
+    await runtime.run(DeleteChat(chat, removal.ignored, archive))
     return Outcome({"chat": chat, "ignored": removal.ignored}, "Deleted.")
 
 
@@ -164,6 +170,7 @@ async def inbox(call: Call) -> Outcome:
     AnswerDecision.__doc__,
 )
 async def answer(call: Call, decision: str, verdict: str, reason: str, replies: tuple[str, ...]) -> Outcome:
+    call.require_the_user("answer a request")
     runtime = await call.runtime()
     asked = [
         q
@@ -189,14 +196,33 @@ async def chat_named(runtime: Client, chat_id: str) -> Chat:
     raise RoostError(f"There is no chat {chat_id}.")
 
 
+async def readable_chat(call: Call, chat_id: str) -> Chat:
+    chat = await chat_named(await call.runtime(), chat_id)
+    if not _is_in_view(chat, await _asker(call)):
+        raise RoostError("This command was run by an agent whose chat may not read that one.")
+    return chat
+
+
+async def _asker(call: Call) -> Chat | None:
+    return await chat_named(await call.runtime(), call.agents_chat) if call.agents_chat else None
+
+
+def _is_in_view(chat: Chat, asker: Chat | None) -> bool:
+    """Isolation holds both ways, and a private chat is isolated too."""
+    if not asker or asker.id == chat.id:
+        return True
+    return not any(each.memory.is_isolated or each.is_private for each in (chat, asker))
+
+
 async def _chats(call: Call) -> dict[str, Chat]:
     """Those of every project, unless --project names one."""
     found = await (await call.runtime()).run(ListChats())
-    top = call.project or "/"
+    top, asker = call.project or "/", await _asker(call)
     return {
         chat.id: chat
         for chat in found
-        if any(PurePath(each).is_relative_to(top) for each in (chat.folder, chat.home))
+        if _is_in_view(chat, asker)
+        and any(PurePath(each).is_relative_to(top) for each in (chat.folder, chat.home))
     }
 
 

@@ -1,6 +1,7 @@
 """What all verbs share: their common options, the connection, and how they print."""
 
 import asyncio
+import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ import msgspec
 
 from roost.api.client import Client
 from roost.api.reaching import Starter, connect
+from roost.host.processes import CHAT_VARIABLE
 from roost.model.errors import Problem, RoostError
 from roost.model.text import printable
 
@@ -34,6 +36,15 @@ class Call:
     @property
     def folder(self) -> str:
         return self.project or full_path(".")
+
+    @property
+    def agents_chat(self) -> str | None:
+        """The chat whose agent runs this command, if one does."""
+        return os.environ.get(CHAT_VARIABLE) or None
+
+    def require_the_user(self, deed: str) -> None:
+        if self.agents_chat:
+            raise RoostError(f"Only the user can {deed}, and this command was run by an agent.")
 
     async def runtime(self) -> Client:
         self._client = self._client or (await connect(self.starter))[0]

@@ -84,6 +84,7 @@ class DeleteChat(Operation[None], method="chats.delete", verb="delete"):
 
     chat: ChatId
     ignored: Annotated[tuple[str, ...], "The ignored files that may go, from `chats.plan_delete`."] = ()
+    archive: Annotated[bool, "Keep its summary in memory."] = False
 
 
 class RewindChat(Operation[Prompt], method="chats.rewind"):

@@ -6,6 +6,7 @@ from typing import Annotated
 from roost.model.chats import Chat, Exchange, Prompt, Turn
 from roost.model.items import Detail
 from roost.model.operations import Operation
+from roost.model.trace import Trace
 
 ChatId = Annotated[str, "A chat's id."]
 TurnId = Annotated[str, "A turn's id."]
@@ -33,6 +34,7 @@ class Transcript:
     exchanges: tuple[Exchange, ...]
     details: tuple[ItemDetail, ...]
     markdown: str
+    traces: tuple[Trace, ...] = ()  # of the turns that started
 
 
 class ListChats(Operation[list[Chat]], method="chats.list", verb="chats"):
