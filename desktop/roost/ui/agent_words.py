@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from roost.model.agents import Readiness
 from roost.model.chats import Billing, Stall, StallReason
 from roost.model.operations.accounts import Spending
+from roost.model.settings import AgentSettings, Api
 from roost.model.text import moment
 from roost.ui.theme.colors import Token
 from roost.ui.transcript.wording import Sign
@@ -14,6 +15,9 @@ NEVER_ASKS = "never asks permission"
 UNREPORTED = "not reported"
 NOTIONAL = "A notional cost is what a subscription's turns would have cost with a key. It is not billed."
 BILLING = {Billing.SUBSCRIPTION: "subscription", Billing.KEY: "API key", Billing.UNKNOWN: "billing unknown"}
+APIS = {Api.OPENAI: "OpenAI-compatible", Api.ANTHROPIC: "Anthropic", Api.GEMINI: "Gemini"}
+ADD_ENDPOINT = "Add a model endpoint"
+TEST_TIP = "The model calls an inert tool, then answers. No file is touched; a key is billed for both."
 READINESS: dict[Readiness, tuple[str, str, Token]] = {
     Readiness.CHECKING: ("Looking for it…", "loader-circle", "dim"),
     Readiness.FOUND: ("Found, not started yet", "circle-dot", "link"),
@@ -28,6 +32,12 @@ _STALLS = {
     StallReason.UNKNOWN_CAPACITY: Sign("Not sent: capacity unknown", "circle-question-mark", "waiting"),
     StallReason.SIGN_IN: Sign("Waiting for a sign-in", "key-round", "waiting"),
 }
+
+
+def state_word(readiness: Readiness, own: AgentSettings) -> str:
+    """An endpoint has no program to find or to start."""
+    is_unasked = readiness in (Readiness.CHECKING, Readiness.FOUND)
+    return "Not checked yet" if own.url and is_unasked else READINESS[readiness][0]
 
 
 def when(at: float, now: float) -> str:

@@ -5,11 +5,13 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from roost.model.agents import Account, AgentStatus, Probe, Readiness
 from roost.model.chats import Turn
+from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, key_source
 from roost.ui.accounts.catalog import Catalog
+from roost.ui.accounts.endpoint_panel import EndpointPanel
 from roost.ui.accounts.next_step import NextStep
 from roost.ui.accounts.sign_in import begin_sign_in, can_begin, remove_agent
 from roost.ui.accounts.usage_panel import UsagePanel
-from roost.ui.agent_words import BILLING, NEVER_ASKS, READINESS, UNREPORTED
+from roost.ui.agent_words import APIS, BILLING, NEVER_ASKS, READINESS, UNREPORTED, state_word
 from roost.ui.link import Link
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.button import HEIGHT, Button
@@ -19,6 +21,7 @@ from roost.ui.widgets.notice import TechnicalDetails
 from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
 
 _FACTS = ("Account", "Plan", "Bills", "Model last reported", "Sign-in method", "Version")
+_ENDPOINT_FACTS = ("Address", "API", "Key", "Default model", "Model last reported", "Bills")
 _COLUMN_SHARES = (4, 3, 3)
 
 
@@ -45,12 +48,14 @@ class AgentCards(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        agents, known = self._link.agents, set(self._cards)
-        for gone in known - set(agents):
-            self._cards[gone].hide()
-            self._cards.pop(gone).deleteLater()
+        agents = self._link.agents
+        for name, card in list(self._cards.items()):
+            # A new agent is announced before the settings that tell what kind it is.
+            if name not in agents or card.is_endpoint != bool(card.own.url):
+                card.hide()
+                self._cards.pop(name).deleteLater()
         for place, (name, agent) in enumerate(agents.items()):
-            if name not in known:
+            if name not in self._cards:
                 self._cards[name] = _AgentCard(self._link, agent, self._is_brief)
                 self._column.insertWidget(place, self._cards[name])
             self._cards[name].follow(agent)
@@ -60,6 +65,8 @@ class _AgentCard(Card):
     def __init__(self, link: Link, agent: AgentStatus, is_brief: bool) -> None:
         super().__init__()
         self._link, self._agent, self._is_brief = link, agent, is_brief
+        self.is_endpoint = bool(self.own.url)
+        self._names = _ENDPOINT_FACTS if self.is_endpoint else _FACTS
         self._icon, self._state = Icon("circle"), Label()
         self._name = Label(font=text_font(14, QFont.Weight.DemiBold))
         self._name.setMinimumHeight(HEIGHT)
@@ -69,14 +76,16 @@ class _AgentCard(Card):
             "Remove…", lambda: link.do(remove_agent(self, link, self._agent)), style="quiet"
         )
         self._path = Label(font=code_font(12), tone="dim")
-        self._values = [Label() for _ in _FACTS]
-        self._facts = holding(_grid(self._values))
+        self._values = [Label() for _ in self._names]
+        self._facts = holding(_grid(self._names, self._values))
         self._unasking = Paragraph(
             f"It {NEVER_ASKS}: it runs commands and changes files at once.", tone="waiting"
         )
-        self._sections: list[NextStep | UsagePanel | Catalog] = [NextStep(link)]
+        self._sections: list[NextStep | EndpointPanel | UsagePanel | Catalog] = [
+            EndpointPanel(link) if self.is_endpoint else NextStep(link)
+        ]
         catalog = [] if is_brief else [Catalog(agent)]
-        if not is_brief:
+        if not is_brief and not self.is_endpoint:
             self._sections.append(UsagePanel(link, agent))
         buttons = row(self._details.button, self._reconnect, self._remove, spacing=0)
         title = column(row(self._icon, self._name, self._state, STRETCH, buttons), self._path, spacing=0)
@@ -92,16 +101,21 @@ class _AgentCard(Card):
         )
         self._sections += catalog
 
+    @property
+    def own(self) -> AgentSettings:
+        return self._link.settings.agents.get(self._agent.info.id, NO_AGENT_SETTINGS)
+
     def follow(self, agent: AgentStatus) -> None:
         self._agent, name = agent, agent.info.name
-        word, icon, tone = READINESS[agent.readiness]
+        word, (_, icon, tone) = state_word(agent.readiness, self.own), READINESS[agent.readiness]
         self._icon.show_as("loader-circle" if agent.is_being_asked else icon, tone)
         self._name.setText(name)
         self._state.tone = tone
         self._state.setText(word)
         self.setAccessibleName(f"{name}: {word}")
         self._path.setText(agent.path or "")
-        self._path.setVisible(bool(agent.path) and (self._is_brief or not agent.is_usable))
+        shows_path = not self.is_endpoint and (self._is_brief or not agent.is_usable)
+        self._path.setVisible(bool(agent.path) and shows_path)
         if (diagnostic := agent.problem.diagnostic if agent.problem else "") != self._diagnostic:
             self._diagnostic = diagnostic
             self._details.reset(diagnostic)
@@ -111,8 +125,8 @@ class _AgentCard(Card):
         self._remove.setVisible(not self._is_brief and agent.readiness is not Readiness.REMOVED)
         self._remove.setAccessibleName(f"Remove: {name}")
         self._unasking.setVisible(not agent.asks_permission)
-        self._facts.setVisible(is_ready)
-        for fact, label, value in zip(_FACTS, self._values, self._known(agent), strict=True):
+        self._facts.setVisible(is_ready or self.is_endpoint)
+        for fact, label, value in zip(self._names, self._values, self._known(agent), strict=True):
             label.tone = "text" if value else "dim"
             label.setText(value or UNREPORTED)
             label.setToolTip(plain_tip(value))
@@ -126,15 +140,19 @@ class _AgentCard(Card):
         chats = sorted(self._link.chats.values(), key=lambda chat: -chat.updated_at)
         present = [chat.model for chat in chats if chat.agent == agent.info.id]
         model = next(filter(None, present + [chat.parked_models.get(agent.info.id) for chat in chats]), "")
+        if self.is_endpoint:
+            own, bills = self.own, BILLING[probe.billing] if agent.probe else ""
+            key = key_source(own).removeprefix("a key ")
+            return own.url, APIS[own.api], key, own.model, model, bills
         return account.email, account.plan, BILLING[probe.billing], model, account.method, probe.version
 
 
-def _grid(values: list[Label]) -> QGridLayout:
+def _grid(facts: tuple[str, ...], values: list[Label]) -> QGridLayout:
     grid = QGridLayout()
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setHorizontalSpacing(14)
     grid.setVerticalSpacing(10)
-    for place, (fact, value) in enumerate(zip(_FACTS, values, strict=True)):
+    for place, (fact, value) in enumerate(zip(facts, values, strict=True)):
         line, across = divmod(place, len(_COLUMN_SHARES))
         value.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # so that cards line up
         grid.addLayout(column(Label(fact, text_font(11), "dim"), value, spacing=2), line, across)

@@ -9,13 +9,15 @@ from roost.ui.accounts.check_button import CheckButton
 from roost.ui.accounts.scorecard import ScorecardCard
 from roost.ui.accounts.sign_in import SHARING
 from roost.ui.accounts.spending import SpendingCard
+from roost.ui.agent_words import ADD_ENDPOINT
 from roost.ui.link import Link
 from roost.ui.pages.frame import Header, ScrollingColumn
+from roost.ui.settings.endpoint.form import edit_endpoint
 from roost.ui.settings.forms import edit_agent
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, column, order_tabs, tab_stops
+from roost.ui.widgets.layout import STRETCH, column, order_tabs, row, tab_stops
 from roost.ui.widgets.text import Label
 
 
@@ -25,9 +27,10 @@ class AgentsPage(QWidget):
         self._link = link
         self._summary, self._refresh = Label(font=text_font(12), tone="dim"), CheckButton(link, "Refresh")
         add = Button("Add an ACP agent", self._add, icon="plus")
-        header = Header(Label("Agents", title_font()), self._summary, STRETCH, add, self._refresh)
+        endpoint = Button(ADD_ENDPOINT, lambda: link.do(edit_endpoint(self, link)), icon="plus")
+        header = Header(Label("Agents", title_font()), self._summary, STRETCH, self._refresh)
         content = ScrollingColumn(
-            column(AgentCards(link), note(SHARING)),
+            column(AgentCards(link), row(endpoint, add, STRETCH), note(SHARING)),
             ScorecardCard(link),
             SpendingCard(link),
             STRETCH,

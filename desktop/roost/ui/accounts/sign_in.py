@@ -62,11 +62,14 @@ def under_way(link: Link, agent: AgentStatus, sign_in: SignIn) -> tuple[str, Off
 
 async def remove_agent(parent: QWidget, link: Link, agent: AgentStatus) -> None:
     own = link.settings.agents.get(agent.info.id, NO_AGENT_SETTINGS)
-    if own.acp or own.like:
+    if own.is_added:
         fate = "Its set-up is deleted from Roost's settings."
     else:
         fate = "Roost stops using it until you add it again."
-    kept = "Its own program stays signed in, and its chats can go on with another agent."
+    if own.url:
+        kept = "So is its key from the keyring. " * own.keyring + "Its chats can go on with another agent."
+    else:
+        kept = "Its own program stays signed in, and its chats can go on with another agent."
     if await confirm(parent, f"Remove {agent.info.name}?", f"{fate} {kept}", action="Remove"):
         await link.run(RemoveAgent(agent.info.id))
 

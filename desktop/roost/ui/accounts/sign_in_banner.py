@@ -5,10 +5,13 @@ from functools import partial
 from roost.model.agents import AgentStatus, Readiness
 from roost.model.chats import Chat
 from roost.model.operations.accounts import DismissStall, GoOn
+from roost.model.settings import NO_AGENT_SETTINGS
 from roost.ui.accounts.sign_in import FINISH, begin_sign_in, can_begin, under_way
 from roost.ui.link import Link
 from roost.ui.transcript.wording import count
 from roost.ui.widgets.offers import OfferCard, Offers
+
+_SET_KEY = "Set its key…"
 
 
 class SignInBanner(OfferCard):
@@ -19,10 +22,21 @@ class SignInBanner(OfferCard):
         sign_in = "Sign in again" if is_ready else "Sign in"
         offers: Offers = {sign_in: partial(begin_sign_in, link, agent)} if can_begin(agent) else {}
         offers[go_on] = partial(link.do, GoOn(chats[0].id))
-        if agent.sign_in:
+        if link.settings.agents.get(agent.info.id, NO_AGENT_SETTINGS).url:
+            offers = {_SET_KEY: partial(self._edit, link, agent), **offers}
+            said, primary = (
+                f"{waiting} stopped because the key of {name} is missing or was refused.",
+                _SET_KEY,
+            )
+        elif agent.sign_in:
             (said, offers), primary = under_way(link, agent, agent.sign_in), FINISH
         elif is_ready:
             said, primary = f"{waiting} stopped for a sign-in. {name} says that it has one now.", go_on
         else:
             said, primary = f"{waiting} stopped because {name} is not signed in.", sign_in
         self.ask(said, "key-round", offers, partial(link.do, DismissStall(chats[0].id)), primary)
+
+    def _edit(self, link: Link, agent: AgentStatus) -> None:
+        from roost.ui.settings.endpoint.form import edit_endpoint  # the first paint does not need it
+
+        link.do(edit_endpoint(self, link, agent.info.id))

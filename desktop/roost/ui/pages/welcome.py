@@ -4,11 +4,14 @@ from roost.model.agents import Readiness
 from roost.ui.accounts.card import AgentCards
 from roost.ui.accounts.check_button import CheckButton
 from roost.ui.accounts.sign_in import SHARING
+from roost.ui.agent_words import ADD_ENDPOINT
 from roost.ui.link import Link
 from roost.ui.navigator import SETTINGS, Navigator
 from roost.ui.pages.frame import ScrollingColumn
+from roost.ui.settings.endpoint.form import edit_endpoint
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
+from roost.ui.widgets.card import Card
 from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, order_tabs, row, tab_stops
 from roost.ui.widgets.text import Icon, Label, Paragraph
@@ -16,7 +19,9 @@ from roost.ui.widgets.text import Icon, Label, Paragraph
 
 class WelcomePage(ScrollingColumn):
     def __init__(self, link: Link, navigator: Navigator) -> None:
-        lead, cards = Paragraph(font=text_font(14), tone="dim"), column(AgentCards(link, is_brief=True))
+        lead, cards = Paragraph(font=text_font(14), tone="dim"), column(spacing=10)
+        cards.addWidget(AgentCards(link, is_brief=True))
+        cards.addWidget(self._own_model(link))
         start = Button("Open a project", navigator.new_chat, style="primary")
         again = CheckButton(link, "Check again")
         paths = Button("Set a path, or add an agent", lambda: navigator.show(SETTINGS), style="quiet")
@@ -33,6 +38,13 @@ class WelcomePage(ScrollingColumn):
         order_tabs([*tab_stops(self._cards), *tab_stops(self._buttons)])  # a card's buttons come and go
         return super().focusNextPrevChild(forward)
 
+    def _own_model(self, link: Link) -> Card:
+        add = Button(ADD_ENDPOINT, lambda: link.do(edit_endpoint(self, link)), icon="plus")
+        said = Paragraph("With an API key or a local model, use Roost's own agent.")
+        line = row(Icon("key-round"), said, add, margins=(16, 10, 16, 10))
+        line.setStretchFactor(said, 1)
+        return Card(line)
+
     def _refresh(self) -> None:
         states = {agent.readiness for agent in self._link.agents.values()}
         is_hopeful = bool(states & {Readiness.READY, Readiness.FOUND, Readiness.CHECKING})
@@ -42,7 +54,7 @@ class WelcomePage(ScrollingColumn):
             )
         else:
             self._lead.setText(
-                "No agent is ready yet. Install one of these or sign in to it, then check again."
+                "No agent is ready yet. Install one of these, sign in to it, or add a model endpoint."
             )
         self._start.setText("Start a chat" if self._link.projects else "Open a project")
         self._start.setVisible(is_hopeful)

@@ -9,8 +9,9 @@ from roost.model.agents import AgentStatus
 from roost.model.operations.system import ChangeSetting
 from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, McpServer, Settings
 from roost.ui.accounts.sign_in import remove_agent
-from roost.ui.agent_words import NEVER_ASKS, READINESS
+from roost.ui.agent_words import ADD_ENDPOINT, NEVER_ASKS, state_word
 from roost.ui.link import Link
+from roost.ui.settings.endpoint.form import edit_endpoint
 from roost.ui.settings.forms import edit_agent, edit_server
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
@@ -26,7 +27,8 @@ class AgentList(QWidget):
         self._rows = column(spacing=14)
         self._shown: object = None
         add = Button("Add an ACP agent", lambda: self._edit("", NO_AGENT_SETTINGS, is_new=True), icon="plus")
-        self.setLayout(column(self._rows, row(add, STRETCH), spacing=14))
+        endpoint = Button(ADD_ENDPOINT, lambda: link.do(edit_endpoint(self, link)), icon="plus")
+        self.setLayout(column(self._rows, row(endpoint, add, STRETCH), spacing=14))
 
     def follow(self, settings: Settings) -> None:
         agents = [
@@ -45,7 +47,7 @@ class AgentList(QWidget):
                 await self._link.run(ChangeSetting(f"{setting}.program", path))
 
         buttons = [_button("Edit…", name, partial(self._edit, agent.info.id, own, is_new=False))]
-        if own.acp or own.like:
+        if own.is_added:
             buttons.insert(
                 0, _button("Remove…", name, lambda: self._link.do(remove_agent(self, self._link, agent)))
             )
@@ -54,12 +56,15 @@ class AgentList(QWidget):
         state = (
             agent.problem.message
             if agent.problem
-            else " · ".join(filter(None, (READINESS[agent.readiness][0], agent.path)))
+            else " · ".join(filter(None, (state_word(agent.readiness, own), own.model, agent.path)))
         )
         return _listed(name, state + f" · {NEVER_ASKS}" * (not agent.asks_permission), buttons)
 
     def _edit(self, agent_id: str, own: AgentSettings, *, is_new: bool) -> None:
-        self._link.do(edit_agent(self, self._link, agent_id, own, is_new=is_new))
+        if own.url:
+            self._link.do(edit_endpoint(self, self._link, agent_id))
+        else:
+            self._link.do(edit_agent(self, self._link, agent_id, own, is_new=is_new))
 
 
 class ServerList(QWidget):

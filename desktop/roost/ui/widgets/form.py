@@ -81,6 +81,10 @@ class FormDialog(Dialog):
         if notice and self.reveals_details:
             notice.reveal()
 
+    def tell(self, text: str, icon: str = "loader-circle", tone: Token = "dim") -> None:
+        """News of work under way, or of its success, where a refusal would be."""
+        replace_contents(self._refusal, Notice(Problem(text), icon=icon, tone=tone))
+
     def attempt(self, work: Work | None) -> None:
         """A second click, while the first is being tried, does nothing."""
         if not self._wanted.done():
