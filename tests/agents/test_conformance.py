@@ -1,6 +1,7 @@
 """What every adapter does, shown with the real programs against a scripted model.
 
-Tests that take `real_agent` are of things that ACP has no words for. See test_acp_programs.py for its own.
+Tests that take `rich_agent` are of things that ACP has no words for, and those that take `real_agent` of what
+only a program has. See test_acp_programs.py and builtin/ for their own.
 """
 
 import base64
@@ -159,16 +160,16 @@ async def test_read_only_holds_against_the_users_own_rules(driver, sandbox, real
     assert [path.name for path in sandbox.project.iterdir()] == ["a.txt"]
 
 
-async def test_a_question_is_answered(driver, real_agent):
-    real_agent.model.script([Ask("Which store?", ("SQLite", "Files"))])
-    chat = await driver.open(real_agent)
+async def test_a_question_is_answered(driver, rich_agent):
+    rich_agent.model.script([Ask("Which store?", ("SQLite", "Files"))])
+    chat = await driver.open(rich_agent)
     await chat.send("go")
     asked = await chat.asked()
     [question] = asked.request.questions
     assert (question.text, question.options[0].label) == ("Which store?", "SQLite")
     chat.answer(asked, Answer(allow=True, replies={question.id: ("Neither, thanks",)}))
     await chat.ended()
-    assert "Neither, thanks" in real_agent.model.requests[-1].text
+    assert "Neither, thanks" in rich_agent.model.requests[-1].text
 
 
 async def test_a_background_subagent_is_nested_and_keeps_the_turn_open(driver, sandbox, real_agent):
@@ -235,24 +236,24 @@ async def test_stop_at_once_keeps_the_prompt(driver, any_real_agent):
     assert "Remember plums" in any_real_agent.model.requests[-1].prompts
 
 
-async def test_history_compaction_and_a_fork_from_before_it(driver, sandbox, real_agent):
-    needs(driver, real_agent, Capability.FORK)
-    needs(driver, real_agent, Capability.HISTORY)
-    real_agent.model.script([Say("One")], [Say("Two")])
-    chat, adapter = await driver.open(real_agent), driver.adapter(real_agent)
+async def test_history_compaction_and_a_fork_from_before_it(driver, sandbox, rich_agent):
+    needs(driver, rich_agent, Capability.FORK)
+    rich_agent.model.script([Say("One")], [Say("Two")])
+    chat, adapter = await driver.open(rich_agent), driver.adapter(rich_agent)
     first = await chat.turn("Plums")
     await chat.turn("Pears")
     assert (await chat.turn(Prompt("/compact", is_command=True))).status is TurnStatus.COMPLETED
     assert [item.text for item in chat.all(ItemKind.NOTICE)] == ["The conversation was compacted."]
     await chat.close()
-    [past] = await adapter.past_conversations(str(sandbox.project))
-    assert (past.session, past.title) == (chat.bookmark.session, "Plums")
-    assert not await adapter.past_conversations(str(sandbox.folder("наш проект")))
-    entries = await adapter.past_entries(str(sandbox.project), past.session)
-    assert [e.text for e in entries if e.kind is not ItemKind.NOTICE] == ["Plums", "One", "Pears", "Two"]
-    fork = await driver.open(real_agent, first.bookmark)
+    if can(driver, rich_agent, Capability.HISTORY):
+        [past] = await adapter.past_conversations(str(sandbox.project))
+        assert (past.session, past.title) == (chat.bookmark.session, "Plums")
+        assert not await adapter.past_conversations(str(sandbox.folder("наш проект")))
+        entries = await adapter.past_entries(str(sandbox.project), past.session)
+        assert [e.text for e in entries if e.kind is not ItemKind.NOTICE] == ["Plums", "One", "Pears", "Two"]
+    fork = await driver.open(rich_agent, first.bookmark)
     await fork.turn("Again")
-    prompts = real_agent.model.requests[-1].prompts
+    prompts = rich_agent.model.requests[-1].prompts
     assert "Plums" in prompts and "Pears" not in prompts and fork.bookmark != chat.bookmark
 
 
@@ -263,7 +264,7 @@ async def test_a_lost_conversation_is_a_plain_error(driver, any_real_agent):
 
 async def test_a_choice_counts_for_its_turn_only(driver, any_real_agent):
     others = {"codex": "gpt-6.1-sol", "claude": "sonnet", "opencode": "north/deep", "jcode": "north:deep"}
-    other = others[any_real_agent.id]
+    other = others.get(any_real_agent.id) or any_real_agent.other
     chat, seen = await driver.open(any_real_agent), []
     for choice in (Choice(), Choice(model=other, effort="high"), Choice(), Choice(model=other), None):
         if not choice:
@@ -320,24 +321,24 @@ async def test_stop_ends_a_turn_that_only_a_subagent_keeps_open(driver, real_age
     assert chat.all(ItemKind.ACTION)[0].status is ItemStatus.INTERRUPTED
 
 
-async def test_a_saved_session_survives_a_kill(driver, sandbox, any_real_agent):
+async def test_a_saved_session_survives_a_kill(driver, sandbox, any_program):
     # ACP gives no sign that a prompt is on record, other than a reply to it.
-    any_real_agent.model.script([Say("Hm", Hold()) if is_acp(any_real_agent) else Hold()])
-    chat = await driver.open(any_real_agent)
+    any_program.model.script([Say("Hm", Hold()) if is_acp(any_program) else Hold()])
+    chat = await driver.open(any_program)
     await chat.send("Remember plums")
     await until(lambda: chat.all(SessionSaved))
     for process in processes.marked({"HOME": str(sandbox.home)}):
         with suppress(psutil.NoSuchProcess):
             process.kill()
     assert isinstance(await chat.ended(), SessionLost)
-    any_real_agent.model.script([Say("Plums")], when="What fruit?")
-    await (await driver.open(any_real_agent, chat.bookmark)).turn("What fruit?")
-    assert "Remember plums" in any_real_agent.model.requests[-1].prompts
+    any_program.model.script([Say("Plums")], when="What fruit?")
+    await (await driver.open(any_program, chat.bookmark)).turn("What fruit?")
+    assert "Remember plums" in any_program.model.requests[-1].prompts
 
 
-async def test_a_model_out_of_reach_shows_as_reconnecting(driver, real_agent):
-    real_agent.model.close()
-    chat = await driver.open(real_agent)
+async def test_a_model_out_of_reach_shows_as_reconnecting(driver, rich_agent):
+    rich_agent.model.close()
+    chat = await driver.open(rich_agent)
     await chat.send("go")
     await until(lambda: chat.all(Reconnecting))
 

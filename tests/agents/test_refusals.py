@@ -73,8 +73,8 @@ async def test_an_acp_agents_refusal_is_known_by_its_words(driver, request, prog
 
 
 @pytest.mark.parametrize("has_history", [False, True])
-async def test_the_next_model_sees_a_refused_prompt_once(driver, any_real_agent, has_history):
-    agent, (first, second, last) = any_real_agent, ladder(any_real_agent)
+async def test_the_next_model_sees_a_refused_prompt_once(driver, any_program, has_history):
+    agent, (first, second, last) = any_program, ladder(any_program)
     chat = await driver.open(agent)
     if has_history:
         last = Choice(model="gpt-6-sol") if agent.id == "codex" else last  # or it has a reason to compact
@@ -93,8 +93,8 @@ async def test_the_next_model_sees_a_refused_prompt_once(driver, any_real_agent,
         assert (request.prompts.count("Plums"), request.prompts.count("Apples")) == (1, has_history)
 
 
-async def test_a_prompt_that_never_arrived_is_sent_and_takes_nothing_back(driver, any_real_agent):
-    agent = any_real_agent
+async def test_a_prompt_that_never_arrived_is_sent_and_takes_nothing_back(driver, any_program):
+    agent = any_program
     chat = await driver.open(agent)
     await chat.turn("Apples")
     if agent.id == "codex":  # it fails in compacting for the other generation, before it records the prompt

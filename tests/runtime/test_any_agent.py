@@ -132,9 +132,9 @@ async def test_an_agent_that_never_asks_is_used_only_by_name_and_never_where_it_
 
 
 async def test_an_idle_agent_sleeps_and_wakes_unnoticed_with_its_context_and_its_grant(
-    sandbox, any_real_agent, roost
+    sandbox, any_program, roost
 ):
-    agent = any_real_agent
+    agent = any_program
     chat = (await roost.ended(await roost.ask("Remember the heron", agent))).turn.chat
     await roost.run(ChangeSetting("sleep_minutes", AT_ONCE))
     await roost.run(AlwaysAllow(chat))
@@ -160,7 +160,7 @@ async def test_no_agent_sleeps_while_a_decision_waits_or_if_it_could_not_resume(
 
 
 async def test_a_real_agent_stays_awake_until_its_background_command_ends(
-    sandbox, any_real_agent, roost, caplog
+    sandbox, any_program, roost, caplog
 ):
     command = "touch began; while [ ! -e gate ]; do sleep 0.05; done; touch ended"
     in_background = {
@@ -169,7 +169,7 @@ async def test_a_real_agent_stays_awake_until_its_background_command_ends(
         "opencode": Run(f"({command}) >/dev/null 2>&1 &"),
         "jcode": Call("bash", {"command": command, "run_in_background": True}),
     }
-    agent = any_real_agent
+    agent = any_program
     agent.model.script([in_background[agent.id]], [Say("Started.")], when="serve")
     await roost.run(ChangeSetting("sleep_minutes", AT_ONCE))
     await roost.ended(await roost.ask("serve", agent, approve=Approve.ALL))

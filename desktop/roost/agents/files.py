@@ -20,7 +20,11 @@ def read_if_modest(path: str) -> bytes | None:
 
 
 def as_base64(attachment: Attachment) -> str:
+    return base64.b64encode(attached_bytes(attachment)).decode()
+
+
+def attached_bytes(attachment: Attachment) -> bytes:
     try:
-        return base64.b64encode(Path(attachment.path).read_bytes()).decode()
+        return Path(attachment.path).read_bytes()
     except OSError as error:
         raise RoostError(f"The attachment {attachment.name} cannot be read.", str(error)) from error

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from roost.agents.acp import AcpAgent, Preset, preset_for_command, presets
+from roost.agents.builtin import BuiltinAgent
 from roost.agents.claude import ClaudeAgent
 from roost.agents.codex import CodexAgent
 from roost.host.launcher import Launcher
@@ -25,7 +26,7 @@ def agents_for(settings: Settings, launcher: Launcher) -> list[tuple[Agent, Prog
     agents = []
     for agent_id in dict.fromkeys([*known, *settings.agents]):
         own = settings.agents.get(agent_id, NO_AGENT_SETTINGS)
-        name, adapter = _kind_of(agent_id, own, known)
+        name, adapter = _kind_of(agent_id, own, known, launcher)
         program = Program(launcher, name, own)
         agent = adapter(program)
         agent.info = replace(
@@ -38,16 +39,18 @@ def agents_for(settings: Settings, launcher: Launcher) -> list[tuple[Agent, Prog
     return agents
 
 
-def _kind_of(agent_id: str, own: AgentSettings, known: dict[str, Kind]) -> Kind:
-    if agent_id in _OWN_ADAPTERS and (own.acp or own.like):
+def _kind_of(agent_id: str, own: AgentSettings, known: dict[str, Kind], launcher: Launcher) -> Kind:
+    if agent_id in _OWN_ADAPTERS and (own.acp or own.like or own.url):
         raise RoostError(f"The id {agent_id} is taken by one of Roost's own adapters. Choose another.")
+    if own.url:
+        return agent_id, partial(BuiltinAgent, agent_id, launcher)
     if own.acp:
         return _acp_kind(preset_for_command(agent_id, own.acp))
     if kind := known.get((own.like or agent_id).lower()):
         return kind
     raise RoostError(
         f"Settings name the agent {own.like or agent_id}, which Roost does not know. "
-        f"Give it an `acp` command, or make it `like` one of: {', '.join(known)}."
+        f"Give it an `acp` command or a `url`, or make it `like` one of: {', '.join(known)}."
     )
 
 

@@ -1,7 +1,7 @@
-"""Running a project's own command, such as its set-up."""
+"""Running a shell command, such as a project's set-up."""
 
 import codecs
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from roost.host.launcher import Launcher
 from roost.host.program import Program
@@ -14,10 +14,12 @@ async def run_shell(
     folder: str,
     variables: Mapping[str, str],
     on_output: Callable[[str], None],
+    withheld: Collection[str] = (),
 ) -> int | None:
     """Gives the exit status. The first line that fails ends it. Cancelling ends its processes."""
     added = {"PYTHONUNBUFFERED": "1", **variables}  # or a server's first lines would wait in its buffer
-    child = await Program(launcher, "sh").start("-ec", f"exec 2>&1; {command}", folder=folder, add=added)
+    script = f"exec 2>&1; {command}"
+    child = await Program(launcher, "sh").start("-ec", script, folder=folder, add=added, remove=withheld)
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     is_line_open = False
     try:

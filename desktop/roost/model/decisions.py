@@ -66,6 +66,7 @@ class Request:
     is_project_command: bool = False  # Roost itself asks, about a new or changed one of `.roost.toml`
     is_described: bool = False  # the agent gave only a title for its command, so no rule can match
     writes: tuple[str, ...] = ()  # files and folders that the agent wants to write, besides `changes`
+    removes: bool = False  # it deletes or empties something, which no level accepts
     blocked_path: str = ""  # the one that made the agent ask, to write it or only to read it
     surroundings: Surroundings = field(default_factory=Surroundings)
 

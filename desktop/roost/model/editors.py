@@ -65,6 +65,9 @@ class EditorContext:
 class Buffers(Protocol):
     """The text that editors hold and the disk does not. Paths are full and have no link in them."""
 
+    @property
+    def windows(self) -> tuple[EditorWindow, ...]: ...
+
     async def read(self, path: str) -> str | None:
         """None unless an editor has unsaved changes to the file, and answers."""
 

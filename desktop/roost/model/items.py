@@ -64,6 +64,13 @@ class FileChange:
     moved_to: str | None = None
 
 
+_IMAGE_SIGNATURES = {
+    "image/png": (0, b"\x89PNG"),
+    "image/jpeg": (0, b"\xff\xd8\xff"),
+    "image/gif": (0, b"GIF8"),
+    "image/webp": (8, b"WEBP"),
+}
+IMAGE_TYPES = tuple(_IMAGE_SIGNATURES)
 EXCERPT = "text/x-roost-excerpt"  # of an attachment whose text goes into the prompt itself
 
 
@@ -76,7 +83,7 @@ class Attachment:
 
     @property
     def is_image(self) -> bool:
-        return self.media_type in ("image/png", "image/jpeg", "image/gif", "image/webp")
+        return self.media_type in IMAGE_TYPES
 
     @property
     def is_excerpt(self) -> bool:
@@ -111,3 +118,9 @@ class Item:
     model: str | None = None  # as reported when the item was written
     started_at: float = 0
     ended_at: float | None = None
+
+
+def image_type(content: bytes) -> str | None:
+    """A model refuses the whole request over a wrongly labelled image, so no name is believed."""
+    signatures = _IMAGE_SIGNATURES.items()
+    return next((kind for kind, (offset, mark) in signatures if content.startswith(mark, offset)), None)

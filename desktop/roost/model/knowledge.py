@@ -36,6 +36,9 @@ class Guide(Protocol):
     async def guidance(self, task: str, role: Role) -> Guidance:
         """The instructions of a chat's folder, and the skills that bear on a task."""
 
+    def editor_context(self) -> str:
+        """What the user's editor shows of that folder, or why there is nothing to tell."""
+
 
 class Diary(Protocol):
     """One chat's record of what an agent and its model said to each other. Entries are the agent's own."""

@@ -1,14 +1,17 @@
 """Drives an adapter as the runtime does, and checks the contract on every report."""
 
 import asyncio
+from collections import defaultdict
 from dataclasses import fields, replace
 
+from roost.agents.builtin import BuiltinAgent
 from roost.agents.registry import agents_for
 from roost.model import limits, reports
 from roost.model.agents import SessionSpec
 from roost.model.chats import AUTOMATIC, Access, Bookmark, Prompt
 from roost.model.decisions import Answer
 from roost.model.items import Detail, ItemKind
+from roost.model.knowledge import Guidance
 from roost.model.settings import NO_AGENT_SETTINGS, Settings
 from tests.support.waiting import until
 
@@ -120,12 +123,31 @@ class Conversation:
         self.is_closed = True
 
 
+class Notebook:
+    """A diary, for tests without a runtime."""
+
+    def __init__(self):
+        self.sessions = defaultdict(list)
+
+    async def read(self, session):
+        return list(self.sessions[session])
+
+    async def append(self, session, entries):
+        self.sessions[session] += entries
+
+
+class NoGuidance:
+    async def guidance(self, task, role):
+        return Guidance()
+
+
 class Driver:
     """The launcher is made on first use, so a test can change the sandbox's environment before."""
 
     def __init__(self, sandbox):
         self.sandbox = sandbox
         self.launcher = None
+        self.diary = Notebook()
         self._adapters = {}
         self._conversations = []
 
@@ -141,6 +163,7 @@ class Driver:
         adapter = self.adapter(agent)
         chat = Conversation(self.launcher.chat_marker(f"chat-{len(self._conversations)}"))
         spec = SessionSpec(str(folder or self.sandbox.project), access, chat.marker, bookmark, tool_servers)
+        spec = replace(spec, diary=self.diary, guide=NoGuidance())
         chat.session = await adapter.open(spec, chat.receive)
         self._conversations.append(chat)
         return chat
@@ -148,4 +171,7 @@ class Driver:
     async def close(self):
         """Ends nothing itself, so that the sandbox finds whatever an adapter leaves running."""
         await asyncio.gather(*(chat.close() for chat in self._conversations))
+        await asyncio.gather(
+            *(each.close() for each in self._adapters.values() if isinstance(each, BuiltinAgent))
+        )
         assert not [breach for chat in self._conversations for breach in chat.breaches]

@@ -6,9 +6,13 @@ from contextlib import closing
 import pytest
 
 from tests.support.agents.real_acp import RealJcode, RealOpenCode
+from tests.support.agents.real_builtin import RealBuiltin
 from tests.support.agents.real_claude import RealClaude
 from tests.support.agents.real_codex import RealCodex
 from tests.support.agents.scripted import ScriptedAcp, ScriptedAgent
+
+PROGRAMS = ["codex", "claude", "opencode", "jcode"]
+BUILTINS = ["builtin", "builtin_anthropic", "builtin_gemini"]
 
 
 @pytest.fixture
@@ -44,8 +48,40 @@ def jcode(sandbox):
         yield agent
 
 
-@pytest.fixture(params=["codex", "claude", "opencode", "jcode"])
+@pytest.fixture
+def builtin(sandbox):
+    """On an OpenAI-compatible endpoint, and already added in the sandbox's settings file."""
+    yield from RealBuiltin(sandbox, "openai").serving()
+
+
+@pytest.fixture
+def builtin_anthropic(sandbox):
+    yield from RealBuiltin(sandbox, "anthropic").serving()
+
+
+@pytest.fixture
+def builtin_gemini(sandbox):
+    yield from RealBuiltin(sandbox, "gemini").serving()
+
+
+@pytest.fixture(params=BUILTINS)
+def any_builtin(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=PROGRAMS)
+def any_program(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=[*PROGRAMS, *BUILTINS])
 def any_real_agent(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["codex", "claude", *BUILTINS])
+def rich_agent(request):
+    """One that can do what ACP has no words for."""
     return request.getfixturevalue(request.param)
 
 

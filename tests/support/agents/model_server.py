@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 import ssl
 import subprocess
 import threading
@@ -10,8 +11,9 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
-from tests.support.agents.steps import Fail, Headers, Hold, Say
+from tests.support.agents.steps import Cut, Fail, Headers, Hold, Say
 
 UNSCRIPTED = "Nothing more was scripted."
 INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 1000, 400, 50  # of every reply; the input includes the cached
@@ -97,6 +99,9 @@ class ModelServer:
     def frame(self, event):
         return f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
 
+    def error_body(self, failure):
+        return {"type": "error", "error": {"type": failure.type, "message": failure.message, **failure.extra}}
+
     def wait_at(self, hold):
         hold.reached = True
         while not hold.released.wait(0.05):
@@ -124,27 +129,29 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         model = self.server.model
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
-        if self._route() != model.path:
+        if not re.fullmatch(model.path, self._route()):
             self.do_GET()
             return
-        request = model.read(json.loads(body), {name.lower(): text for name, text in self.headers.items()})
+        headers = {":path": self.path} | {name.lower(): text for name, text in self.headers.items()}
+        request = model.read(json.loads(body), headers)
         reply = model.take_reply(request)
         headers = {k: v for step in reply if isinstance(step, Headers) for k, v in step.values.items()}
         if failure := next((step for step in reply if isinstance(step, Fail)), None):
             for hold in (step for step in reply if isinstance(step, Hold)):
                 model.wait_at(hold)
-            error = {"type": failure.type, "message": failure.message, **failure.extra}
-            self._send_json(failure.status, {"type": "error", "error": error}, failure.headers | headers)
+            self._send_json(failure.status, model.error_body(failure), failure.headers | headers)
             return
         self._begin(200, "text/event-stream", headers)
         for event in model.events(request, [step for step in reply if not isinstance(step, Headers)]):
+            if isinstance(event, Cut):
+                return
             if isinstance(event, Hold):
                 model.wait_at(event)
             else:
                 self.wfile.write(model.frame(event).encode())
 
     def _route(self):
-        return self.path.partition("?")[0]
+        return urlsplit(self.path).path
 
     def _begin(self, status, media_type, headers):
         self.send_response(status)

@@ -15,6 +15,10 @@ class Hold:
         self.released.set()
 
 
+class Cut(Hold):
+    """Closes the connection here."""
+
+
 class Say:
     """One message, streamed a piece at a time."""
 
@@ -76,6 +80,7 @@ class Delegate:
 
     prompt: str
     background: bool = False  # Codex's always are
+    role: str = "coder"  # of the built-in agent's
 
 
 @dataclass

@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import secrets
-import shutil
 from pathlib import Path
 
 from roost.agents.acp import wire
@@ -15,6 +13,7 @@ from roost.model import limits
 from roost.model.agents import SessionSpec
 from roost.model.chats import Access
 from roost.model.errors import RoostError
+from roost.workspace.edits import confined, replace_whole
 
 READ, WRITE = "fs/read_text_file", "fs/write_text_file"
 
@@ -59,7 +58,7 @@ class FileRequests:
         if buffers and seen is not None and await buffers.edit(str(file), seen, request.content):
             self._buffers_seen[file] = request.content
         else:
-            await asyncio.to_thread(_replace_whole, file, request.content.encode())
+            await asyncio.to_thread(replace_whole, file, request.content.encode())
         return {}
 
     def _on_disk(self, file: Path, request: wire.FileRequest) -> bytes:
@@ -82,28 +81,12 @@ class FileRequests:
         return file
 
     def _confined(self, path: str) -> Path:
-        folder = os.path.realpath(self._spec.folder)
-        file = Path(os.path.realpath(Path(folder, path)))
-        if not file.is_relative_to(folder):
-            raise RpcError(INVALID, f"{path} is outside this chat's folder.")
-        return file
+        try:
+            return confined(self._spec.folder, path)
+        except RoostError as error:
+            raise RpcError(INVALID, str(error)) from None
 
 
 def _lines_wanted(content: bytes, request: wire.FileRequest) -> str:
     lines = content.splitlines(keepends=True)[max((request.line or 1) - 1, 0) :]
     return b"".join(lines[: request.limit]).decode()
-
-
-def _replace_whole(file: Path, content: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".roost-{secrets.token_hex(6)}")
-    try:
-        with draft.open("xb") as stream:
-            if file.exists():
-                shutil.copymode(file, draft)
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,0 +1,89 @@
+"""The user's MCP servers, started for a session's first turn. Each call asks first."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from roost.agents.builtin.entries import ToolSpec
+from roost.agents.builtin.tools.act import Act, Tool
+from roost.agents.builtin.turn import TurnState
+from roost.agents.builtin.workplace import Workplace
+from roost.model.agents import ToolServer
+from roost.model.decisions import Request, RequestKind
+from roost.model.errors import RoostError
+from roost.model.items import ActionKind, Detail
+
+if TYPE_CHECKING:
+    from roost.agents.builtin.tools.mcp_link import McpLink
+
+_LONGEST_NAME = 64  # that every API takes
+
+
+class ServerTool(Tool):
+    name, kind = "", ActionKind.TOOL
+    link: Any
+    tool: str
+    arguments: dict[str, Any]
+
+    def label(self, folder: str) -> str:
+        return f"{self.link.name}: {self.tool}"
+
+    async def run(self, act: Act) -> str:
+        act.show(Detail(input=act.place.hide(act.call.arguments)))
+        await act.ask(Request(RequestKind.TOOL, self.label(""), reason=act.place.hide(act.call.arguments)))
+        await act.start()
+        text, act.images = await act.place.endpoint.side.run(
+            lambda: self.link.call(self.tool, self.arguments)
+        )
+        return str(text) or "It gave no text."
+
+
+class ToolServers:
+    def __init__(self, place: Workplace) -> None:
+        self._place = place
+        self._links: dict[str, McpLink] = {}
+
+    async def tools(self, turn: TurnState) -> list[tuple[ToolSpec, Callable[[str], Tool]]]:
+        """A server that failed or has ended is tried again in the next turn."""
+        await asyncio.gather(*(self._connect(server, turn) for server in self._place.spec.tool_servers))
+        return [
+            (
+                ToolSpec(_name_for(link.name, spec.name), spec.description, spec.schema),
+                partial(_made, link, spec.name),
+            )
+            for link in self._links.values()
+            for spec in link.specs
+        ]
+
+    async def close(self) -> None:
+        links, self._links = self._links.values(), {}
+        await asyncio.gather(*(self._place.endpoint.side.run(link.close) for link in links))
+
+    async def _connect(self, server: ToolServer, turn: TurnState) -> None:
+        place = self._place
+
+        async def connect() -> None:
+            from roost.agents.builtin.tools.mcp_link import McpLink
+
+            variables = {**place.environment, **server.environment, **place.spec.marker}
+            await self._links.setdefault(server.name, McpLink(server, place.folder, variables)).open()
+
+        try:
+            await place.endpoint.side.run(connect)
+        except RoostError as error:
+            turn.notice_once(error.problem.message, error.problem.diagnostic)
+
+
+def _made(link: "McpLink", tool: str, arguments: str) -> Tool:
+    return ServerTool(link, tool, msgspec.json.decode(arguments, type=dict[str, Any]))
+
+
+def _name_for(server: str, tool: str) -> str:
+    name = re.sub(r"[^A-Za-z0-9_-]", "_", f"mcp__{server}__{tool}")
+    return (
+        name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME // 2]}{name[-_LONGEST_NAME // 2 :]}"
+    )
