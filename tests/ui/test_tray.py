@@ -246,3 +246,12 @@ async def test_quitting_from_the_tray_shows_the_window_to_ask(scripted_claude, d
     assert desk.window.isVisible()
     await desk.click("Quit")
     await desk.has_quit()
+
+
+async def test_a_notification_names_neither_a_private_chat_nor_its_request(scripted_claude, desk, hear):
+    heard = await hear()
+    await ends(desk, chat := await start(desk, "Secret", say("done"), worktree=None, private=True))
+    await until(lambda: heard == [("Finished", "A private chat", chat)])
+    await start(desk, "Secret", ask_commands(1), worktree=None, private=True)
+    await until(lambda: "waiting for you" in heard[-1][0])
+    assert heard[-1][1] == "A private chat · Waiting for you\nA private chat · Finished"

@@ -17,6 +17,7 @@ from roost.model.scorecard import ScorecardState
 
 _SCORING = "scorecard"  # among the ids of chats
 _LINGER_SECONDS = 3  # so that a script's next verb finds it still running
+_PRIVATE_LINGER_SECONDS = 600  # a private chat ends with this process, so there is time for a follow-up
 
 
 class Instance:
@@ -32,6 +33,7 @@ class Instance:
         self._quitting = quitting
         self._show = show
         self._working: dict[str, str] = {}  # titles by chat
+        self._private: dict[str, str] = {}  # the same
         self._ends_when_idle = False
         self._idle_timer: asyncio.TimerHandle | None = None
         self.server = SocketServer(socket, self, self._watch_idleness)
@@ -45,9 +47,12 @@ class Instance:
         result: object = None
         match operation:
             case Greet():
-                working = tuple(self._working.values())
+                private = {chat: f"{title} (private)" for chat, title in self._private.items()}
                 result = Greeting(
-                    roost.__version__, os.getpid(), bool(self._show), working, self._ends_when_idle
+                    *(roost.__version__, os.getpid(), bool(self._show)),
+                    working=tuple((self._working | private).values()),
+                    is_temporary=self._ends_when_idle,
+                    has_private=bool(private),
                 )
             case Show() if self._show:
                 await self._show(operation)
@@ -60,6 +65,10 @@ class Instance:
         return cast(Result, result)
 
     def _on_event(self, event: Event) -> None:
+        if isinstance(event, Chat) and event.is_private:
+            self._private[event.id] = event.title
+        elif isinstance(event, ChatRemoved):
+            self._private.pop(event.chat, None)
         if isinstance(event, Chat) and (event.status.is_open or event.is_landing or event.is_resuming):
             self._working[event.id] = event.title
         elif isinstance(event, Chat | ChatRemoved):
@@ -77,4 +86,5 @@ class Instance:
             self._idle_timer.cancel()
             self._idle_timer = None
         if self._ends_when_idle and not (self._working or self.server.has_clients or self._quitting.is_set()):
-            self._idle_timer = asyncio.get_running_loop().call_later(_LINGER_SECONDS, self._quitting.set)
+            seconds = _PRIVATE_LINGER_SECONDS if self._private else _LINGER_SECONDS
+            self._idle_timer = asyncio.get_running_loop().call_later(seconds, self._quitting.set)

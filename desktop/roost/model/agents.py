@@ -53,6 +53,8 @@ class AgentInfo:
     key_variables: tuple[str, ...] = ()  # which would make it spend a key in place of a subscription
     is_slow_to_start: bool = False  # so it is not probed unasked
     usage_page: str = ""  # the provider's own, for a subscription
+    keeps_private_chats: bool = False  # its program cannot be asked not to, so Auto passes it over for one
+    private_traces: str = ""  # for the user: what its program saves of a private chat all the same, and where
 
 
 @dataclass(frozen=True)
@@ -172,6 +174,11 @@ class AgentStatus:
 
     def can_see(self, folder: str) -> bool:
         return not self.folders or any(PurePath(folder).is_relative_to(each) for each in self.folders)
+
+    def suits_auto(self, folder: str, *, is_private: bool) -> bool:
+        """Any other is used only by name."""
+        would_keep_it = is_private and self.info.keeps_private_chats
+        return self.asks_permission and self.can_see(folder) and not would_keep_it
 
     @property
     def is_usable(self) -> bool:

@@ -52,7 +52,9 @@ class Checkpoints:
         self._tasks.start(self._drop_unused_indexes())
 
     async def locate(self, chat: Chat) -> Path | None:
-        """The top of its checkout. None outside Git, and for a worktree that is not there."""
+        """The top of its checkout. None for a private chat, outside Git, and for a worktree that is gone."""
+        if chat.is_private:
+            return None
 
         def top() -> Path | None:
             found = Path(chat.worktree.path) if chat.worktree else checkout_of(Path(chat.folder))
@@ -94,6 +96,8 @@ class Checkpoints:
             await asyncio.wait(waited)
 
     async def share(self, source: Chat, fork: str) -> None:
+        if source.is_private:
+            return
         git = Git(self._launcher, _repository_of(source))
         try:
             await objects.keep(git, fork, await objects.kept(git, source.id))
@@ -103,7 +107,7 @@ class Checkpoints:
     async def release(self, chat_id: str, dropped: Iterable[Turn], remaining: Iterable[Turn]) -> None:
         chat = self._chats[chat_id]
         needed = [*(turn.step for turn in remaining), *(undo.step for undo in chat.undos)]
-        if chat.status.is_open:  # its new turn may have begun from the very same files
+        if chat.is_private or chat.status.is_open:  # a new turn may have begun from the very same files
             return
         unneeded = _objects_of(turn.step for turn in dropped) - _objects_of(needed)
         try:

@@ -25,7 +25,6 @@ _AND_MORE = re.compile(r"(.*\s|[\w-]*)(?:\.\.\.|…)")
 
 _VERBS = {
     RequestKind.COMMAND: "Run",
-    RequestKind.EDIT: "Change",
     RequestKind.READ: "Read",
     RequestKind.WEB: "Fetch",
     RequestKind.TOOL: "Use",
@@ -54,7 +53,8 @@ class Decisions:
         chat = self._chats[turn.chat]
         request = replace(request, outside=outside(request, chat, list(self._chats)))
         decision = Decision(new_id(), chat.id, turn.id, _title(request, chat), request, time.time())
-        decision = replace(decision, offers=rules_for(words_for_rules(request, chat)))
+        if not chat.is_private:  # a rule is saved with the project, and has the command's words
+            decision = replace(decision, offers=rules_for(words_for_rules(request, chat)))
         project = self._projects.get(chat.project)
         answer = standing_answer(request, turn, chat, project, len(self.waiting_in(chat.id)))
         if answer:
@@ -168,4 +168,5 @@ def _title(request: Request, chat: Chat) -> str:
     ]
     subject = ", ".join(names) or " ⏎ ".join(unwrapped(request.subject)[:1000].strip().splitlines())
     warning = "Outside the chat's folder: " if request.outside else ""
-    return first_line(f"{warning}{_VERBS.get(request.kind, 'Answer')} {subject}", 200)
+    verb = request.edit_verb if request.kind is RequestKind.EDIT else _VERBS.get(request.kind, "Answer")
+    return first_line(f"{warning}{verb} {subject}", 200)

@@ -11,6 +11,7 @@ from roost.model.operations.parallel import WaitFor
 from roost.runtime.handlers import handles
 from roost.runtime.handover import NOTHING, Handover, gather
 from roost.runtime.parts import Parts
+from roost.runtime.privacy import check_parent
 
 _SETBACKS = {TurnStatus.FAILED: "failed", TurnStatus.INTERRUPTED: "was stopped"}
 
@@ -38,6 +39,7 @@ class Dependencies:
 
     def check(self, chat: Chat, parents: Iterable[str]) -> None:
         for parent in (self._parts.chats[each] for each in parents):
+            check_parent(chat, parent)
             if parent.id == chat.id:
                 raise RoostError("A task cannot wait for itself.")
             if chat.id in self._ancestors(parent):

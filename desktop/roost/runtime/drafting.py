@@ -10,16 +10,18 @@ from roost.model.items import Attachment
 from roost.model.operations.writing import (
     Attach,
     CompleteFile,
+    EraseDraft,
     ListTemplates,
     ReadDraft,
     SaveDraft,
     Templates,
+    is_private_draft,
 )
 from roost.model.text import match_rank
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.templates import read_templates
-from roost.store import attachments, queries
+from roost.store import database, queries
 from roost.store.changes import Draft
 from roost.workspace.checkouts import files_of
 
@@ -30,36 +32,37 @@ _SUGGESTIONS = 30
 class Drafting:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self._snapshots = parts.folders.data / "attachments"
-        self._not_yet_in_a_draft: set[str] = set()
-        self._snapshots_in_use = asyncio.Lock()
+        self._snapshots = parts.store.snapshots
+        self._in_order = asyncio.Lock()  # or a save could overtake one that has files to copy
         self._listing: tuple[str, float, list[str]] = ("", 0, [])
         self._listing_in_use = asyncio.Lock()
 
     async def remove_unused_attachments(self) -> None:
-        async with self._snapshots_in_use:
-            kept = set(self._not_yet_in_a_draft)
-            kept.update(*await self._parts.store.read_both(queries.attachment_paths))
-            await asyncio.to_thread(attachments.remove_all_but, self._snapshots, kept)
+        await self._snapshots.remove_unused()
 
     @handles
     async def _read(self, read: ReadDraft) -> Prompt:
-        await self._parts.journal.settled()
-        return await self._parts.store.read(queries.draft, read.key)
+        async with self._in_order:
+            await self._parts.journal.settled()
+            return await self._parts.store.read(queries.draft, read.key)
 
     @handles
     async def _save(self, save: SaveDraft) -> None:
-        await self._parts.journal.commit(Draft(save.key, save.prompt))
-        self._not_yet_in_a_draft -= {attachment.path for attachment in save.prompt.attachments}
+        async with self._in_order:
+            prompt = await self._snapshots.placed(save.prompt, is_private=self._is_private(save.key))
+            await self._parts.journal.commit(Draft(save.key, prompt))
+            await self._snapshots.release(prompt)
+
+    @handles
+    async def _erase(self, erase: EraseDraft) -> None:
+        await self._save(SaveDraft(erase.key, Prompt()))
+        await self._snapshots.remove_unused()
+        if not self._is_private(erase.key):
+            await self._parts.store.run(database.erase_old_drafts)
 
     @handles
     async def _attach(self, attach: Attach) -> Attachment:
-        async with self._snapshots_in_use:
-            taken = await asyncio.to_thread(
-                attachments.snapshot, self._snapshots, Path(attach.path), attach.content
-            )
-            self._not_yet_in_a_draft.add(taken.path)
-        return taken
+        return await self._snapshots.take(Path(attach.path), attach.content, is_private=attach.private)
 
     @handles
     async def _complete_file(self, complete: CompleteFile) -> list[str]:
@@ -74,6 +77,10 @@ class Drafting:
     @handles
     async def _templates(self, _: ListTemplates) -> Templates:
         return await asyncio.to_thread(read_templates, self._parts.folders.config / "templates")
+
+    def _is_private(self, key: str) -> bool:
+        chats = self._parts.chats
+        return chats[key].is_private if key in chats else is_private_draft(key)
 
 
 def _best_files(files: list[str], text: str) -> list[str]:

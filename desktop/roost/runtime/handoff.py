@@ -52,6 +52,8 @@ class Handoff:
     @handles
     async def _terminal(self, terminal: OpenInTerminal) -> None:
         parts = self._parts
+        if terminal.chat and parts.chats[terminal.chat].is_private:
+            raise RoostError("A private chat cannot go on in a terminal, where the agent would save it.")
         if there := next(
             (chat for chat in parts.chats if chat.worktree and chat.folder == terminal.folder), None
         ):

@@ -5,10 +5,12 @@ import hashlib
 import time
 from dataclasses import dataclass, replace
 
+from roost.host import logs
 from roost.model import limits
 from roost.model.chats import Access, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask, Choose
+from roost.runtime import privacy
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.dependencies import Dependencies
 from roost.runtime.handlers import handles
@@ -68,6 +70,8 @@ class Intake:
 
     @handles
     async def _ask(self, ask: Ask) -> Turn:
+        if ask.private:
+            logs.withhold_details()  # already, since a failure here could quote the prompt
         return (await self.accept(ask))[0]
 
     @handles
@@ -79,6 +83,8 @@ class Intake:
 
     async def _check(self, ask: Ask, siblings: list[Chat]) -> _Checked:
         parts = self._parts
+        is_private = parts.chats[ask.chat].is_private if ask.chat else ask.private
+        ask = replace(ask, prompt=await parts.store.snapshots.placed(ask.prompt, is_private=is_private))
         await asyncio.to_thread(check_prompt, ask.prompt)
         await parts.preferences.reload()
         chat = await self._known_chat(ask, ask.chat) if ask.chat else await self._new_chat(ask, siblings)
@@ -126,6 +132,7 @@ class Intake:
         return both
 
     async def _known_chat(self, ask: Ask, chat_id: str) -> Chat:
+        privacy.check_continued(ask, self._parts.chats[chat_id])
         if ask.worktree:
             raise RoostError("A worktree is for a new chat. This chat keeps the folder that it has.")
         await self._parts.projects.require_for(self._parts.chats[chat_id])
@@ -137,6 +144,7 @@ class Intake:
             raise RoostError("A prompt needs a chat, or a folder to start one in.")
         project, folder = await self._parts.projects.require(ask.folder)
         worktree = self._parts.chats.worktree_holding(folder)
+        privacy.check_place(ask, worktree)
         if ask.worktree:
             beside = [chat.worktree for chat in siblings if chat.worktree]
             worktree = await self._plans.plan(folder, ask.prompt.text, ask.worktree, beside)
@@ -148,7 +156,9 @@ class Intake:
         prompt_key = hashlib.sha256(
             " ".join(ask.prompt.text.split()).encode() or chat.id.encode()
         ).hexdigest()
-        return replace(chat, worktree=worktree, branch=branch, prompt_key=prompt_key[:16])
+        return replace(
+            chat, worktree=worktree, branch=branch, prompt_key=prompt_key[:16], is_private=ask.private
+        )
 
     async def _store(self, checked: _Checked) -> None:
         parts, ask, chat, turn = self._parts, checked.ask, checked.chat, checked.turn
@@ -162,7 +172,9 @@ class Intake:
                 chat, choice=turn.choice, is_task=turn.is_task, waits_for=tuple(dict.fromkeys(ask.after))
             )
             await parts.chats.add(chat, turn, served)
-        parts.projects.update(chat.project, opened_at=time.time())
+        await parts.store.snapshots.release(turn.prompt)
+        if not chat.is_private:
+            parts.projects.update(chat.project, opened_at=time.time())
 
     async def _submit(self, checked: _Checked) -> Turn:
         submitted = await self._scheduler.submit(checked.turn, steer=checked.ask.steer)

@@ -5,7 +5,9 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from roost.host import logs
 from roost.host.tasks import Tasks
+from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.events import Event
 from roost.store import Store
@@ -62,6 +64,9 @@ class Journal:
         await self._tasks.close()
 
     def _add(self, entry: _Entry) -> None:
+        for row in entry.rows:
+            if isinstance(row, Chat) and row.is_private:
+                logs.keep_out(row.id)
         self._waiting.append(entry)
         self._writer = self._writer or self._tasks.start(self._write())
 

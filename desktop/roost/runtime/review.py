@@ -16,6 +16,7 @@ from roost.model.worktrees import WorktreeState
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
+from roost.runtime.privacy import NO_CHECKPOINTS
 from roost.runtime.summary import final_reply
 from roost.store import queries
 from roost.workspace.checkouts import checkout_of, existing_folder, is_git_data
@@ -35,6 +36,8 @@ class Review:
     @handles
     async def _changes(self, read: ReadChanges) -> Changes:
         chat = self._parts.chats[read.chat]
+        if chat.is_private:
+            return _nothing(NO_CHECKPOINTS)
         git = await self._git(chat)
         if not await asyncio.to_thread(is_git_data, git.folder / ".git"):
             return _nothing("This folder is not in a Git repository, so Roost keeps no record of its files.")

@@ -14,6 +14,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.undoing import PlanUndo, Redo, UndoChanges
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
+from roost.runtime.privacy import NO_CHECKPOINTS
 from roost.runtime.turn_step import TOLD_PATHS
 from roost.store import queries
 from roost.workspace.checkpoints.replacing import HalfDone
@@ -88,6 +89,8 @@ class Undoing:
     @asynccontextmanager
     async def _working(self, chat_id: str) -> AsyncIterator[Git]:
         parts, chat = self._parts, self._parts.chats[chat_id]
+        if chat.is_private:
+            raise RoostError(f"Nothing can be undone. {NO_CHECKPOINTS}")
         await parts.projects.require_for(chat)
         async with parts.writers.reserving(chat, "undoing changes"):
             if not (checkout := await parts.checkpoints.locate(chat)):

@@ -28,8 +28,7 @@ class Writers:
     def obstacle(self, chat: str) -> str | None:
         """A sentence about who is writing in a located chat's checkout."""
         if writer := self._writing.get(self._checkouts[chat]):
-            title = f"“{self._chats[writer[0]].title}”" if writer[0] in self._chats else "A chat"
-            return f"{title} is {writer[1]} in this checkout."
+            return f"{self._name(writer[0])} is {writer[1]} in this checkout."
         return None
 
     def enter(self, chat: str, doing: str = "writing") -> None:
@@ -51,3 +50,9 @@ class Writers:
         finally:
             self.leave(chat.id)
             self.on_free()
+
+    def _name(self, chat: str) -> str:
+        """It is stored with the chat that waits."""
+        if chat not in self._chats:
+            return "A chat"
+        return "A private chat" if self._chats[chat].is_private else f"“{self._chats[chat].title}”"

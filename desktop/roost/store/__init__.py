@@ -12,9 +12,10 @@ import msgspec
 
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
-from roost.store import changes, database
+from roost.store import changes, database, queries
 from roost.store.changes import Change
 from roost.store.privacy import PrivateOwners
+from roost.store.snapshots import Snapshots
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -34,6 +35,7 @@ class Store:
         self._damage: RoostError | None = None
         self._memory: sqlite3.Connection | None = None
         self._private = PrivateOwners()
+        self.snapshots = Snapshots(file.parent, lambda: self.read_both(queries.attachment_paths))
 
     async def run(
         self, work: Callable[Concatenate[sqlite3.Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -73,6 +75,7 @@ class Store:
         return await self._submit(lambda: self._write(groups))
 
     async def close(self) -> None:
+        await self.snapshots.remove_private()
         await self._submit(self._close)
         self._thread.shutdown()
 

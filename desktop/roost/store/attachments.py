@@ -1,6 +1,7 @@
-"""Private snapshots of attached files, each in a folder of its own so that it keeps its name."""
+"""Snapshots of attached files, each in a folder of its own so that it keeps its name."""
 
 import mimetypes
+import re
 import shutil
 from collections.abc import Collection
 from pathlib import Path
@@ -8,14 +9,9 @@ from pathlib import Path
 from roost.model import limits
 from roost.model.chats import new_id
 from roost.model.errors import RoostError
-from roost.model.items import Attachment
+from roost.model.items import IMAGE_TYPES, Attachment, image_type
 
-_IMAGE_SIGNATURES = {
-    "image/png": (0, b"\x89PNG"),
-    "image/jpeg": (0, b"\xff\xd8\xff"),
-    "image/gif": (0, b"GIF8"),
-    "image/webp": (8, b"WEBP"),
-}
+_ID = re.compile("[0-9a-f]" * len(new_id()))
 
 
 def snapshot(folder: Path, file: Path, content: bytes | None) -> Attachment:
@@ -35,11 +31,17 @@ def snapshot(folder: Path, file: Path, content: bytes | None) -> Attachment:
     return Attachment(name, str(copy), _media_type(name, content), len(content))
 
 
+def id_of(path: str) -> str | None:
+    """None for a path that is not a snapshot's."""
+    holder = Path(path).parent.name
+    return holder if _ID.fullmatch(holder) else None
+
+
 def remove_all_but(folder: Path, kept: Collection[str]) -> None:
     # By the snapshot's own id, which stays the same if the data folder is moved.
-    kept_ids = {Path(path).parent.name for path in kept}
-    for holder in folder.glob("[0-9a-f]" * len(new_id())):
-        if holder.name not in kept_ids:
+    kept_ids = set(map(id_of, kept))
+    for holder in folder.glob("*"):
+        if _ID.fullmatch(holder.name) and holder.name not in kept_ids:
             shutil.rmtree(holder, ignore_errors=True)
 
 
@@ -51,9 +53,7 @@ def _read(file: Path) -> bytes:
 
 
 def _media_type(name: str, content: bytes) -> str:
-    # A model refuses the whole request over a wrongly labelled image, so the name is not believed.
-    for media_type, (offset, signature) in _IMAGE_SIGNATURES.items():
-        if content.startswith(signature, offset):
-            return media_type
+    if image := image_type(content):
+        return image
     guess = mimetypes.guess_type(name)[0]
-    return guess if guess and guess not in _IMAGE_SIGNATURES else "application/octet-stream"
+    return guess if guess and guess not in IMAGE_TYPES else "application/octet-stream"

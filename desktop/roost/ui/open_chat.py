@@ -8,6 +8,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.chatting import Choose, UpdateChat
 from roost.model.operations.parallel import ProposeWorktree
 from roost.model.operations.system import CheckAgents
+from roost.model.operations.writing import new_chat_draft
 from roost.ui.link import Link
 
 QUICK_DRAFT = "quick-ask"
@@ -15,6 +16,7 @@ QUICK_DRAFT = "quick-ask"
 
 class OpenChat(QObject):
     switched = Signal()
+    privacy_changed = Signal()  # of the new chat, whose `key` changes with it
     changed = Signal()  # after `switched`, and whenever the chat, its project or an agent changes
 
     def __init__(self, link: Link, *, is_quick: bool = False) -> None:
@@ -26,6 +28,8 @@ class OpenChat(QObject):
         self.folder = ""
         self._new_is_read_only = is_quick
         self._new_wants_worktree = False
+        # It outlasts a look at another chat, as the draft does, which would otherwise be out of sight.
+        self._private_drafts: set[str] = set()
         link.chat_changed.connect(self._on_chat_changed)
         link.projects_changed.connect(self.changed)
         link.agents_changed.connect(self.changed)
@@ -36,7 +40,13 @@ class OpenChat(QObject):
 
     @property
     def key(self) -> str:
-        return QUICK_DRAFT if self.is_quick else self.id or self.folder
+        if self.id and not self.is_quick:
+            return self.id
+        return new_chat_draft(self._new_draft, is_private=self.is_private)
+
+    @property
+    def is_private(self) -> bool:
+        return self.chat.is_private if self.chat else self._new_draft in self._private_drafts
 
     @property
     def is_working(self) -> bool:
@@ -48,7 +58,7 @@ class OpenChat(QObject):
 
     @property
     def may_ask_for_worktree(self) -> bool:
-        return not self.id and not self.is_read_only
+        return not (self.id or self.is_read_only or self.is_private)
 
     @property
     def wants_worktree(self) -> bool:
@@ -75,7 +85,9 @@ class OpenChat(QObject):
             return self.link.agents.get(self.next_agent)
         agents = self.link.agents.values()
         ready = [
-            each for each in agents if each.is_usable and each.asks_permission and each.can_see(self.folder)
+            each
+            for each in agents
+            if each.is_usable and each.suits_auto(self.folder, is_private=self.is_private)
         ]
         return ready[0] if len(ready) == 1 else None
 
@@ -89,7 +101,15 @@ class OpenChat(QObject):
         return self.chat
 
     def show(self, chat: Chat) -> None:
+        if self.is_quick and chat.is_private:  # what is typed next stays private if the chat goes
+            self._private_drafts.add(QUICK_DRAFT)
         self._switch(chat.id, chat.project, chat.folder)
+
+    def show_started(self, chat: Chat) -> None:
+        """The next new chat is an ordinary one again, but not in quick-ask, which has one draft for both."""
+        if not self.is_quick:
+            self._private_drafts.discard(self._new_draft)
+        self.show(chat)
 
     def show_new(self, project: str, folder: str | None = None) -> None:
         self._switch(None, project, folder or project)
@@ -110,7 +130,17 @@ class OpenChat(QObject):
             self._new_is_read_only = is_read_only
             self.changed.emit()
 
+    def set_private(self, is_private: bool) -> None:
+        if self.id:
+            raise RoostError("Only a new chat can be made private. Start one with /new.")
+        if is_private != self.is_private:
+            self._private_drafts ^= {self._new_draft}
+            self.privacy_changed.emit()
+            self.changed.emit()
+
     async def set_wants_worktree(self, is_wanted: bool) -> None:
+        if self.is_private:
+            raise RoostError("A private chat has no worktree.")
         if not self.may_ask_for_worktree:
             raise RoostError("Only a new chat that may write can get a worktree. Start one with /new.")
         self._new_wants_worktree = is_wanted
@@ -122,6 +152,10 @@ class OpenChat(QObject):
             raise
         finally:
             self.changed.emit()
+
+    @property
+    def _new_draft(self) -> str:
+        return QUICK_DRAFT if self.is_quick else self.folder
 
     def _switch(self, chat: str | None, project: str, folder: str) -> None:
         if (chat, project, folder) != (self.id, self.project, self.folder):

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _FIRST_PAINT_SECONDS = 1  # a window that opens minimised, or on a locked screen, is never painted
 _INTERRUPTING = "This interrupts the chats below. What they have done so far is kept."
+ENDING_PRIVATE = "This ends the chats below. A private one is gone for good, unless you export it first."
 
 
 class MainWindow(QMainWindow):
@@ -106,7 +107,8 @@ class MainWindow(QMainWindow):
         if not owner.working:
             return True
         kind = f"An older Roost ({owner.version})" if owner.has_window else "A Roost without a window"
-        return await self.confirm_interrupting(f"{kind} is at work", owner.working, "Take over")
+        opening = ENDING_PRIVATE if owner.has_private else _INTERRUPTING
+        return await self.confirm_interrupting(f"{kind} is at work", owner.working, "Take over", opening)
 
     async def confirm_interrupting(
         self, title: str, chats: Sequence[str], action: str, opening: str = _INTERRUPTING
@@ -168,5 +170,6 @@ class MainWindow(QMainWindow):
     def _remember_place(self) -> None:
         with suppress(OSError):
             if self.isVisible() and self.shell:
-                self._chat_file.write_text(self.shell.current.id or "")
+                current = self.shell.current
+                self._chat_file.write_text("" if current.is_private else current.id or "")
                 self._place_file.write_bytes(self.saveGeometry().data())

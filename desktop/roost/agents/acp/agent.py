@@ -45,6 +45,8 @@ class AcpAgent:
             preset.install_command,
             preset.sign_in_command,
             is_slow_to_start=True,
+            keeps_private_chats=True,  # ACP has no way to ask for anything else
+            private_traces=_traces(preset),
         )
         self._preset = preset
         self._program = program
@@ -120,6 +122,13 @@ class AcpAgent:
             if link and not is_wanted:
                 link.connection.listener = None
                 await link.close()
+
+
+def _traces(preset: Preset) -> str:
+    opening = f"{preset.name} cannot be asked to forget a private chat"
+    if preset.history_folder:
+        return f"{opening}. It saves its own copy, by default in {preset.history_folder}."
+    return f"{opening}. Expect it to save its own copy, wherever it keeps its history."
 
 
 def _for_looking(folder: str) -> SessionSpec:

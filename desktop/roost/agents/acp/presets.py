@@ -32,6 +32,7 @@ class Preset:
     uses_client_files: bool = True
     reads_before_creating: bool = False  # and gives up if the file is reported missing
     placeholder_title: str = ""
+    history_folder: str = ""  # where it saves conversations by default, if that is known
 
 
 @cache

@@ -21,6 +21,8 @@ INFO = AgentInfo(
     sign_in_command="claude auth login",
     key_variables=("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR"),
     usage_page="https://claude.ai/settings/usage",
+    private_traces="Claude Code saves no transcript of a private chat, but it does put plans in "
+    "~/.claude/plans and long command output in ~/.claude/projects.",
 )
 
 # Its other modes skip approvals.

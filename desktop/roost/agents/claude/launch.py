@@ -29,6 +29,7 @@ _SESSION_ARGUMENTS = ('--settings={"useAutoModeDuringPlan":false}',)
 # A probe needs the catalog, and none of the user's hooks or MCP servers.
 _PROBE_ARGUMENTS = ("--setting-sources=user", "--strict-mcp-config", '--settings={"disableAllHooks":true}')
 _HOOKS = {Access.READ_ONLY: read_only.HOOKS, Access.WRITE: guard.HOOKS}
+_PRIVATE_VARIABLES = {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}
 _VARIABLES = {
     "CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS": "1",
     # Plans, as one list that is sent whole.
@@ -39,11 +40,12 @@ _VARIABLES = {
 
 async def launch(program: Program, spec: SessionSpec | None) -> tuple[Connection, Message]:
     """A process for a session, or without one for a probe, and what it says of itself."""
+    is_private = spec and spec.is_private
     child = await program.start(
         *_ARGUMENTS,
         *([*_SESSION_ARGUMENTS, *_place(spec)] if spec else _PROBE_ARGUMENTS),
         folder=spec.folder if spec else "/",
-        add={**_VARIABLES, **(spec.marker if spec else {})},
+        add={**_VARIABLES, **(spec.marker if spec else {}), **(_PRIVATE_VARIABLES if is_private else {})},
         remove=INFO.key_variables if await _key_would_displace_subscription(program) else [],
     )
     connection = Connection(child)
@@ -73,6 +75,8 @@ def _server(server: ToolServer) -> Message:
 
 
 def _place(spec: SessionSpec) -> list[str]:
+    if spec.is_private:
+        return ["--no-session-persistence"]
     if not (bookmark := spec.bookmark):
         return []
     fork = ["--fork-session", f"--resume-session-at={bookmark.point}"] if bookmark.point else []

@@ -67,9 +67,10 @@ class ClaudeSession:
         if problem := self._connection.problem:
             raise RoostError(problem.message, problem.diagnostic)
         prompt_id = self._say(self._translator.begin(), prompt, content)
-        self._recording = self._connection.in_background(
-            self._await_record(prompt_id, limits.AGENT_REPLY_SECONDS)
-        )
+        if not self._spec.is_private:
+            self._recording = self._connection.in_background(
+                self._await_record(prompt_id, limits.AGENT_REPLY_SECONDS)
+            )
 
     async def steer(self, prompt: Prompt) -> bool:
         turn = self._translator.turn
@@ -172,6 +173,8 @@ class ClaudeSession:
         self._shell_folders.clear()
         while self._waiting:
             self._connection.refuse(self._waiting.popitem()[0])
+        if self._spec.is_private:
+            return replace(ended, bookmark=None)
         recording, point = self._recording, ended.bookmark and ended.bookmark.point
         is_recorded = point and await self._await_record(point, _LAST_RECORD_SECONDS)
         if recording and is_recorded:

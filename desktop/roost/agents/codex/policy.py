@@ -25,7 +25,10 @@ def thread_settings(spec: SessionSpec, mcp_servers: tuple[str, ...]) -> Message:
         "suppress_unstable_features_warning": True,  # about the line above, in every thread
         **{f"shell_environment_policy.set.{name}": value for name, value in spec.marker.items()},
     }
-    settings = {"cwd": spec.folder, "approvalsReviewer": "user"}
+    settings: Message = {"cwd": spec.folder, "approvalsReviewer": "user"}
+    if spec.is_private:
+        settings["ephemeral"] = True
+        config |= {"memories.generate_memories": False, "memories.use_memories": False}
     if spec.access is Access.READ_ONLY:
         # These run outside the sandbox, and a tool that the user has approved for good never asks.
         config |= {"features.apps": False, "features.plugins": False}

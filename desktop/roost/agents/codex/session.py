@@ -49,7 +49,9 @@ class CodexSession:
         self._defaults = defaults
         self._report = report
         self._release = release
-        self._translator = Translator(self._thread, spec.folder, opened.model, spec.bookmark is not None)
+        self._translator = Translator(
+            self._thread, spec.folder, opened.model, spec.bookmark is not None, is_ephemeral=spec.is_private
+        )
         self._waiting: dict[str, _Waiting] = {}
         self._absent_before_turn: list[Path] = []
         self._last_turn: OpenTurn | None = None

@@ -42,13 +42,16 @@ class OpenTurn:
 
 
 class Translator:
-    def __init__(self, thread: str, folder: str, model: str | None, is_resumable: bool) -> None:
+    def __init__(
+        self, thread: str, folder: str, model: str | None, is_resumable: bool, *, is_ephemeral: bool = False
+    ) -> None:
         self.turn: OpenTurn | None = None
         self.subagents = Subagents()
         self._thread = thread
         self._folder = folder
         self._model = model
         self._is_resumable = is_resumable
+        self._is_ephemeral = is_ephemeral  # so it never becomes resumable
         self._is_announced = False
         self._totals: dict[str, wire.TokenCount] = {}
 
@@ -162,7 +165,7 @@ class Translator:
     ) -> list[Report]:
         key, parent = self.key(thread, item.id), self.subagents.parent_of_items(thread)
         if item.type == "userMessage" and is_complete and not parent:
-            turn.has_prompt = self._is_resumable = True
+            turn.has_prompt, self._is_resumable = True, not self._is_ephemeral
             return [*self._announce(), Taken(text_and_images(item.content)[0])]
         if item.type in ("collabAgentToolCall", "subAgentActivity"):
             return self.subagents.on_item(item, key, parent) + self._end_if_done(turn)

@@ -31,6 +31,7 @@ from roost.model.worktrees import NewWorktree
         click.Option(["--model"], help="A model of that agent. Default: Auto's, or the agent's own."),
         click.Option(["--chat"], metavar="ID", help="Continue this chat."),
         click.Option(["--read-only"], is_flag=True, help="Deny every request to write."),
+        click.Option(["--private"], is_flag=True, help="Save nothing of this new chat. It ends with Roost."),
         click.Option(
             ["--worktree"], is_flag=True, help="Run as a task, on a new branch in its own worktree."
         ),
@@ -63,6 +64,7 @@ async def ask(
     model: str | None,
     chat: str | None,
     read_only: bool,
+    private: bool,
     worktree: bool,
     branch: str | None,
     base: str | None,
@@ -78,12 +80,15 @@ async def ask(
         prompt = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
     runtime = await call.runtime()
     chats = {each.id: each for each in await runtime.run(ListChats())}
-    builds_on_one = not (chat or read_only) and any(chats[each].worktree for each in after if each in chats)
+    may_need_one = not (chat or read_only or private)
+    builds_on_one = may_need_one and any(chats[each].worktree for each in after if each in chats)
     wish = NewWorktree(branch or "", base or "", auto_commit=commit)
     wanted = wish if worktree or builds_on_one or wish != NewWorktree() or branch is not None else None
+    if private and wanted:
+        raise click.UsageError("A private chat has no worktree: leave out --worktree and its options.")
     if not chat:
         project = await trusted_project(call, runtime)
-        if not (wanted or read_only or after):
+        if may_need_one and not (wanted or after):
             wanted = await worktree_beside_rival(call, runtime, prompt)
         if wanted and not skip_setup:
             await offer_setup(call, runtime, project)
@@ -98,11 +103,14 @@ async def ask(
         after=after,
         as_task=bool(wanted),
         skip_setup=skip_setup,
+        private=private,
     )
     follower = await _follow(call, runtime.run(request), detach=detach)
     problem, question = follower.turn.problem, question_of(follower.chat)
     if problem and question and call.confirm(f"{problem.message} {question}"):
         follower = await _follow(call, _go_on(runtime, follower.chat), detach=detach)
+    if private and not chat:
+        tell(f"This private chat stays in memory until Roost ends, or until: roost delete {follower.chat.id}")
     return _outcome(follower, detach=detach)
 
 

@@ -66,7 +66,9 @@ async def _share_anywhere(runtime: Runtime, shared: ShareSelection) -> str:
 
 
 async def _prompt_of(runtime: Runtime, shared: ShareSelection, folder: str | None) -> Prompt:
-    snapshot = await runtime.run(Attach(excerpt_name(shared), excerpt_text(shared, folder).encode()))
+    # Only the window knows whether it is for a private chat.
+    text = excerpt_text(shared, folder).encode()
+    snapshot = await runtime.run(Attach(excerpt_name(shared), text, private=True))
     excerpt = replace(snapshot, media_type=EXCERPT)
     return Prompt(_REQUESTS.get(shared.purpose, "").format(excerpt.name), (excerpt,))
 

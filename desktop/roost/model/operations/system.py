@@ -21,6 +21,7 @@ class Greeting:
     has_window: bool
     working: tuple[str, ...]  # the titles of the chats that quitting would interrupt
     is_temporary: bool = False  # a verb started it, and it ends once it is idle
+    has_private: bool = False  # chats, which quitting would end for good. They are among `working`
 
 
 class ListProjects(Operation[list[Project]], method="projects.list"):

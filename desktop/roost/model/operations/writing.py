@@ -55,11 +55,18 @@ class SaveDraft(Operation[None], method="drafts.save"):
     prompt: Annotated[Prompt, "The text and its attachments."]
 
 
+class EraseDraft(Operation[None], method="drafts.erase"):
+    """Remove a draft, and what its earlier versions and attachments have left in the data folder."""
+
+    key: DraftKey
+
+
 class Attach(Operation[Attachment], method="attachments.add"):
-    """Take a private snapshot of a file, to be sent with a prompt."""
+    """Take a snapshot of a file, to be sent with a prompt."""
 
     path: Annotated[str, "The file's full path, or only its name when `content` is given."]
     content: Annotated[bytes | None, "The bytes, as Base64, of something that is not a file."] = None
+    private: Annotated[bool, "Keep it out of the data folder, unless a chat that is saved takes it."] = False
 
 
 class CompleteFile(Operation[list[str]], method="files.complete"):

@@ -18,6 +18,7 @@ from roost.runtime.routing.rules import Rules, names_of
 from roost.runtime.scoring.installed import InstalledScorecard
 
 STEPS_DOWN = (Failure.CREDITS, Failure.MODEL)
+_ONLY_BY_NAME = "An agent that would save a private chat is used only if you pick it."
 _UNHEARD = Wait(WaitReason.QUOTA, "Waits to hear how much quota is left.")
 
 
@@ -57,6 +58,8 @@ class Dispatcher:
         statuses = self._candidates(turn, chat)
         if not (ready := [each for each in statuses if each.is_usable]):
             problem = readiness.nobody_ready(statuses, is_wanted=bool(_wanted(turn, chat)))
+            if chat.is_private and not _wanted(turn, chat):
+                problem = replace(problem, message=f"{problem.message} {_ONLY_BY_NAME}")
             raise Stalled(problem, _signed_out(statuses, turn.anyway or chat.next_agent))
         await self._scorecard.load()
         if _is_automatic(turn) or turn.anyway:
@@ -126,7 +129,7 @@ class Dispatcher:
         self._skipped.pop((agent_id, None), None)
 
     def _candidates(self, turn: Turn, chat: Chat) -> list[AgentStatus]:
-        return readiness.candidates(self._parts.roster, _wanted(turn, chat), chat.folder)
+        return readiness.candidates(self._parts.roster, _wanted(turn, chat), chat)
 
     async def _refresh(self, turn: Turn, chat: Chat, ready: list[AgentStatus]) -> None:
         """Asking takes time, so it is done only where an old figure could cost money or hold work back."""

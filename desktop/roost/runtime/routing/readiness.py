@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Sequence
 
 from roost.model.agents import AgentStatus, Readiness
-from roost.model.chats import Billing
+from roost.model.chats import Billing, Chat
 from roost.model.errors import Problem
 from roost.runtime.parts import Parts
 from roost.runtime.roster import Roster
@@ -14,12 +14,11 @@ _PATIENCE_SECONDS = 5  # for a slow agent, when another is ready
 _FRESH_SECONDS = 30
 
 
-def candidates(roster: Roster, wanted: str | None, folder: str) -> list[AgentStatus]:
-    """An agent that never asks permission is used only by name."""
+def candidates(roster: Roster, wanted: str | None, chat: Chat) -> list[AgentStatus]:
     if wanted:
         return [roster.status(wanted)]
     statuses = (roster.status(agent.info.id) for agent in roster)
-    return [status for status in statuses if status.asks_permission and status.can_see(folder)]
+    return [status for status in statuses if status.suits_auto(chat.folder, is_private=chat.is_private)]
 
 
 async def hear(checks: Sequence[asyncio.Task[None]]) -> bool:

@@ -38,7 +38,7 @@ def deeds_of(outlook: Outlook, link: Link, actions: ChatActions) -> tuple[Deed, 
         is_primary = chat.status is not TurnStatus.INTERRUPTED
         deeds.append(Deed("Retry", lambda _: do(RetryTask(chat.id)), "R", is_primary=is_primary))
     deeds += _landing_deeds(outlook, link, actions)
-    if chat.turn_count and chat.access is Access.WRITE:
+    if chat.turn_count and chat.access is Access.WRITE and not chat.is_private:
         deeds.append(Deed("Changes", lambda _: actions.navigator.show_changes(chat.id), "C", "file-diff"))
     if not chat.worktree or has_worktree_on_disk(chat):
         deeds.append(Deed("Open workspace", lambda _: do(OpenWorkspace(chat.id)), "O", "folder-open"))
@@ -73,7 +73,10 @@ def _choose_waits(chat: Chat, link: Link, actions: ChatActions) -> None:
     adding = [
         chat_entry(each, partial(link.do, WaitFor(chat.id, each.id)))
         for each in newest_first
-        if each.project == chat.project and not each.archived and each.id not in (chat.id, *chat.waits_for)
+        if each.project == chat.project
+        and not each.archived
+        and each.id not in (chat.id, *chat.waits_for)
+        and (chat.is_private or not each.is_private)
     ]
     heading = [Entry("Also wait for", is_heading=True)] if ending and adding else []
     actions.picker.pick(f"“{chat.title}” waits for…", [*ending, *heading, *adding])

@@ -162,7 +162,7 @@ class _ProjectPart:
         self._picture.faces[chat.id] = Face(
             *(Shape.CARD, wording.one_line(chat.title), sign.icon, sign.tone),
             status=dotted(sign.word, "" if ahead.sign or chat.stall else elapsed.text, tone=sign.tone),
-            footer=request or dotted(plain(who), memory.text),
+            footer=request or dotted("Private" * chat.is_private, plain(who), memory.text),
             deeds=deeds_of(ahead, self._link, self._actions),
             note="\n".join(filter(None, (trouble, *(f"Conflicts {each}" for each in clashes)))),
             can_wait=chat.status is TurnStatus.QUEUED,

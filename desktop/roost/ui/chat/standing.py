@@ -11,6 +11,7 @@ from roost.model.operations.chatting import AlwaysAllow, Ask
 from roost.model.operations.parallel import RetryTask
 from roost.model.operations.reading import ReadTurns
 from roost.model.worktrees import WorktreeState
+from roost.ui.chat.private import private_facts
 from roost.ui.chat.standing_fact import Fact
 from roost.ui.chat.work_facts import work_facts
 from roost.ui.landing.actions import WorkActions
@@ -37,6 +38,7 @@ class StandingNotices(QWidget):
 
     def _facts(self) -> Iterator[Fact]:
         chat, agent = self._current.chat, self._current.agent
+        yield from private_facts(self._current, self)
         if chat and (obstacle := self._obstacle(chat)):
             yield obstacle
         if chat:

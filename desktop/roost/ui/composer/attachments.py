@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QBuffer, QEvent, QMimeData, QObject, Qt, Signal
@@ -77,7 +78,7 @@ class Attachments(QWidget):
                     refusals.append(f"A message can have at most {limits.ATTACHMENTS} attachments.")
                     break
                 try:
-                    file = await self._link.run(source)
+                    file = await self._link.run(replace(source, private=self._current.is_private))
                 except RoostError as error:
                     refusals.append(error.problem.message)
                     continue

@@ -49,9 +49,14 @@ class Composer(Card):
         self._worktree = Button(icon="git-branch", tone="dim", tip="Work in a new worktree")
         self._worktree.setCheckable(True)
         self._worktree.clicked.connect(lambda is_on: self._link.do(current.set_wants_worktree(is_on)))
+        self._private = Button(icon="lock", tone="dim", tip="Private: save nothing of this chat")
+        self._private.setAccessibleName("Private")
+        self._private.setCheckable(True)
+        self._private.clicked.connect(current.set_private)
         self._tools = row(
             self._attach,
             self.choices,
+            self._private,
             self._worktree,
             STRETCH,
             self._meter,
@@ -86,6 +91,9 @@ class Composer(Card):
         self._worktree.setText("" if self.width() < _ROOMY else "Worktree")
         self._worktree.setVisible(self._current.may_ask_for_worktree)
         self._worktree.setChecked(self._current.wants_worktree)
+        self._private.setText("" if self.width() < _ROOMY else "Private")
+        self._private.setVisible(not chat)
+        self._private.setChecked(self._current.is_private)
         self._meter.show_use(chat.context if chat else None, is_short=self.width() < _ROOMY)
         self._refresh_buttons()
 

@@ -5,10 +5,10 @@ import asyncio
 from PySide6.QtCore import QObject, QTimer
 
 from roost.model.chats import Prompt
-from roost.model.operations.writing import ReadDraft, SaveDraft
+from roost.model.operations.writing import EraseDraft, ReadDraft, SaveDraft
 from roost.ui.composer.attachments import Attachments
 from roost.ui.composer.editor import Editor
-from roost.ui.open_chat import QUICK_DRAFT, OpenChat
+from roost.ui.open_chat import OpenChat
 
 _PAUSE_MILLISECONDS = 500
 
@@ -19,6 +19,8 @@ class Draft(QObject):
         self._current, self._link = current, current.link
         self._editor, self._attachments = editor, attachments
         self._key = ""
+        self._is_of_a_chat = False
+        self._moving = asyncio.Lock()
         self._is_edited = False
         self._saving: asyncio.Task[None] | None = None
         self._loading = self._link.latest()
@@ -27,6 +29,7 @@ class Draft(QObject):
         editor.textChanged.connect(self._on_edit)
         attachments.edited.connect(self._on_edit)
         current.switched.connect(self._on_switched)
+        current.privacy_changed.connect(self._on_privacy_changed)
         self._on_switched()
 
     @property
@@ -83,7 +86,7 @@ class Draft(QObject):
     def _save(self) -> None:
         self._save_soon.stop()
         was_edited, self._is_edited = self._is_edited, False
-        exists = self._key in self._link.chats or self._key.startswith("/") or self._key == QUICK_DRAFT
+        exists = self._key in self._link.chats if self._is_of_a_chat else bool(self._key)
         if was_edited and exists:
             self._saving = self._link.do(SaveDraft(self._key, self.prompt))
 
@@ -92,16 +95,31 @@ class Draft(QObject):
             return
         self._save()
         self._key = self._current.key
+        self._is_of_a_chat = self._key == self._current.id
         self.clear()
-        self._loading.start(self._load())
+        self._loading.start(self._load(self._key))
+
+    def _on_privacy_changed(self) -> None:
+        """What is written stays in view, and is stored in the other place from this instant."""
+
+        async def move(old: str, new: str) -> None:
+            async with self._moving:
+                await self._loading.finished()
+                if self._key == new:
+                    self._is_edited = True
+                    await self.save_now()
+                    await self._link.run(EraseDraft(old))
+
+        old, self._key = self._key, self._current.key
+        self._link.do(move(old, self._key))
 
     def _join(self, first: Prompt, last: Prompt) -> None:
         self._attachments.set_files(list(dict.fromkeys((*first.attachments, *last.attachments))))
         self._editor.set_text("\n\n".join(filter(None, (first.text, last.text))))
         self._on_edit()
 
-    async def _load(self) -> None:
-        stored = await self._link.run(ReadDraft(self._key))
+    async def _load(self, key: str) -> None:
+        stored = await self._link.run(ReadDraft(key))
         was_edited = self._is_edited
         if stored.text or stored.attachments:
             self.put_first(stored)

@@ -82,7 +82,7 @@ class Sender(QObject):
         if turn and not ask.chat and key == current.key:
             following = draft.prompt  # typed in the instant that the new chat took to appear
             draft.clear()
-            current.show(self._link.chats[turn.chat])
+            current.show_started(self._link.chats[turn.chat])
             draft.put_first(following)
         self.accepted.emit()
         if turn:
@@ -94,13 +94,14 @@ class Sender(QObject):
 
     def _asking(self, prompt: Prompt) -> Ask:
         current = self._current
-        return Ask(prompt, current.id, current.folder, current.choice, current.is_read_only, steer=True)
+        ask = Ask(prompt, current.id, current.folder, current.choice, current.is_read_only, steer=True)
+        return replace(ask, private=current.is_private)
 
     async def _ask(self, ask: Ask) -> Turn | None:
         if not ask.folder:
             raise RoostError("Choose a project first.")
         project, is_wanted = self._current.project, self._current.wants_worktree
-        may_collide = not (ask.chat or ask.read_only or is_wanted)
+        may_collide = not (ask.chat or ask.read_only or ask.private or is_wanted)
         rival = await self._link.run(FindRival(ask.folder)) if may_collide else None
         if not is_wanted and not rival:
             return await self._link.run(ask)

@@ -41,11 +41,15 @@ def _request(decision: Decision, chat: Chat, now: float) -> Entry:
         icon="triangle-alert" if request.outside else icon,
         tone="error" if request.outside else "waiting",
         key=decision.id,
-        state=f"{folder_name(chat.project)} · {chat.title}",
+        state=f"{_place(chat)} · {chat.title}",
     )
+
+
+def _place(chat: Chat) -> str:
+    return folder_name(chat.project) + " · Private" * chat.is_private
 
 
 def _outcome(chat: Chat, now: float) -> Entry:
     word, icon, tone = chat_sign(chat)
-    state = f"{folder_name(chat.project)} · {word}"
+    state = f"{_place(chat)} · {word}"
     return Entry(chat.title, None, when(chat.updated_at, now), icon, tone, chat.id, state)

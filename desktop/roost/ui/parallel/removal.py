@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from roost.model.chats import Chat
 from roost.model.operations.chatting import DeleteChat
 from roost.model.operations.parallel import ApproveCommand, PlanDelete, ReadCommands
+from roost.model.operations.remembering import PlanArchive
 from roost.model.worktrees import CommandName, ProjectCommand, Removal, WorktreeState
 from roost.ui.chat.actions import has_worktree_on_disk
 from roost.ui.link import Link
@@ -27,10 +28,16 @@ async def delete_chat(parent: QWidget, link: Link, chat: Chat) -> None:
         is_new = not is_approved(link, chat.project, teardown)
         said = _NEW_TEARDOWN if is_new else "The project's teardown command runs there first:"
         body += (said, CodeCard("Teardown command", teardown.text, 4), *[approval] * is_new)
+    archiving = Tick("Archive its summary in memory first")
+    if summary := await link.run(PlanArchive(chat.id)):
+        preview = CodeCard("Summary", summary, 8)
+        preview.hide()
+        archiving.toggled.connect(preview.setVisible)
+        body += (archiving, preview)
     if await confirm(parent, "Delete this chat?", *body, action="Delete"):
         if teardown and approval.isChecked():
             await link.run(ApproveCommand(chat.project, teardown))
-        await link.run(DeleteChat(chat.id, removal.ignored))
+        await link.run(DeleteChat(chat.id, removal.ignored, archiving.isChecked()))
 
 
 async def _teardown_of(link: Link, chat: Chat, removal: Removal) -> ProjectCommand | None:

@@ -179,6 +179,8 @@ class QuickWindow(Floating):
         if not current.id:
             self._shell.navigator.new_chat(current.project, current.folder)
             self._shell.current.set_read_only(current.is_read_only)
+            if current.is_private:
+                self._shell.current.set_private(True)
         else:
             self._shell.navigator.open_chat(current.id)
         self._shell.chat_page.composer.draft.take_over(draft)

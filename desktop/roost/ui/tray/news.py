@@ -79,12 +79,12 @@ class News(QObject):
         if len(chats) == 1:
             (chat,) = chats
             title, state = self._headline(chat), self._state(chat.id)
-            lines = [one_line(chat.title), *[state] * (state != title)]
+            lines = [one_line(_name(chat)), *[state] * (state != title)]
             return Message(title, "\n".join(lines), Show(chat.id), mood)
         failed = sum(chat.status is TurnStatus.FAILED and not self._waits(chat) for chat in chats)
         counts = {"waiting for you": waiting, "failed": failed, "finished": len(chats) - waiting - failed}
         title = ", ".join(f"{count} {state}" for state, count in counts.items() if count)
-        lines = [f"{one_line(chat.title, 32)} · {self._state(chat.id)}" for chat in chats[:_MOST_LINES]]
+        lines = [f"{one_line(_name(chat), 32)} · {self._state(chat.id)}" for chat in chats[:_MOST_LINES]]
         lines += [f"and {len(chats) - _MOST_LINES} more"] * (len(chats) > _MOST_LINES)
         return Message(title, "\n".join(lines), Show(inbox=True), mood)
 
@@ -103,10 +103,19 @@ class News(QObject):
         """Empty once there is nothing left to tell."""
         if not (chat := self._link.chats.get(chat_id)):
             return ""
+        if chat.is_private and self._requests(chat):
+            return self._headline(chat)
         if requests := self._requests(chat):
             return one_line(requests[0]) + f" (+{len(requests) - 1} more)" * (len(requests) > 1)
         is_news = chat.unread and _outcome(chat) and chat_id not in self._overview.trials
-        return one_line(chat_sign(chat).word) if is_news else ""
+        if not is_news:
+            return ""
+        return self._headline(chat) if chat.is_private else one_line(chat_sign(chat).word)
+
+
+def _name(chat: Chat) -> str:
+    """The desktop may keep a notification in its history."""
+    return "A private chat" if chat.is_private else chat.title
 
 
 def _outcome(chat: Chat) -> tuple[str, int] | None:
