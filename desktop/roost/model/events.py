@@ -69,6 +69,8 @@ class EditorsChanged:
 class MemoryChanged:
     """An open view of memory should read it again."""
 
+    proposals: int  # the records that agents have proposed for deletion
+
 
 @dataclass(frozen=True)
 class TurnRemoved:

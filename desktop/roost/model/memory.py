@@ -18,6 +18,11 @@ class MemoryKind(StrEnum):
 WRITTEN_KINDS = tuple(kind for kind in MemoryKind if kind not in (MemoryKind.OUTCOME, MemoryKind.ARCHIVE))
 
 
+def is_standing(kind: MemoryKind, path: str | None) -> bool:
+    """Such a record bears on every prompt, whatever its words."""
+    return kind in (MemoryKind.PREFERENCE, MemoryKind.CONSTRAINT) and not path
+
+
 class Scope(StrEnum):
     """Which chats may read a record."""
 
@@ -58,8 +63,7 @@ class Memory:
 
     @property
     def is_standing(self) -> bool:
-        """It bears on every prompt, whatever its words."""
-        return self.kind in (MemoryKind.PREFERENCE, MemoryKind.CONSTRAINT) and not self.path
+        return is_standing(self.kind, self.path)
 
     @property
     def version(self) -> str:

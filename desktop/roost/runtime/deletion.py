@@ -72,6 +72,7 @@ class Deletion:
         await self._conversations.forget(chat.id)
         await self._parts.checkpoints.forget(chat.id, Path(chat.home))
         await self._drafting.remove_unused_attachments()
+        await self._parts.memories.records.announce()  # the records for this chat alone went with it
 
     @handles
     async def _plan_cleanup(self, plan: PlanCleanup) -> list[Cleanup]:

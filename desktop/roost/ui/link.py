@@ -19,6 +19,7 @@ from roost.model.events import (
     ConflictsChanged,
     EditorsChanged,
     Event,
+    MemoryChanged,
     ProjectRemoved,
     TurnRemoved,
 )
@@ -27,6 +28,7 @@ from roost.model.operations import Operation, Result, Runtime
 from roost.model.operations.chatting import ListDecisions
 from roost.model.operations.editing import ListEditors
 from roost.model.operations.reading import ListChats
+from roost.model.operations.remembering import CountProposals
 from roost.model.operations.system import ListAgents, ListProjects
 from roost.model.settings import Settings
 
@@ -41,6 +43,7 @@ class Link(QObject):
     conflicts_changed = Signal()
     projects_changed = Signal()
     editors_changed = Signal()
+    memory_changed = Signal()
     agents_changed = Signal()  # also as time passes, which ends their usage windows
     settings_changed = Signal(object)
     trouble = Signal(object)  # a Problem, or None to take the last one down
@@ -58,6 +61,7 @@ class Link(QObject):
         self.decisions: dict[str, Decision] = {}
         self.conflicts: dict[str, ConflictsChanged] = {}  # by project, once the radar has looked
         self.editors: tuple[EditorWindow, ...] = ()
+        self.proposals = 0  # of agents, to delete a record from memory
         self.settings = Settings()
         self._clock = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._on_clock)
@@ -70,6 +74,9 @@ class Link(QObject):
         self.editors = await self.run(ListEditors())
         self._take_agents(*await self.run(ListAgents(with_absent=True)))
         self.decisions = {decision.id: decision for decision in await self.run(ListDecisions())}
+
+    async def count_proposals(self) -> None:
+        self._on_surroundings(MemoryChanged(await self.run(CountProposals())))
 
     async def run(self, operation: Operation[Result]) -> Result:
         try:
@@ -153,6 +160,9 @@ class Link(QObject):
             case EditorsChanged(windows):
                 self.editors = windows
                 self.editors_changed.emit()
+            case MemoryChanged(proposals):
+                self.proposals = proposals
+                self.memory_changed.emit()
             case Project():
                 self.projects[event.folder] = event
                 self.projects_changed.emit()

@@ -15,7 +15,7 @@ from roost.model.settings import TEXT_SIZES, Appearance, Settings
 from roost.ui.chat.actions import ChatAction
 from roost.ui.chat.decisions import TO_THE_REQUEST
 from roost.ui.landing.projects import clean_up_somewhere, projects_with_worktrees
-from roost.ui.navigator import AGENTS, CHANGES, CHAT, INBOX, PROCESSES, SETTINGS
+from roost.ui.navigator import AGENTS, CHANGES, CHAT, INBOX, MEMORY, PROCESSES, SETTINGS
 from roost.ui.pages.about import show_about, show_log
 from roost.ui.theme import look
 
@@ -90,6 +90,7 @@ def _view(menu: QMenu, shell: Shell) -> None:
     _add(menu, "Command Palette", shell.palette.open, "Ctrl+K", "Ctrl+Shift+P")
     _add(menu, "Inbox", partial(shell.navigator.show, INBOX), "Ctrl+I")
     _add(menu, "Processes", partial(shell.navigator.show, PROCESSES), "Ctrl+P")
+    _add(menu, "Memory", partial(shell.navigator.show, MEMORY))
     _add(menu, "Next Chat", partial(go, 1), Key.NextChild, "Ctrl+PgDown")
     _add(menu, "Previous Chat", partial(go, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp")
     _add(menu, "Archived Chats", shell.palette.show_archived)

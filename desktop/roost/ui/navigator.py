@@ -16,6 +16,7 @@ from roost.ui.widgets.dialogs import confirm
 
 CHAT, PROCESSES, WELCOME, SETTINGS = "chat", "processes", "welcome", "settings"
 AGENTS, CHANGES, COMPARE, INBOX = "agents", "changes", "compare", "inbox"
+MEMORY = "memory"
 
 
 class Navigator(QObject):

@@ -22,7 +22,18 @@ from roost.ui.chat_list import ChatList, chat_sign
 from roost.ui.inbox.count import keep_count
 from roost.ui.link import Link
 from roost.ui.menus import fill_menus
-from roost.ui.navigator import AGENTS, CHANGES, CHAT, COMPARE, INBOX, PROCESSES, SETTINGS, WELCOME, Navigator
+from roost.ui.navigator import (
+    AGENTS,
+    CHANGES,
+    CHAT,
+    COMPARE,
+    INBOX,
+    MEMORY,
+    PROCESSES,
+    SETTINGS,
+    WELCOME,
+    Navigator,
+)
 from roost.ui.open_chat import OpenChat
 from roost.ui.palette import Palette
 from roost.ui.quick.summoner import QuickAsk
@@ -46,6 +57,7 @@ class Shell:
         except RoostError as error:
             mistake = error.problem
         link.do(CheckAgents())
+        link.do(link.count_proposals())
         shell.navigator.start(last_chat)
         if target and target.quick:
             shell.quick_ask.summon(target)
@@ -75,6 +87,7 @@ class Shell:
             CHANGES: self._build_changes,
             COMPARE: self._build_compare,
             AGENTS: self._build_agents,
+            MEMORY: self._build_memory,
             WELCOME: self._build_welcome,
             SETTINGS: self._build_settings,
         }
@@ -122,6 +135,11 @@ class Shell:
 
         return AgentsPage(self.link)
 
+    def _build_memory(self) -> QWidget:
+        from roost.ui.memory.page import MemoryPage
+
+        return MemoryPage(self.current)
+
     def _build_settings(self) -> QWidget:
         from roost.ui.settings.page import SettingsPage
 
@@ -159,7 +177,7 @@ class Shell:
     def _connect_sidebar(self) -> None:
         sidebar, navigator = self.window.sidebar, self.navigator
         replace_contents(sidebar.middle, self.chat_list, self.usage_bars)
-        order_tabs((sidebar.agents, self.chat_list, self.usage_bars))
+        order_tabs((sidebar.memory, self.chat_list, self.usage_bars))
         self.usage_bars.refresh()
         sidebar.new_chat.clicked.connect(lambda: navigator.new_chat())
         sidebar.inbox.clicked.connect(lambda: navigator.show(INBOX))
@@ -168,7 +186,15 @@ class Shell:
         sidebar.open_project.clicked.connect(lambda: navigator.choose_project())
         sidebar.processes.clicked.connect(lambda: navigator.show(PROCESSES))
         sidebar.agents.clicked.connect(lambda: navigator.show(AGENTS))
+        sidebar.memory.clicked.connect(lambda: navigator.show(MEMORY))
+        self.link.memory_changed.connect(self._count_proposals)
         sidebar.settings.clicked.connect(lambda: navigator.show(SETTINGS))
+
+    def _count_proposals(self) -> None:
+        number = self.link.proposals
+        self.window.sidebar.memory.show_count(
+            number, "waiting", f"{number} proposed for deletion" if number else ""
+        )
 
     def _cover_window(self) -> None:
         self.picker.setGeometry(self.window.body.rect())
@@ -180,6 +206,7 @@ class Shell:
         sidebar.inbox.light(page == INBOX)
         sidebar.processes.light(page == PROCESSES)
         sidebar.agents.light(page == AGENTS)
+        sidebar.memory.light(page == MEMORY)
         sidebar.settings.light(page == SETTINGS)
         self.chat_list.light(chat.id if chat else "")
         # Qt takes [*] in a title as a placeholder, and a doubled one as the text itself.

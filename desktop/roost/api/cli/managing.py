@@ -18,6 +18,7 @@ from roost.model.operations.chatting import AnswerDecision, DeleteChat, ListDeci
 from roost.model.operations.landing import CancelLanding
 from roost.model.operations.parallel import PlanDelete, RecreateWorktree, RetryTask
 from roost.model.operations.reading import ExportChat, ListChats, SearchChats
+from roost.model.operations.remembering import PlanArchive
 from roost.model.operations.system import ListAgents, RestartAgent, TrustProject
 
 
@@ -114,6 +115,8 @@ async def delete(call: Call, chat: str, archive: bool) -> Outcome:
         tell("\n  ".join(["These ignored files go with it:", *removal.ignored]))
     if not call.confirm(f"Delete “{title}” for good?"):
         raise RoostError("Nothing was deleted. Confirm with --yes.")
+    if not (archive or call.yes) and (summary := await runtime.run(PlanArchive(chat))):
+        archive = call.confirm(f"{summary}\nArchive this summary in memory first?")
     await runtime.run(DeleteChat(chat, removal.ignored, archive))
     return Outcome({"chat": chat, "ignored": removal.ignored}, "Deleted.")
 

@@ -92,6 +92,9 @@ class Records:
                     changes.append(replace(new, project=project, path=fact.path))
             await self._commit(*changes, *map(MemoryRemoved, known))
 
+    async def announce(self) -> None:
+        self._journal.announce(MemoryChanged(await self._store.run(memories.proposals)))
+
     async def _screen(self, memory: Memory) -> None:
         said, keys = memory.proposal.reason if memory.proposal else "", await self.keys()
         if not memory.text:
@@ -106,7 +109,7 @@ class Records:
     async def _commit(self, *changes: Change) -> None:
         if changes:
             await self._journal.commit(*changes)
-            self._journal.announce(MemoryChanged())
+            await self.announce()
 
 
 def no_such_record(memory_id: str) -> RoostError:

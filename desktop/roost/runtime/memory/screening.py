@@ -25,7 +25,8 @@ _NAMED_VALUE = re.compile(
 )
 # Where a secret is kept, which is worth remembering: a variable, a placeholder, a call or a path.
 _POINTER = re.compile(r"[$<{*~/.].*|[A-Z]+(?:_[A-Z0-9]+)+|[a-z_.]+[(\[].*|[a-z_-]+(?:[./][a-z_-]+)+")
-_QUALITY = re.compile(r"\w+(?:ed|ing|ive|al|ory)|empty|unset|set|kept|secret|none|null|wrong|weak|str|string")
+_NO_VALUE = re.compile(r"empty|unset|none|null|true|false|str|string", re.IGNORECASE)
+_QUALITY = re.compile(r"[a-z]+(?:ed|ing|ive|al|ory)|set|kept|secret|wrong|weak")
 _LONG_WORD = re.compile(r"[A-Za-z0-9+_=]{24,}")
 _SECRET_VARIABLE = re.compile(r"(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD)(?:$|_)", re.IGNORECASE)
 _SURELY_OUTPUT = re.compile(
@@ -79,21 +80,25 @@ def prose_of(text: str, keys: Collection[str]) -> str:
 
 
 def _overlapping(text: str) -> list[re.Match[str]]:
-    """In "secret token: x", one name is the value of another."""
-    starts = (name.start() for name in re.finditer(_NAME, text, re.IGNORECASE))
+    """In "secret token: x" one name is the value of another, and in DB_PASSWORD one begins inside another."""
+    starts = (name.start() for name in re.finditer(f"(?={_NAME})", text, re.IGNORECASE))
     return [found for start in starts if (found := _NAMED_VALUE.match(text, start))]
 
 
 def _gives_a_value(found: re.Match[str]) -> bool:
     is_quoted, value = found["value"][0] in "\"'", found["value"].rstrip(".,;:)").strip("\"'`")
-    if len(value) < 4 or _POINTER.fullmatch(value) or _QUALITY.fullmatch(value):
+    if len(value) < 4 or _POINTER.fullmatch(value) or _NO_VALUE.fullmatch(value):
+        return False
+    if found["sign"] not in (None, ":") or (is_quoted and (found["sign"] or found["verb"])):
+        return True
+    if _QUALITY.fullmatch(value):  # "the password is required"
         return False
     is_mixed = bool(re.search(r"[\d!@#%^&*]", value) and re.search(r"[^\W\d]", value))
     is_password = found[0].lower().lstrip("_").startswith(("pass", "pwd"))
     if found["sign"]:
-        return found["sign"] != ":" or is_quoted or is_mixed or not found["rest"]
+        return is_mixed or not found["rest"]
     if found["verb"]:
-        return is_quoted or (is_mixed and len(value) >= 6) or (is_password and not found["rest"])
+        return (is_mixed and len(value) >= 6) or (is_password and not found["rest"])
     return is_mixed and len(value) >= (7 if is_password else 12)
 
 

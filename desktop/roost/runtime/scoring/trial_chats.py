@@ -11,6 +11,7 @@ from roost.model import limits
 from roost.model.chats import Activity, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
 from roost.model.items import ItemKind
+from roost.model.memory import Switches
 from roost.model.operations.chatting import Ask, DeleteChat
 from roost.model.operations.scoring import ScorecardPlan
 from roost.model.worktrees import NewWorktree, Worktree, WorktreeState
@@ -27,6 +28,8 @@ from roost.workspace.attempts import Attempt
 from roost.workspace.branches import HEADS, tip_of
 from roost.workspace.git import Git
 from roost.workspace.records import Records, delete_folder
+
+_APART = Switches(is_isolated=True, reads_memory=False)  # a record could give a task's answer away
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,8 @@ class TrialChats:
         (turn,) = await self._intake.accept(
             Ask(prompt, None, plan.folder, choice, approve=plan.approve, worktree=wish, as_task=True)
         )
-        self._parts.chats.update(turn.chat, title=first_line(title, TITLE_LENGTH), is_renamed=True)
+        title = first_line(title, TITLE_LENGTH)
+        self._parts.chats.update(turn.chat, title=title, is_renamed=True, memory=_APART)
         return turn
 
     async def stop(self, chat: str) -> None:

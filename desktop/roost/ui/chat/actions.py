@@ -1,6 +1,5 @@
 """What can be done to a chat as a whole, from a menu, the palette or a slash command."""
 
-import asyncio
 import re
 from collections.abc import Callable, Coroutine
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QPoint, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
@@ -21,15 +20,17 @@ from roost.model.operations.chatting import (
 from roost.model.operations.landing import CanOpenPullRequest
 from roost.model.operations.parallel import RetryTask
 from roost.model.operations.reading import ExportChat, ListPrompts, Match
+from roost.model.operations.remembering import SetSwitches
 from roost.model.operations.system import OpenInTerminal, OpenShell, OpenWorkspace
 from roost.model.worktrees import WorktreeState
-from roost.ui.chat.facts import show_info, show_usage
+from roost.ui.chat.facts import show_info, show_last_trace, show_usage
 from roost.ui.chat.past import PastPicker
 from roost.ui.landing.actions import WorkActions
 from roost.ui.landing.wording import has_lost_worktree
 from roost.ui.navigator import Navigator
 from roost.ui.open_chat import OpenChat
-from roost.ui.widgets.dialogs import ask_paths, ask_text, confirm
+from roost.ui.saving import save_text
+from roost.ui.widgets.dialogs import ask_text, confirm
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.picker import Picker
@@ -56,6 +57,7 @@ class ChatActions(QObject):
         self._window, self._current, self._link = window, current, current.link
         self.work = WorkActions(window, self._link, navigator)
         self.info = partial(show_info, window, self._link)
+        self.trace = partial(show_last_trace, window, self._link)
         self.usage = partial(show_usage, window, self._link)
 
     def for_any_chat(self, chat: Chat | None = None) -> list[tuple[str, ChatAction]]:
@@ -71,6 +73,8 @@ class ChatActions(QObject):
             ("Fork", self.fork),
             ("Rewind…", self.rewind),
             ("Continue in Terminal", self.terminal),
+            *self._switches(chat),
+            ("Trace of Last Turn", self.trace),
             ("Chat Info", self.info),
             ("Token Use", self.usage),
             ("Delete…", self.delete),
@@ -133,14 +137,16 @@ class ChatActions(QObject):
             await self._link.run(UpdateChat(chat.id, title=chosen))
 
     async def export(self, chat: Chat) -> None:
+        async def read() -> str:
+            return (await self._link.run(ExportChat(chat.id))).markdown
+
         name = re.sub(r"\W+", "-", chat.title).strip("-")[:60] or "chat"
-        start = str(Path.home() / f"{name}.md")
-        for path in await ask_paths(self._window, "Export as Markdown", QFileDialog.FileMode.AnyFile, start):
-            markdown = (await self._link.run(ExportChat(chat.id))).markdown
-            try:
-                await asyncio.to_thread(Path(path).write_text, markdown, "utf-8")
-            except OSError as error:
-                raise RoostError(f"{path} cannot be saved: {error.strerror}.") from error
+        await save_text(self._window, "Export as Markdown", Path.home() / f"{name}.md", read)
+
+    async def remember(self, text: str) -> None:
+        from roost.ui.memory.remembering import remember
+
+        await remember(self._window, self._current, text)
 
     async def fork(self, chat: Chat) -> None:
         self.navigator.open_chat((await self._link.run(ForkChat(chat.id))).id)
@@ -195,6 +201,20 @@ class ChatActions(QObject):
             ("Open Terminal", self.open_shell, has_worktree_on_disk),
             ("Open Workspace", self.open_workspace, has_worktree_on_disk),
         ]
+
+    def _switches(self, chat: Chat | None) -> list[tuple[str, ChatAction]]:
+        async def isolate(chat: Chat) -> None:
+            await self._link.run(SetSwitches(chat.id, is_isolated=not chat.memory.is_isolated))
+
+        async def read(chat: Chat) -> None:
+            await self._link.run(SetSwitches(chat.id, reads_memory=not chat.memory.reads_memory))
+
+        if not chat:
+            return [("Isolation On or Off", isolate), ("Saved Memory On or Off", read)]
+        return [
+            ("Stop Isolating" if chat.memory.is_isolated else "Isolate from Other Chats", isolate),
+            ("Read No Saved Memory" if chat.memory.reads_memory else "Read Saved Memory", read),
+        ] * (not chat.is_private)
 
     def _do(self, act: ChatAction, chat: Chat) -> None:
         self._link.do(act(chat))

@@ -5,6 +5,7 @@ from datetime import datetime
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from roost.model.chats import Chat, Turn
+from roost.model.errors import RoostError
 from roost.model.operations.accounts import ReadSpending
 from roost.model.operations.reading import ReadTurns
 from roost.ui.agent_words import BILLING, NOTIONAL, UNREPORTED, cost
@@ -42,6 +43,14 @@ async def show_usage(parent: QWidget, link: Link, chat: Chat) -> None:
     }
     notes = [note(NOTIONAL) for each in spent if each.notional is not None]
     await inform(parent, "This chat's use", _table(facts), *notes)
+
+
+async def show_last_trace(parent: QWidget, link: Link, chat: Chat) -> None:
+    from roost.ui.transcript.trace import show_trace
+
+    if not (last := await _last_turn(link, chat)):
+        raise RoostError("No turn has started in this chat yet.")
+    await show_trace(parent, link.runtime, last.id)
 
 
 async def _last_turn(link: Link, chat: Chat) -> Turn | None:

@@ -9,6 +9,7 @@ from roost.model.worktrees import WorktreeState
 from roost.ui.agent_words import BILLING
 from roost.ui.chat.actions import ChatActions, has_worktree_on_disk, is_in_git
 from roost.ui.chat.worktree_tools import WorktreeTools
+from roost.ui.memory.switches import SwitchesButton
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.frame import Header
 from roost.ui.theme.fonts import text_font, title_font
@@ -39,7 +40,10 @@ class ChatHeader(Header):
         landing, tools = Label(font=text_font(12), tone="dim"), WorktreeTools(current, actions)
         changes = Button(icon="file-diff", tone="dim", tip="Changes")
         land = Button(icon="git-merge", tone="dim", tip="Land")
-        super().__init__(title, place, landing, STRETCH, tools, changes, land, billing, prompts, search, more)
+        switches = SwitchesButton(current)
+        buttons = (tools, changes, land, switches, billing, prompts, search, more)
+        super().__init__(title, place, landing, STRETCH, *buttons)
+        self._switches = switches
         self._changes, self._land = changes, land
         changes.clicked.connect(lambda: current.link.do(actions.work.changes(current.require())))
         land.clicked.connect(lambda: current.link.do(actions.work.land(current.require())))
@@ -75,13 +79,17 @@ class ChatHeader(Header):
         has_room_left = self.width() >= _SPACIOUS if worktree else is_roomy
         self.tools.set_roomy(has_room_left)
         self._changes.setText("Changes" * has_room_left)
+        self._switches.refresh(has_room_left or not worktree)
+        is_crowded = bool(chat and self._switches.text()) and not is_roomy
         self._billing.setVisible(bool(agent and agent.probe))
         if agent and agent.probe:
             spends = BILLING[agent.probe.billing]
             icon = "key-round" if agent.probe.billing is Billing.KEY else "credit-card"
             self._billing.show_as(spends, icon, f"What this chat spends with {agent.info.name}: {spends}")
         self._prompts.setText(count(chat.turn_count, "prompt") if chat and is_roomy and not worktree else "")
-        self._prompts.setVisible(bool(chat and chat.turn_count) and (is_roomy or not worktree))
+        self._prompts.setVisible(
+            bool(chat and chat.turn_count) and (is_roomy or not (worktree or is_crowded))
+        )
         self._search.setVisible(bool(chat and chat.turn_count) and has_room_left)
         self._more.setVisible(chat is not None)
         for part in (

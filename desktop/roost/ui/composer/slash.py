@@ -142,6 +142,8 @@ class Slash:
             Command("rename", "Rename this chat", lambda title: actions.rename(chat(), title)),
             Command("info", "Show this chat's folder, agent and session", lambda _: actions.info(chat())),
             Command("usage", "Show this chat's tokens, cost and context", lambda _: actions.usage(chat())),
+            Command("trace", "Show what the last turn did", lambda _: actions.trace(chat())),
+            Command("remember", "Keep something in memory, for every agent", actions.remember),
             Command("resume", "Open a conversation begun in a terminal", actions.resume),
             Command("export", "Save this chat as Markdown", lambda _: actions.export(chat())),
             Command("cancel", "Stop the running turn", lambda _: actions.stop()),

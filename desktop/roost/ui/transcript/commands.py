@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QToolTip
 
 from roost.host.tasks import Tasks
 from roost.model.errors import RoostError
+from roost.model.operations import Runtime
 from roost.ui.transcript.accessibility import SceneArea
 from roost.ui.transcript.copying import code_at, selected_text
 from roost.ui.transcript.scene import Scene
@@ -18,6 +19,7 @@ from roost.ui.transcript.targets import (
     FileLink,
     Link,
     ShowAction,
+    ShowTrace,
     Target,
     Toggle,
     TurnDeed,
@@ -31,12 +33,14 @@ class Commands:
     def __init__(
         self,
         area: SceneArea,
+        runtime: Runtime,
         tasks: Tasks,
         open_url: Callable[[str], None],
         open_file: Callable[[str, int], None],
         pass_on: Callable[[TurnDeed], None],
     ) -> None:
         self._area = area
+        self._runtime = runtime
         self._tasks = tasks
         self._open_url = open_url
         self._open_file = open_file
@@ -59,6 +63,8 @@ class Commands:
                 self._put(code_at(scene, key))
                 scene.mark(target)
                 self._area.announce("Copied")
+            case ShowTrace(turn):
+                self._tasks.start(self._show_trace(turn))
             case _:
                 self._pass_on(target)
 
@@ -112,6 +118,14 @@ class Commands:
             self._open_file(path, link.line)
         else:
             self._tell("This leads outside the chat's folder, so Roost does not open it.")
+
+    async def _show_trace(self, turn: str) -> None:
+        from roost.ui.transcript.trace import show_trace
+
+        try:
+            await show_trace(self._area, self._runtime, turn)
+        except RoostError as error:
+            self._tell(f"The trace cannot be read. {error}")
 
     def _tell(self, text: str) -> None:
         QToolTip.showText(QCursor.pos(), plain_tip(text), self._area)

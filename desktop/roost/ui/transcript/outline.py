@@ -14,7 +14,7 @@ from roost.ui.transcript.payload import Payload, section_rows, text_section
 from roost.ui.transcript.rows.activity import ActionLine, ActivityHeader
 from roost.ui.transcript.rows.base import GAP, CardEnd, Row, Space
 from roost.ui.transcript.rows.changes import changes_rows
-from roost.ui.transcript.rows.lines import Disclosure, Line, PlanHeader
+from roost.ui.transcript.rows.lines import Disclosure, Line, PlanHeader, TracedLine
 from roost.ui.transcript.rows.prompt import Bubble
 from roost.ui.transcript.targets import Fold, Key, Toggle
 from roost.ui.transcript.text.links import file_link, find_links, short_path
@@ -221,4 +221,7 @@ class _Outline:
         sign = wording.OUTCOMES[turn.status]
         facts = "".join(f" · {fact}" for fact in wording.summary(turn, self._items))
         runs = (Run(sign.word, Style(sign.tone)), Run(facts, DIM))
-        self.rows.append(Line((*key, 3), 0, runs, sign.icon, sign.tone))
+        if turn.memory or any(item.kind is ItemKind.ACTION for item in self._items):
+            self.rows.append(TracedLine((*key, 3), 0, runs, sign.icon, sign.tone, turn=turn.id))
+        else:
+            self.rows.append(Line((*key, 3), 0, runs, sign.icon, sign.tone))

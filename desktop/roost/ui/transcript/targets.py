@@ -36,6 +36,11 @@ class CopyCode:
 
 
 @dataclass(frozen=True)
+class ShowTrace:
+    turn: str
+
+
+@dataclass(frozen=True)
 class ReviewTurn:
     number: int
 
@@ -52,4 +57,4 @@ class RedoTurn:
 
 Link = WebLink | FileLink
 TurnDeed = ReviewTurn | UndoTurn | RedoTurn
-Target = Link | Toggle | ShowAction | CopyCode | TurnDeed
+Target = Link | Toggle | ShowAction | CopyCode | ShowTrace | TurnDeed

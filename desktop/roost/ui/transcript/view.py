@@ -50,7 +50,7 @@ class TranscriptView(SceneArea):
         self._damage = Damage()
         self._sheets = Sheets(Syntax(self._tasks, self._redraw))
         self._commands = Commands(
-            self, self._tasks, self.link_clicked.emit, self.file_clicked.emit, self.deed_chosen.emit
+            self, runtime, self._tasks, self.link_clicked.emit, self.file_clicked.emit, self.deed_chosen.emit
         )
         self._pointer = Pointer(self.viewport(), self._commands.activate)
         self._latest = LatestButton(self.jump_to_latest)

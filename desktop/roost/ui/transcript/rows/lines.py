@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from roost.ui.theme.colors import Token
 from roost.ui.transcript.rows.base import GAP, Row
 from roost.ui.transcript.sheet import PADDING, SMALL, Sheet, Spot, px
-from roost.ui.transcript.targets import Toggle
+from roost.ui.transcript.targets import ShowTrace, Toggle
 from roost.ui.transcript.text.runs import Run, text_of
 
 HEADER = 34
@@ -46,6 +46,25 @@ class Line(Row):
         if self.icon:
             sheet.icon(self.icon, sheet.left, top + passage.line_height / 2, self.tone)
         sheet.height = top + passage.height
+
+
+@dataclass(slots=True)
+class TracedLine(Line):
+    """A turn's last line, with the way to its trace."""
+
+    turn: str = ""
+
+    def draw(self, sheet: Sheet) -> None:
+        edge, box = (
+            sheet.right,
+            QRectF(sheet.left, px(self.gap), sheet.right - sheet.left, px(self.size * 1.3 + 3)),
+        )
+        width = sheet.label("Trace", box.adjusted(0, 0, -PADDING, 0), "link", at_right=True) + 2 * PADDING
+        sheet.right = box.right() - width
+        Line.draw(self, sheet)
+        sheet.right = edge
+        box.setLeft(box.right() - width)
+        sheet.spots.append(Spot([box], ShowTrace(self.turn), f"Trace of turn {self.key[0] + 1}"))
 
 
 @dataclass(slots=True)

@@ -1,0 +1,1 @@
+"""The Memory page, and what a chat shows of memory."""
