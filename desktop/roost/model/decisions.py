@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from roost.model.items import FileChange
+from roost.model.items import ChangeKind, FileChange
 from roost.model.permissions import Rule
 
 
@@ -69,6 +69,14 @@ class Request:
     removes: bool = False  # it deletes or empties something, which no level accepts
     blocked_path: str = ""  # the one that made the agent ask, to write it or only to read it
     surroundings: Surroundings = field(default_factory=Surroundings)
+
+    @property
+    def edit_verb(self) -> str:
+        if self.changes and all(each.kind is ChangeKind.DELETE for each in self.changes):
+            return "Delete"
+        if self.removes:
+            return "Empty" if self.changes else "Delete"
+        return "Change"
 
     @property
     def needs_a_person(self) -> bool:

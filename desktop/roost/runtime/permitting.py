@@ -18,7 +18,7 @@ def is_permitted(request: Request, chat: Chat, project: Project | None) -> bool:
     if not project or request.needs_a_person:
         return False
     if request.kind is RequestKind.EDIT:
-        return project.level is not Level.ASK and _edits_only_inside(request, chat)
+        return project.level is not Level.ASK and not request.removes and _edits_only_inside(request, chat)
     words = words_for_rules(request, chat)
     return any(rule.matches(words) for rule in project.rules)
 

@@ -26,6 +26,7 @@ from roost.model.reports import (
     WindowsReported,
 )
 from roost.runtime.chats import TITLE_LENGTH
+from roost.runtime.guidance import ChatDiary, ChatGuide
 from roost.runtime.parts import Parts
 from roost.runtime.tool_servers import tool_servers
 
@@ -49,6 +50,8 @@ class SessionKeeper:
         self._chat = chat
         self._parts = parts
         self._on_report = on_report
+        self._diary, self._guide = ChatDiary(chat, parts), ChatGuide(chat, parts)
+        self._memories = parts.memories.for_chat(chat)
         self._opened_with: tuple[Agent, SessionSpec] | None = None
         self._has_background_work = False
         self._own_jobs: set[psutil.Process] = set()
@@ -72,7 +75,11 @@ class SessionKeeper:
             trusts_sandbox=trusts_sandbox,
             is_private=chat.is_private,
             key_variables=keys,
+            diary=self._diary,
+            guide=self._guide,
+            memories=None if chat.is_private else self._memories,
         )
+        self._diary.turn = turn.id
         async with self._changing:
             if self.is_lost or (agent, spec) != self._opened_with or self._has_other_sign_in():
                 await self._close_session()

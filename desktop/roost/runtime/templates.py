@@ -1,14 +1,11 @@
 """Prompt templates: Markdown files, each named for its slash command. The user's replace the bundled ones."""
 
-import re
 from pathlib import Path
 
 from roost.host.folders import bundled
+from roost.host.front_matter import split_front_matter
 from roost.model.chats import first_line
 from roost.model.operations.writing import PromptTemplate, Templates
-
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_DESCRIPTION = re.compile(r"^description[ \t]*:(.*)$", re.IGNORECASE | re.MULTILINE)
 
 
 def read_templates(own_folder: Path) -> Templates:
@@ -30,11 +27,7 @@ def read_templates(own_folder: Path) -> Templates:
 
 
 def _parse(name: str, text: str) -> PromptTemplate:
-    text, description = text.strip(), ""
-    if front := _FRONT_MATTER.match(text):
-        text = text[front.end() :].strip()
-        if described := _DESCRIPTION.search(front[1]):
-            description = described[1].strip().strip("\"'")
+    fields, text = split_front_matter(text)
     if not text:
         raise ValueError("it is empty")
-    return PromptTemplate(name, description or first_line(text, 80), text)
+    return PromptTemplate(name, fields.get("description") or first_line(text, 80), text)

@@ -17,7 +17,7 @@ CONTEXT = 100_000
 MODELS = {
     "openai": ("swift", "deep"),
     "anthropic": ("claude-haiku-4-5", "claude-opus-4-6"),
-    "gemini": ("gemini-2.5-flash", "gemini-3-pro-preview"),
+    "gemini": ("gemini-3.8-flash", "gemini-3.1-pro-preview"),
 }
 
 

@@ -17,10 +17,9 @@ from roost.agents.builtin.replying import Replying
 from roost.agents.builtin.thread import Thread
 from roost.agents.builtin.turn import TurnState
 from roost.agents.wording import COMPACTED, COMPACTING
-from roost.model.chats import ContextUse
 from roost.model.errors import RoostError
 from roost.model.items import ItemKind, ItemStatus
-from roost.model.reports import ItemReported, UsageReported
+from roost.model.reports import ItemReported
 
 # As parts of the context.
 FULL = 0.75
@@ -50,8 +49,7 @@ async def compact_on_request(turn: TurnState, thread: Thread, written: str) -> N
     if not written and not any(thread.messages(start, cut)):
         raise RoostError("There is nothing new to compact.")
     await _compact(turn, thread, cut, None, written)
-    if turn.known_size:
-        turn.report(UsageReported(context=ContextUse(thread.tokens(0), turn.known_size)))
+    turn.show_context(thread.tokens(0))
 
 
 async def make_room(turn: TurnState, thread: Thread, parent: str | None) -> bool:

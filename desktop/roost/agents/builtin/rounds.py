@@ -17,11 +17,11 @@ from roost.agents.builtin.tools.act import Act
 from roost.agents.builtin.tools.servers import ToolServers
 from roost.agents.builtin.turn import TurnState
 from roost.model import limits
-from roost.model.chats import Access, ContextUse
+from roost.model.chats import Access
 from roost.model.errors import Failure, RoostError
 from roost.model.items import ItemStatus
 from roost.model.knowledge import Role
-from roost.model.reports import Taken, UsageReported
+from roost.model.reports import Taken
 
 
 class Worker:
@@ -105,8 +105,8 @@ class Worker:
                 return reply  # some models have nothing to add after a tool; an API refuses an empty message
             raise RoostError(f"{turn.model} gave no answer{', only reasoning' * reply.is_too_long}.")
         await thread.add(reply.replied)
-        if not self._card and turn.known_size and reply.replied.context_tokens:
-            turn.report(UsageReported(context=ContextUse(reply.replied.context_tokens, turn.known_size)))
+        if not self._card:
+            turn.show_context(reply.replied.context_tokens)
         return reply
 
     async def _make_room(self) -> bool:

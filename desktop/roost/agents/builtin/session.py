@@ -9,7 +9,6 @@ from typing import Any
 import msgspec
 
 from roost.agents.builtin.compaction import compact_on_request
-from roost.agents.builtin.entries import Said
 from roost.agents.builtin.prompting import as_said
 from roost.agents.builtin.rounds import Worker
 from roost.agents.builtin.thread import Thread

@@ -8,7 +8,7 @@ from dataclasses import replace
 from roost.agents.builtin.endpoint.terms import ModelRequest
 from roost.agents.builtin.entries import Message, Said, ToolSpec
 from roost.agents.builtin.workplace import Workplace
-from roost.model.chats import Tokens, new_id
+from roost.model.chats import ContextUse, Tokens, new_id
 from roost.model.decisions import Answer, Request
 from roost.model.items import Detail, ItemKind, ItemStatus
 from roost.model.reports import Asked, ItemReported, ModelReported, Report, UsageReported
@@ -92,3 +92,8 @@ class TurnState:
                 so_far.input + spent.input, so_far.cached + spent.cached, so_far.output + spent.output
             )
             self.report(UsageReported(self._tokens))
+
+    def show_context(self, used: int) -> None:
+        if used and self.known_size:
+            spent = self._tokens if self._tokens != Tokens() else None
+            self.report(UsageReported(spent, context=ContextUse(used, self.known_size)))

@@ -25,7 +25,6 @@ from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
 
 _QUESTIONS = {
     RequestKind.COMMAND: "Run a command?",
-    RequestKind.EDIT: "Change a file?",
     RequestKind.READ: "Read this?",
     RequestKind.WEB: "Use the web?",
     RequestKind.TOOL: "Use a tool?",
@@ -113,7 +112,8 @@ class ApprovalCard(Card):
 
     def _title(self, request: Request, chat: Chat) -> Part:
         count = len(request.changes)
-        question = f"Change {count} files?" if count > 1 else _QUESTIONS[request.kind]
+        edited = f"{count} files" if count > 1 else "a folder" if request.subject.endswith("/") else "a file"
+        question = _QUESTIONS.get(request.kind, f"{request.edit_verb} {edited}?")
         if request.is_project_command:
             question = "Run the project's command?"
         self.setAccessibleName(question + " It reaches outside the chat's folder." * bool(request.outside))

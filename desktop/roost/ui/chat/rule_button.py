@@ -32,7 +32,8 @@ class RuleButton(Button):
         request, project = self._decision.request, self._link.projects.get(self._project)
         if not project:
             return {}
-        if request.kind is RequestKind.EDIT and project.level is Level.ASK and not request.needs_a_person:
+        is_plain_edit = request.kind is RequestKind.EDIT and not (request.needs_a_person or request.removes)
+        if is_plain_edit and project.level is Level.ASK:
             return {"Edits inside the chat's folder": SetLevel(project.folder, Level.EDITS)}
         return {
             "Exactly " * (not rule.is_prefix) + first_line(rule.text, 80): AddRule(

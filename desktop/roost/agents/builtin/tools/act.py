@@ -52,7 +52,7 @@ class Act:
         self.delegate = delegate
         self.images: tuple[Image, ...] = ()
         self.versions: dict[str, str] = {}
-        self.has_own_output = False  # so its card does not show the model's shorter one
+        self.shows_result = True
         self.is_shown = False
         self._parent = parent
 
@@ -74,7 +74,6 @@ class Act:
         )
 
     def write(self, output: str) -> None:
-        self.has_own_output = True
         self.turn.report(Streamed(self.key, self.place.hide(output)))
 
     def show_changes(self, *changes: FileChange) -> tuple[FileChange, ...]:
@@ -99,7 +98,7 @@ class Act:
         said = self.place.hide(said).encode(errors="replace").decode()
         if self.is_shown:
             pictures = tuple(image.data for image in self.images)
-            detail = Detail(output="" if self.has_own_output else said, images=pictures)
+            detail = Detail(output=said if self.shows_result else "", images=pictures)
             self.turn.report(ItemReported(self.key, ItemKind.ACTION, status, detail=detail))
         versions = self.versions if status is ItemStatus.DONE else {}
         return Result(self.call.id, self.call.tool, status, _within(said, self.room), self.images, versions)

@@ -52,7 +52,7 @@ class RunCommand(Tool):
             heartbeat.cancel()
         act.show(Detail(exit_code=exit_code))
         if exit_code:
-            raise RoostError(output.ending())
+            raise RoostError(output.ending(f"It exited with {exit_code}."))
         return output.ending() or "It printed nothing, and succeeded."
 
 
@@ -81,9 +81,7 @@ class _Output:
 
     def ending(self, why: str = "") -> str:
         """All of it."""
-        last = f"\n{why}\n" if why else ""
-        self._act.write(self._open_line + last)
-        return "".join(self._pieces) + last
+        return "".join(self._pieces) + (f"\n{why}\n" if why else "")
 
 
 async def _ask_to_save(act: Act) -> None:

@@ -28,7 +28,7 @@ class Remember(Tool):
 
     name, kind = "remember", ActionKind.TOOL
     text: Annotated[str, Meta(min_length=1)]
-    type: Literal["preference", "fact", "convention", "constraint", "decision", "outcome"]
+    type: Literal["preference", "fact", "convention", "constraint", "decision"]
     path: Annotated[str, Meta(description="The file that it is about, if any.")] = ""
 
     def label(self, folder: str) -> str:

@@ -72,5 +72,5 @@ class Delegate(Tool):
                 raise RoostError("This chat is read-only, so there is no coder.")
             await act.start()
         report = await act.delegate(Role(self.role), self.task, act.key)
-        act.has_own_output = True  # its last message is in its card already
+        act.shows_result = False  # its last message is in its card already
         return report or "It finished without a report."
