@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from roost.host import keys, processes
+from roost.host import keys
 from roost.model import limits
 from roost.model.errors import Failure, RoostError
 from roost.model.settings import AgentSettings
-from tests.support.outside import command_of
-from tests.support.keys import KEY, files_with
+from tests.support.keys import KEY, keyring_calls
+from tests.support.traces import files_with
 from tests.support.waiting import until
 
 pytest_plugins = ["tests.support.secret_service"]
@@ -24,16 +24,11 @@ class Keyring(keyring.backend.KeyringBackend):
 """
 
 
-def callers(sandbox):
-    mine = processes.marked({"HOME": str(sandbox.home)})
-    return [each for each in mine if "roost.host.keyring_call" in command_of(each)]
-
-
 async def test_a_stored_key_is_given_only_for_its_own_agent_and_origin(sandbox, secrets):
     environment = sandbox.environment
     await keys.store_key("mine", KEPT, f" {KEY}\r\n", environment)
     assert secrets.entries() == {"Roost/mine@https://models.invalid": KEY}
-    assert not files_with(KEY, sandbox.root)
+    assert not files_with(sandbox.root, KEY)
     same = replace(KEPT, url="HTTPS://Models.invalid:443/v2/")
     assert await keys.key_for("mine", same, environment) == KEY
     others = ("https://other.invalid/v1", "http://models.invalid/v1", "https://models.invalid:8443/v1")
@@ -54,7 +49,7 @@ async def test_only_the_systems_keyring_is_given_a_key(sandbox, backend):
     with pytest.raises(RoostError, match=r"no keyring.*environment variable") as refusal:
         await keys.store_key("mine", KEPT, KEY, environment)
     assert (backend.removesuffix(".Keyring") if backend else "was found") in refusal.value.problem.diagnostic
-    assert not files_with(KEY, sandbox.root)
+    assert not files_with(sandbox.root, KEY)
 
 
 async def test_a_locked_keyring_says_so(sandbox, secrets):
@@ -68,14 +63,14 @@ async def test_a_locked_keyring_says_so(sandbox, secrets):
 async def test_a_hanging_keyring_is_given_up_and_can_be_cancelled(sandbox, secrets, monkeypatch):
     secrets.daemon.send_signal(signal.SIGSTOP)
     reading = asyncio.create_task(keys.key_for("mine", KEPT, sandbox.environment))
-    await until(lambda: callers(sandbox))
+    await until(lambda: keyring_calls(sandbox))
     reading.cancel()
     await asyncio.wait([reading], timeout=20)
-    assert reading.cancelled() and not callers(sandbox)
+    assert reading.cancelled() and not keyring_calls(sandbox)
     monkeypatch.setattr(limits, "AGENT_REPLY_SECONDS", 2)
     with pytest.raises(RoostError, match="did not answer within 2 seconds"):
         await keys.key_for("mine", KEPT, sandbox.environment)
-    assert not callers(sandbox)
+    assert not keyring_calls(sandbox)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from roost.host.logs import logging_to
 from roost.model.chats import Chat, Prompt
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask, DeleteChat, ForkChat, StopChat
+from roost.model.operations.landing import Commit, PlanCommit
 from roost.model.operations.parallel import WaitFor
 from roost.model.operations.reading import (
     ExportChat,
@@ -90,6 +91,16 @@ async def test_it_takes_no_checkpoint_and_says_why_changes_and_undo_are_absent(
     )
     await roost.ended(await roost.ask("hello"))
     assert sandbox.git("for-each-ref", "refs/roost")
+
+
+async def test_its_edits_can_be_committed_but_not_under_its_title(checkout, scripted_claude, roost):
+    chat = (await roost.ended(await roost.ask(SECRET, private=True))).turn.chat
+    (roost.sandbox.project / "a.py").write_text("a = 1\n")
+    plan = await roost.run(PlanCommit(chat))
+    assert (plan.message, len(plan.files)) == ("", 1)
+    await roost.run(Commit(chat, "Add a", ("a.py",)))
+    assert roost.sandbox.git("log", "-1", "--format=%s").strip() == "Add a"
+    assert not files_with(roost.sandbox.folders.data, SECRET, chat)
 
 
 async def test_it_is_refused_a_worktree_a_folder_in_one_and_a_saved_chat(checkout, scripted_claude, roost):

@@ -1,9 +1,11 @@
-"""A dummy key, and the search for it."""
+"""A dummy key, and the processes that ask the keyring."""
+
+from roost.host import processes
+from tests.support.outside import command_of
 
 KEY = "sk-dummy-$HOME-4f9a7c21e0b8"  # the $ must reach the endpoint as it is
 
 
-def files_with(text, *folders):
-    files = [each for folder in folders for each in folder.rglob("*") if each.is_file()]
-    spellings = [text.encode(), text.encode("utf-16-le")]
-    return [each for each in files if any(spelt in each.read_bytes() for spelt in spellings)]
+def keyring_calls(sandbox):
+    mine = processes.marked({"HOME": str(sandbox.home)})
+    return [each for each in mine if "roost.host.keyring_call" in command_of(each)]

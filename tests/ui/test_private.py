@@ -43,7 +43,7 @@ async def test_a_chat_is_made_private_after_its_draft_was_saved_and_leaves_nothi
     await desk.reads("feathered serpent")
     await desk.settles(turns=1)
     chat = desk.chat
-    await desk.sees(f"{chat.title} Private")
+    assert [each.text for each in desk.shell.chat_list.entries if each.end_icon == "lock"] == [chat.title]
     assert chat.is_private and MARK in desk.text() and not desk.button("Private")
     await desk.fill("Message", f"More on {SECRET}")
     await desk.page.composer.draft.save_now()
@@ -54,6 +54,7 @@ async def test_a_chat_is_made_private_after_its_draft_was_saved_and_leaves_nothi
     await desk.click("Close")
     await desk.click("Changes")
     await desk.sees("A private chat takes no checkpoints")
+    assert "No changes" not in desk.text()
     await desk.photograph("private-changes")
     desk.shell.navigator.show(PROCESSES)
     await desk.photograph("private-canvas")

@@ -34,7 +34,8 @@ class Committing:
     async def _plan(self, plan: PlanCommit) -> CommitPlan:
         chat = await self._present(plan.chat)
         git = Git(self._parts.launcher, await self._parts.writers.locate(chat))
-        message = first_line(chat.title, SUBJECT_LENGTH)
+        # A title is made of the prompt, and Git would keep it.
+        message = "" if chat.is_private else first_line(chat.title, SUBJECT_LENGTH)
         kinds = {shown(name): kind for name, kind in (await uncommitted(git, await status_of(git))).items()}
         own = await only_changed_by(self._parts, chat, git, kinds)
         files = tuple(UncommittedFile(name, kind, name in own) for name, kind in kinds.items())

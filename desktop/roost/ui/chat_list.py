@@ -49,8 +49,10 @@ def chat_entry(chat: Chat, choose: Callable[[], object], detail: str = "") -> En
     state, icon, tone = chat_sign(chat)
     state += ", unread" * chat.unread + ", pinned" * chat.pinned + ", always allowing" * chat.always_allow
     end_icon = "shield-check" if chat.always_allow else "archive" if chat.archived else "pin" * chat.pinned
-    if chat.is_private:  # in words too, since the icon gives way to others
-        detail, end_icon = " · ".join(filter(None, ("Private", detail))), end_icon or "lock"
+    if chat.is_private and end_icon:  # in words, since the lock gives way to the other icon
+        detail = " · ".join(filter(None, ("Private", detail)))
+    elif chat.is_private:
+        state, end_icon = f"{state}, private", "lock"
     return Entry(chat.title, choose, detail, icon, tone, chat.id, state, end_icon, is_unread=chat.unread)
 
 

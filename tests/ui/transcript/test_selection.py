@@ -134,6 +134,8 @@ async def test_tab_reaches_all_that_can_be_clicked_and_then_leaves(stage, copied
     await stage.sees("Command · done")
     assert (opened, await copied()) == (["https://example.com"], "code")
     stage.press(Qt.Key.Key_Tab)
+    assert stage.view.hasFocus()  # on the turn's Trace
+    stage.press(Qt.Key.Key_Tab)
     assert field.hasFocus()
     stage.view.setParent(None)
 

@@ -91,7 +91,7 @@ class Composer(Card):
         self._worktree.setText("" if self.width() < _ROOMY else "Worktree")
         self._worktree.setVisible(self._current.may_ask_for_worktree)
         self._worktree.setChecked(self._current.wants_worktree)
-        self._private.setText("" if self.width() < _ROOMY else "Private")
+        self._private.setText("" if self.width() < _ROOMY or self._current.is_quick else "Private")
         self._private.setVisible(not chat)
         self._private.setChecked(self._current.is_private)
         self._meter.show_use(chat.context if chat else None, is_short=self.width() < _ROOMY)

@@ -82,6 +82,8 @@ class ChangesPage(QWidget):
             self._placeholder.fail(self.watch.problem, self.watch.look_again)
         elif not changes:
             self._placeholder.wait()
+        elif self.watch.chat and self.watch.chat.is_private:
+            self._placeholder.say(Sign("Not recorded", "lock", "link"), changes.why_empty)
         elif not changes.files:
             why = changes.why_empty or "The files are as they were before."
             self._placeholder.say(Sign("No changes", "file-diff", "link"), why)

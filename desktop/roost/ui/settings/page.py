@@ -30,7 +30,7 @@ class SettingsPage(QWidget):
     def __init__(self, link: Link, folders: Folders, hotkey: Hotkey) -> None:
         super().__init__()
         self._link = link
-        self._settings = Settings()
+        self._settings = link.settings
         self._followers: list[Callable[[Settings], object]] = []
         agents, servers = AgentList(link), ServerList(link)
         bridge = BridgeSettings(link, self._change)
