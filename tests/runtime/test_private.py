@@ -96,6 +96,8 @@ async def test_it_takes_no_checkpoint_and_says_why_changes_and_undo_are_absent(
 async def test_its_edits_can_be_committed_but_not_under_its_title(checkout, scripted_claude, roost):
     chat = (await roost.ended(await roost.ask(SECRET, private=True))).turn.chat
     (roost.sandbox.project / "a.py").write_text("a = 1\n")
+    roost.sandbox.git("config", "user.name", "User")
+    roost.sandbox.git("config", "user.email", "user@example.invalid")
     plan = await roost.run(PlanCommit(chat))
     assert (plan.message, len(plan.files)) == ("", 1)
     await roost.run(Commit(chat, "Add a", ("a.py",)))
