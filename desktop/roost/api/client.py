@@ -13,14 +13,14 @@ import msgspec
 from roost.api.wire import EVENT_TYPES, SUBSCRIBE
 from roost.host.json_lines import Message, encode_line, read_lines
 from roost.model import limits
-from roost.model.errors import RoostError
+from roost.model.errors import Code, Problem, RoostError
 from roost.model.events import Event
 from roost.model.operations import Operation, Result
 
 
 class Disconnected(RoostError):
     def __init__(self) -> None:
-        super().__init__("Roost quit before it had answered.")
+        super().__init__("Roost quit before it had answered.", code=Code.UNAVAILABLE)
 
 
 class Client:
@@ -56,7 +56,8 @@ class Client:
         if not answered.done():
             raise Disconnected
         if "error" in (reply := answered.result()):
-            raise RoostError(reply["error"]["message"], reply["error"]["diagnostic"])
+            problem = msgspec.convert(reply["error"], Problem)
+            raise RoostError(problem.message, problem.diagnostic, problem.failure, problem.code)
         result: Result = msgspec.convert(reply["result"], operation.result_type)
         return result
 

@@ -29,6 +29,7 @@ class Capability(StrEnum):
     ASKS_PERMISSION = "asks-permission"  # without it, read-only cannot be enforced
     MCP = "mcp"
     BROWSER_SIGN_IN = "browser-sign-in"
+    TAKES_SUMMARY = "takes-summary"  # its own /compact puts the user's text in place of a summary
 
 
 class Readiness(StrEnum):
@@ -185,6 +186,9 @@ class AgentStatus:
         return self.readiness in (Readiness.READY, Readiness.FOUND)
 
 
+OWN_SERVER = "roost"  # the name of `roost mcp`, in a session and in another program's configuration
+
+
 @dataclass(frozen=True)
 class ToolServer:
     """An MCP server for a session: a command, or else an address."""
@@ -193,6 +197,7 @@ class ToolServer:
     command: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
     url: str = ""
+    is_roosts: bool = False  # Roost checks each call itself, so none asks, and a read-only session has it too
 
 
 @dataclass(frozen=True)
@@ -204,6 +209,8 @@ class SessionSpec:
     tool_servers: tuple[ToolServer, ...] = ()
     buffers: Buffers | None = None
     trusts_sandbox: bool = False  # an agent that has one need not ask for what stays inside it
+    is_worker: bool = False  # no rule or mode of the agent's own lets a command or an edit by unasked
+    may_run_commands: bool = True  # if not, Roost declines them all, so the agent need not offer any
     is_private: bool = False  # its program is asked to keep no record
     key_variables: frozenset[str] = frozenset()  # those that the settings name as holding a model's key
     diary: Diary | None = field(default=None, compare=False)

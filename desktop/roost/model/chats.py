@@ -12,7 +12,10 @@ from roost.model.items import Attachment, Item
 from roost.model.landing import Landing, LandingStage, PullRequest, PullRequestState
 from roost.model.memory import DEFAULT_SWITCHES, MemoryDecision, Switches
 from roost.model.permissions import Level, Rule
+from roost.model.workers import Worker, WorkerState
 from roost.model.worktrees import ProjectCommand, Worktree
+
+COMPACT = "/compact"
 
 
 class Access(StrEnum):
@@ -125,6 +128,10 @@ class Prompt:
     is_command: bool = False  # one of the agent's own commands; otherwise a leading slash is only text
     editor: EditorContext | None = None
 
+    @property
+    def is_compaction(self) -> bool:
+        return self.is_command and self.text.lower().split()[:1] == [COMPACT]
+
 
 @dataclass(frozen=True)
 class Bookmark:
@@ -206,6 +213,18 @@ class Chat:
     pull_request: PullRequest | None = None
     is_private: bool = False  # it lives in memory alone, and ends with Roost
     memory: Switches = DEFAULT_SWITCHES
+    worker: Worker | None = None
+
+    @property
+    def state(self) -> WorkerState:
+        """Of its task, as an owner sees it."""
+        stopped_as = self.worker.stopped_as if self.worker and not self.status.is_open else None
+        return stopped_as or WorkerState(self.status)
+
+    @property
+    def revision(self) -> int:
+        """It grows whenever a turn starts or ends."""
+        return 2 * self.turn_count - (self.status is TurnStatus.RUNNING)
 
     @property
     def is_resuming(self) -> bool:
@@ -279,6 +298,10 @@ class Turn:
     ended_at: float | None = None
     memory: tuple[MemoryDecision, ...] = ()
     memory_held: tuple[str, ...] = ()  # the versions of the records that its agent's session has been given
+    request_digest: str = ""  # of an owner's arguments, to tell a retry from another use of its request id
+    attempt_of: str | None = None  # the turn that first had this message
+    is_set_aside: bool = False  # unsent, and discarded or taken up by a later attempt
+    summary: str = ""  # from here on, it stands for all that came before
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,30 @@ class Failure(StrEnum):
     OTHER = "other"
 
 
+class Code(StrEnum):
+    """What kind of refusal it is, for a program that must react."""
+
+    REFUSED = "refused"  # any other
+    INVALID_ARGUMENTS = "invalid_arguments"
+    UNKNOWN_TOOL = "unknown_tool"
+    NOT_FOUND = "not_found"
+    OWNER_MISMATCH = "owner_mismatch"
+    FOREIGN_ROOT = "foreign_root"
+    UNKNOWN_MODEL = "unknown_model"
+    PERMISSION_DENIED = "permission_denied"
+    REQUEST_CONFLICT = "request_conflict"
+    STALE_REVISION = "stale_revision"
+    INVALID_STATE = "invalid_state"
+    LIMIT = "limit"
+    BUSY = "busy"
+    UNAVAILABLE = "unavailable"
+
+    @property
+    def is_retryable(self) -> bool:
+        """The very same request may succeed later."""
+        return self in (Code.BUSY, Code.UNAVAILABLE)
+
+
 @dataclass(frozen=True)
 class Problem:
     """A plain sentence for the user, with the original diagnostic kept at hand."""
@@ -24,14 +48,17 @@ class Problem:
     message: str
     diagnostic: str = ""
     failure: Failure = Failure.OTHER
+    code: Code = Code.REFUSED
 
 
 class RoostError(Exception):
     """A failure or refusal whose message is fit to show."""
 
-    def __init__(self, message: str, diagnostic: str = "", failure: Failure = Failure.OTHER) -> None:
+    def __init__(
+        self, message: str, diagnostic: str = "", failure: Failure = Failure.OTHER, code: Code = Code.REFUSED
+    ) -> None:
         super().__init__(message)
-        self.problem = Problem(message, diagnostic, failure)
+        self.problem = Problem(message, diagnostic, failure, code)
 
 
 class ProgramMissing(RoostError):

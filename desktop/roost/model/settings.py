@@ -144,6 +144,10 @@ class Settings:
     editor: Annotated[str, "The command that opens `{path}` at `{line}`. Empty: Roost looks for one."] = ""
     editor_context: Annotated[bool, "Tell agents which files a connected editor shows."] = True
     terminal: Annotated[str, "The command that runs `{script}` in a terminal. Empty: Roost finds one."] = ""
+    worker_tools: Annotated[bool, "Give the agents of Roost's own chats the tools to start workers."] = False
+    worker_writes: Annotated[bool, "Let workers edit files, where their owner asks for that."] = False
+    worker_shell: Annotated[bool, "Let workers that may edit also ask you to run commands."] = False
+    worker_model: Annotated[str, "`ID` or `ID/MODEL`, for a worker that is given none. Empty: Auto."] = ""
     agents: dict[str, AgentSettings] = field(default_factory=dict)
     mcp_servers: dict[str, McpServer] = field(default_factory=dict)
 

@@ -28,7 +28,7 @@ from roost.model.reports import (
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.guidance import ChatDiary, ChatGuide
 from roost.runtime.parts import Parts
-from roost.runtime.tool_servers import tool_servers
+from roost.runtime.tool_servers import gets_worker_tools, users_servers, with_own_server
 
 log = logging.getLogger(__name__)
 
@@ -62,17 +62,25 @@ class SessionKeeper:
     async def open(self, agent: Agent, turn: Turn) -> Session:
         """The open session, unless it was opened for another agent, sign-in, access, level or MCP server."""
         parts, access = self._parts, turn.access
-        servers = tool_servers(parts.preferences.current, await parts.launcher.environment(), access)
-        chat = parts.chats[self._chat]
+        environment = await parts.launcher.environment()
+        chat, settings = parts.chats[self._chat], parts.preferences.current
+        servers = users_servers(settings, environment, access)
+        if gets_worker_tools(chat, settings) and not parts.roster.program(agent.info.id).is_elsewhere:
+            servers = with_own_server(servers, self.marker)
         variables = self.marker | (chat.worktree.variables if chat.worktree else {})
         project = parts.projects.get(chat.project)
         trusts_sandbox = bool(
-            project and project.level is Level.SANDBOXED and turn.approve is not Approve.NONE
+            project
+            and project.level is Level.SANDBOXED
+            and turn.approve is not Approve.NONE
+            and not chat.worker
         )
-        keys = frozenset(filter(None, (each.key_env for each in parts.preferences.current.agents.values())))
+        keys = frozenset(filter(None, (each.key_env for each in settings.agents.values())))
         spec = SessionSpec(
             *(chat.folder, access, variables, None, servers, parts.editors),
             trusts_sandbox=trusts_sandbox,
+            is_worker=bool(chat.worker),
+            may_run_commands=not chat.worker or settings.worker_shell,
             is_private=chat.is_private,
             key_variables=keys,
             diary=self._diary,
