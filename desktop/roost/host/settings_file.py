@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from roost.host.whole_files import read_exactly, write_whole
 from roost.model.errors import RoostError
 from roost.model.settings import Appearance, Settings
 
@@ -49,27 +50,12 @@ def change_setting(
     settings = _parse(text, f"{name} was not changed")
     if check:
         check(settings)
-    target = file.resolve()  # it may be a link into somebody's dotfiles
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        written = target.with_name(f".{target.name}.new")
-        written.touch(0o600)  # it can hold an agent's variables
-        written.write_text(text, encoding="utf-8")
-        written.replace(target)
-    except OSError as error:
-        raise RoostError(f"{file} cannot be saved: {error.strerror}.") from error
+    write_whole(file, text)
     return settings
 
 
 def _read(file: Path) -> str:
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        return ""
-    except UnicodeError as error:
-        raise RoostError(f"{file} must be saved as UTF-8.", str(error)) from error
-    except OSError as error:
-        raise RoostError(f"{file} cannot be read: {error.strerror}.") from error
+    return (read_exactly(file) or "").removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def _parse(text: str, complaint: str) -> Settings:

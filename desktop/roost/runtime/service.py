@@ -24,7 +24,9 @@ from roost.runtime.deletion import Deletion
 from roost.runtime.dependencies import Dependencies
 from roost.runtime.drafting import Drafting
 from roost.runtime.editors.desk import EditorDesk
+from roost.runtime.editors.models import EditorModelDesk
 from roost.runtime.editors.registry import Editors
+from roost.runtime.editors.relay import Relay
 from roost.runtime.endpoints import Endpoints
 from roost.runtime.footprints import Footprints
 from roost.runtime.handlers import Handler, handlers_of
@@ -44,6 +46,7 @@ from roost.runtime.pull_requests import PullRequests
 from roost.runtime.radar import Radar
 from roost.runtime.reading import Reading
 from roost.runtime.recovery import recover
+from roost.runtime.registering import Registering
 from roost.runtime.repositories import Repositories
 from roost.runtime.review import Review
 from roost.runtime.roster import AgentMaker, Roster
@@ -117,7 +120,8 @@ class Service:
         self._closers.push_async_callback(journal.close)
         projects = Projects(journal, chats, await store.run(queries.projects))
         usage = UsageBook(store, journal, await store.run(queries.latest_observations))
-        roster = Roster(self._make_agents, launcher, journal, usage)
+        editors = Editors(journal, chats)
+        roster = Roster(self._make_agents, launcher, journal, usage, Relay(editors))
         self._closers.push_async_callback(roster.close)
 
         def apply(settings: Settings) -> None:
@@ -141,7 +145,7 @@ class Service:
                 Writers(chats),
                 checkpoints,
             ),
-            Editors(journal, chats),
+            editors,
             MemoryBank(Records(store, journal, launcher, preferences), store, chats, roster),
         )
         await self._build_on(parts, usage)
@@ -170,14 +174,18 @@ class Service:
         await scoring.start()  # first, so that no trial of an ended run is taken up again
         await scheduler.restore()
         stalls.start()
+        registering = Registering(parts)
+        self._closers.push_async_callback(registering.close)
+        registering.start()
+        self._closers.push_async_callback((editor_models := EditorModelDesk(parts)).close)
         reading = Reading(parts, conversations)
         for concern in (
             *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),
             *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),
             *(reading, Tracing(parts, reading), Handoff(parts, conversations), History(parts, conversations)),
             *(Footprints(parts, conversations), TaskDesk(parts, intake, dependencies)),
-            *(Review(parts), Comments(parts, intake), parts.editors, EditorDesk(parts)),
-            *(Undoing(parts), Committing(parts, intake), landings, radar, pull_requests),
+            *(Review(parts), Comments(parts, intake), parts.editors, EditorDesk(parts), registering),
+            *(editor_models, Undoing(parts), Committing(parts, intake), landings, radar, pull_requests),
             *(deletion, scoring, usage, accounts, stalls, Endpoints(parts), MemoryDesk(parts)),
         ):
             self._handlers |= handlers_of(concern)

@@ -1,11 +1,12 @@
 """The Claude Code adapter."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from roost.agents.claude import catalog
 from roost.agents.claude.about import INFO
 from roost.agents.claude.launch import launch
+from roost.agents.claude.registration import ClaudeServers
 from roost.agents.claude.session import ClaudeSession
 from roost.agents.claude.transcripts import Transcripts
 from roost.agents.claude.usage import cost_so_far
@@ -13,6 +14,7 @@ from roost.agents.surroundings import surroundings_of
 from roost.agents.wording import no_browser_sign_in
 from roost.host.program import Program
 from roost.model.agents import PastConversation, PastEntry, Probe, Session, SessionSpec
+from roost.model.registering import ServerList
 from roost.model.reports import Report, SignedIn
 
 
@@ -57,6 +59,9 @@ class ClaudeAgent:
         if (name := (command or "").strip().removeprefix("/")) in ("login", "logout"):
             return ["auth", name]
         return [*([f"--resume={session}"] if session else []), *([f"/{name}"] if name else [])]
+
+    def server_list(self, environment: Mapping[str, str]) -> ServerList:
+        return ClaudeServers(environment)
 
     async def close(self) -> None:
         """Sessions share no process."""

@@ -1,7 +1,8 @@
 """The Codex adapter."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from roost.agents.wording import no_browser_sign_in
 from roost.host.program import Program
 from roost.model.agents import Capability, PastConversation, PastEntry, Probe, Session, SessionSpec
 from roost.model.errors import RoostError
+from roost.model.registering import ServerList
 from roost.model.reports import Report, SignedIn
 
 
@@ -48,7 +50,10 @@ class CodexAgent:
         try:
             report(SignedIn(await catalog.standing_of(connection)))
             configuration = await catalog.read_configuration(connection, spec.folder)
-            opened = await open_thread(connection, spec, configuration.mcp_servers)
+            if spec.is_worker:
+                hooks = await catalog.answering_hooks(connection, spec.folder)
+                configuration = replace(configuration, answering_hooks=hooks)
+            opened = await open_thread(connection, spec, configuration)
             if problem := connection.problem:
                 raise RoostError(problem.message, problem.diagnostic)
         except BaseException:
@@ -68,6 +73,11 @@ class CodexAgent:
         if (name := (command or "").strip().removeprefix("/")) in ("login", "logout"):
             return [name]
         return ["resume", "--", session] if session else []
+
+    def server_list(self, environment: Mapping[str, str]) -> ServerList:
+        from roost.agents.codex.registration import CodexServers  # tomlkit is slow to load
+
+        return CodexServers(environment)
 
     async def close(self) -> None:
         await asyncio.gather(*(server.close() for server in (self._server, *self._outdated)))
