@@ -85,6 +85,8 @@ class SocketServer:
                     answering = self._tasks.start(self._answer(line, client))
                     unanswered.add(answering)
                     answering.add_done_callback(unanswered.discard)
+            if editor := self._editors.get(client):
+                editor.hang_up()  # one of its requests may be waiting for a call to it
             if unanswered:
                 await asyncio.wait(unanswered)  # a client may close its half and still read
         finally:

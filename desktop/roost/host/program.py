@@ -64,7 +64,7 @@ class Program:
 
     async def locate(self) -> str:
         """The file that Roost starts: the program, or the first word of its prefix. An endpoint has none."""
-        if self.settings.url:
+        if self.settings.url or self.settings.editor:
             return self.settings.url
         environment = await self._launcher.environment()
         name, configured = (self._prefix[0], "") if self._prefix else (self._name, self.settings.program)

@@ -38,6 +38,7 @@ class Readiness(StrEnum):
     READY = "ready"
     MISSING = "missing"
     BROKEN = "broken"
+    AWAY = "away"  # its models are out of reach for now, so a turn would be interrupted
     SIGNED_OUT = "signed-out"
     REMOVED = "removed"  # by the user, so it is not started
 
@@ -53,6 +54,7 @@ class AgentInfo:
     sign_in_command: str
     key_variables: tuple[str, ...] = ()  # which would make it spend a key in place of a subscription
     is_slow_to_start: bool = False  # so it is not probed unasked
+    is_only_by_name: bool = False  # Auto never picks it
     usage_page: str = ""  # the provider's own, for a subscription
     keeps_private_chats: bool = False  # its program cannot be asked not to, so Auto passes it over for one
     private_traces: str = ""  # for the user: what its program saves of a private chat all the same, and where
@@ -128,6 +130,7 @@ class Probe:
     sign_in_methods: tuple[str, ...] = ()
     account: Account | None = None  # None when signed out, and when the program cannot say
     usage: Usage = NO_USAGE  # what this probe learnt. AgentStatus has all that is known
+    absence: str = ""  # why none of its models can be reached just now
 
     @property
     def standing(self) -> Standing:
@@ -179,11 +182,12 @@ class AgentStatus:
     def suits_auto(self, folder: str, *, is_private: bool) -> bool:
         """Any other is used only by name."""
         would_keep_it = is_private and self.info.keeps_private_chats
-        return self.asks_permission and self.can_see(folder) and not would_keep_it
+        is_passed_over = would_keep_it or self.info.is_only_by_name
+        return self.asks_permission and self.can_see(folder) and not is_passed_over
 
     @property
     def is_usable(self) -> bool:
-        return self.readiness in (Readiness.READY, Readiness.FOUND)
+        return self.readiness in (Readiness.READY, Readiness.FOUND, Readiness.AWAY)
 
 
 OWN_SERVER = "roost"  # the name of `roost mcp`, in a session and in another program's configuration

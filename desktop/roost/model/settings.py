@@ -18,6 +18,7 @@ TASKS_AT_ONCE = range(1, 33)
 RESERVES = range(91)
 
 _OF_AN_ENDPOINT = ("api", "model", "key_env", "keyring", "models")
+_OF_AN_EDITOR = ("editor", "name", "model", "models", "context_size", "removed")
 _OF_A_PROGRAM = ("acp", "like", "program", "arguments", "never_asks", "prefix", "folders")
 
 Variables = Annotated[dict[str, str], "Extra environment variables. `$NAME` in a value is your own variable."]
@@ -61,8 +62,9 @@ class AgentSettings:
     acp: Annotated[str, "The command of an agent that speaks ACP. It adds that agent."] = ""
     like: Annotated[str, "The id of a known agent. It adds a second set-up of that one."] = ""
     url: Annotated[str, "The address of a model API. It adds the built-in agent on that endpoint."] = ""
+    editor: Annotated[bool, "It adds the built-in agent on the models enabled in VS Code."] = False
     api: Annotated[Api, "With `url`: the API that it speaks."] = Api.OPENAI
-    model: Annotated[str, "With `url`: the default model."] = ""
+    model: Annotated[str, "With `url` or `editor`: the default model."] = ""
     key_env: Annotated[str, "With `url`: the environment variable that holds the key."] = ""
     keyring: Annotated[bool, "With `url`: the key is in the system's keyring."] = False
     models: dict[str, ModelOptions] = field(default_factory=dict)
@@ -92,11 +94,14 @@ class AgentSettings:
     @property
     def is_added(self) -> bool:
         """Without these settings there would be no such agent."""
-        return bool(self.acp or self.like or self.url)
+        return bool(self.acp or self.like or self.url or self.editor)
 
     def _check_endpoint(self) -> None:
         written = as_written(self)
-        if stray := next(
+        if self.editor:
+            if stray := next((each for each in written if each not in _OF_AN_EDITOR), ""):
+                raise ValueError(f"an agent with `editor` has no `{stray}`")
+        elif stray := next(
             (each for each in (_OF_A_PROGRAM if self.url else _OF_AN_ENDPOINT) if each in written), ""
         ):
             raise ValueError(

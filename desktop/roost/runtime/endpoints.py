@@ -62,8 +62,9 @@ class Endpoints:
     async def _list(self, listing: ListEndpointModels) -> list[Offer]:
         # Without the models that the settings name, which would pass for the endpoint's own.
         own = listing.draft or await self._saved(listing.agent)
-        async with self._made(listing.agent, replace(own, model="", models={}), listing.key) as agent:
-            return list((await agent.probe()).models)
+        own = own if own.editor else replace(own, model="", models={})
+        async with self._made(listing.agent, own, listing.key) as agent:
+            return [each for each in (await agent.probe()).models if each.is_available]
 
     @handles
     async def _try(self, trial: TryModel) -> str:
@@ -81,7 +82,7 @@ class Endpoints:
     @asynccontextmanager
     async def _made(self, agent_id: str, own: AgentSettings, key: str) -> AsyncIterator[Agent]:
         """An adapter that lives in memory alone."""
-        if not own.url:
+        if not (own.url or own.editor):
             raise RoostError(f"{agent_id} is not a model endpoint.")
         if key and not own.keyring:
             raise RoostError("A key can be given only to an endpoint that keeps it in the keyring.")

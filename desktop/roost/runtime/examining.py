@@ -38,6 +38,8 @@ async def examine(agent: Agent, program: Program, known: AgentStatus, *, fully: 
 
 
 def probed(agent: Agent, path: str | None, probe: Probe) -> AgentStatus:
+    if probe.absence:
+        return AgentStatus(agent.info, Readiness.AWAY, path, probe, Problem(probe.absence))
     if probe.signed_in:
         return AgentStatus(agent.info, Readiness.READY, path, probe)
     ways = "” or “".join(filter(None, (agent.info.sign_in_command, *probe.sign_in_methods)))

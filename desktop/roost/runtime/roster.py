@@ -10,6 +10,7 @@ from roost.host.launcher import Launcher
 from roost.host.program import Program
 from roost.host.tasks import Tasks
 from roost.model.agents import Agent, AgentStatus, Capability, Probe, Readiness, SignIn
+from roost.model.editor_models import EditorModels
 from roost.model.errors import RoostError
 from roost.model.operations.system import CheckAgents, ListAgents
 from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, Settings
@@ -21,7 +22,7 @@ from roost.runtime.usage import UsageBook
 
 log = logging.getLogger(__name__)
 
-AgentMaker = Callable[[Settings, Launcher], Sequence[tuple[Agent, Program]]]
+AgentMaker = Callable[[Settings, Launcher, EditorModels], Sequence[tuple[Agent, Program]]]
 
 
 @dataclass
@@ -35,12 +36,18 @@ class _Member:
 
 class Roster:
     def __init__(
-        self, make_agents: AgentMaker, launcher: Launcher, journal: Journal, usage: UsageBook
+        self,
+        make_agents: AgentMaker,
+        launcher: Launcher,
+        journal: Journal,
+        usage: UsageBook,
+        editors: EditorModels,
     ) -> None:
         self._make_agents = make_agents
         self._launcher = launcher
         self._journal = journal
         self._usage = usage
+        self._editors = editors
         self._settings = Settings()
         self._sign_ins: dict[str, SignIn | None] = {}
         self._members: dict[str, _Member] = {}
@@ -69,11 +76,11 @@ class Roster:
         return self._member(agent_id).checked_at
 
     def validate(self, settings: Settings) -> None:
-        self._make_agents(settings, self._launcher)
+        self._make_agents(settings, self._launcher, self._editors)
 
-    def draft(self, agent_id: str, own: AgentSettings) -> Agent:
+    def draft(self, agent_id: str, own: AgentSettings, editors: EditorModels | None = None) -> Agent:
         """One that is no member. The caller closes it."""
-        made = self._make_agents(Settings(agents={agent_id: own}), self._launcher)
+        made = self._make_agents(Settings(agents={agent_id: own}), self._launcher, editors or self._editors)
         return next(agent for agent, _ in made if agent.info.id == agent_id)
 
     def renew(self, agent_id: str) -> None:
@@ -81,7 +88,7 @@ class Roster:
 
     def follow(self, settings: Settings, renewed: _Member | None = None) -> None:
         """An agent whose settings changed is made anew. Its chats move over at their next turn."""
-        made = self._make_agents(settings, self._launcher)
+        made = self._make_agents(settings, self._launcher, self._editors)
         before, self._members, self._settings = self._members, {}, settings
         for agent, program in made:
             old = before.get(agent.info.id)

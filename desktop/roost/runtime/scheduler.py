@@ -14,7 +14,7 @@ from roost.model.chats import (
     Wait,
     WaitReason,
 )
-from roost.model.errors import Problem, RoostError
+from roost.model.errors import Code, Problem, RoostError
 from roost.model.events import Event, TurnRemoved
 from roost.model.operations.chatting import DiscardUnsent, StopChat
 from roost.model.operations.system import RestartAgent
@@ -177,7 +177,8 @@ class Scheduler:
 
     def _on_ended(self, turn: Turn) -> None:
         # What was queued behind a turn counted on its success. After Stop, the queue is held already.
-        if turn.status is TurnStatus.FAILED:
+        was_cut_off = bool(turn.problem and turn.problem.code is Code.UNAVAILABLE)
+        if turn.status is TurnStatus.FAILED or was_cut_off:
             self._hold_queue(turn.chat)
         self._parts.chats.update(
             turn.chat,
@@ -186,7 +187,7 @@ class Scheduler:
             activity=Activity.IDLE,
             action="",
             updated_at=time.time(),
-            unread=turn.status is not TurnStatus.INTERRUPTED,
+            unread=turn.status is not TurnStatus.INTERRUPTED or was_cut_off,
         )
         self._advance()
 

@@ -145,7 +145,7 @@ class Navigator(QObject):
         self.prompt_given.emit(target.prompt, target.send)
 
     def _welcome_if_nobody_can_answer(self) -> None:
-        hopeful = (Readiness.READY, Readiness.FOUND, Readiness.CHECKING)
+        hopeful = (Readiness.READY, Readiness.FOUND, Readiness.AWAY, Readiness.CHECKING)
         is_hopeless = not any(agent.readiness in hopeful for agent in self._link.agents.values())
         if is_hopeless and self.page == CHAT and not self._current.id:
             self.show(WELCOME)

@@ -1,5 +1,6 @@
-"""Roost's own agent, on the user's key or a local model."""
+"""Roost's own agent, on the user's key, a local model or an editor's."""
 
 from roost.agents.builtin.agent import BuiltinAgent
+from roost.agents.builtin.editor_agent import EditorAgent
 
-__all__ = ["BuiltinAgent"]
+__all__ = ["BuiltinAgent", "EditorAgent"]

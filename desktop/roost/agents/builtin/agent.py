@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 import roost
 from roost.agents.builtin.endpoint import Endpoint
-from roost.agents.builtin.endpoint.terms import Listed
+from roost.agents.builtin.endpoint.api import ApiBackend
+from roost.agents.builtin.endpoint.terms import Address, Listed
 from roost.agents.builtin.session import BuiltinSession
 from roost.agents.builtin.trial import try_model
 from roost.agents.builtin.workplace import Workplace
@@ -41,9 +42,7 @@ _CAPABILITIES = frozenset(
         Capability.MCP,
     }
 )
-_COMMANDS = (
-    Offer("compact", "compact", "Summarise the older turns, or put your own summary in their place"),
-)
+COMMANDS = (Offer("compact", "compact", "Summarise the older turns, or put your own summary in their place"),)
 
 
 class BuiltinAgent:
@@ -59,7 +58,7 @@ class BuiltinAgent:
     async def probe(self) -> Probe:
         endpoint = await self._endpoint()
         await endpoint.list_models()
-        return _described(endpoint)
+        return self._described(endpoint)
 
     async def test_model(self, model: str) -> str:
         return await try_model(await self._endpoint(), model)
@@ -68,14 +67,14 @@ class BuiltinAgent:
         raise no_browser_sign_in(self.info)
 
     async def open(self, spec: SessionSpec, report: Callable[[Report], None]) -> Session:
-        endpoint = await self._endpoint()
+        endpoint = await self._endpoint(spec.folder)
         await endpoint.learn_sizes()
         place = Workplace(spec, endpoint, self._launcher, await self._launcher.environment())
         report = await with_surroundings(report, self._program)
         session = BuiltinSession(place, self.info, report, self._sessions.discard)
         await session.open()
         self._sessions.add(session)
-        report(Described(_described(endpoint)))
+        report(Described(self._described(endpoint)))
         return session
 
     async def past_conversations(self, folder: str) -> list[PastConversation]:
@@ -91,25 +90,27 @@ class BuiltinAgent:
         await asyncio.gather(*(session.lose() for session in tuple(self._sessions)))
         await self._side.close()
 
-    async def _endpoint(self) -> Endpoint:
+    async def _endpoint(self, folder: str = "") -> Endpoint:
         settings, environment = self._program.settings, await self._program.environment()
         key = await key_for(self.info.id, settings, environment)
-        return Endpoint(self.info.name, settings, key, environment, self._side, self._listed)
-
-
-def _described(endpoint: Endpoint) -> Probe:
-    settings = endpoint.settings
-    chosen = list(filter(None, (settings.model, *settings.models)))
-    models = tuple(
-        Offer(
-            model,
-            endpoint.listed.get(model, Listed(model)).name or model,
-            efforts=EFFORTS,
-            takes_images=endpoint.takes_images(model),
-            is_default=model == settings.model,
-            is_for_auto=model == settings.model,  # a list may hold models at a hundred times its price
+        backend = ApiBackend(
+            Address(self.info.name, settings.api, settings.url, key, environment), self._side
         )
-        for model in dict.fromkeys([*chosen, *sorted(endpoint.listed)])
-    )
-    billing, account = (Billing.KEY, "API key") if endpoint.key else (Billing.UNKNOWN, "No key")
-    return Probe(roost.__version__, True, billing, models, commands=_COMMANDS, account=Account(account))
+        return Endpoint(self.info.name, settings, key, backend, self._side, self._listed)
+
+    def _described(self, endpoint: Endpoint) -> Probe:
+        settings = endpoint.settings
+        chosen = list(filter(None, (settings.model, *settings.models)))
+        models = tuple(
+            Offer(
+                model,
+                endpoint.listed.get(model, Listed(model)).name or model,
+                efforts=EFFORTS,
+                takes_images=endpoint.takes_images(model),
+                is_default=model == settings.model,
+                is_for_auto=model == settings.model,  # a list may hold far dearer ones
+            )
+            for model in dict.fromkeys([*chosen, *sorted(endpoint.listed)])
+        )
+        billing, account = (Billing.KEY, "API key") if endpoint.key else (Billing.UNKNOWN, "No key")
+        return Probe(roost.__version__, True, billing, models, commands=COMMANDS, account=Account(account))

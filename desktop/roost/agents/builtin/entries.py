@@ -45,6 +45,10 @@ class Result(Struct, frozen=True, tag="result"):
     images: tuple[Image, ...] = ()
     versions: dict[str, str] = {}  # of the files that the model now knows, by path
 
+    @property
+    def told(self) -> str:
+        return self.text if self.status is ItemStatus.DONE else f"[{self.status}] {self.text}"
+
 
 class Summary(Struct, frozen=True, tag="summary"):
     text: str

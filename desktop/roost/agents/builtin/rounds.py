@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from roost.agents.builtin import compaction, prompting
-from roost.agents.builtin.endpoint.terms import Refusal, Reply
+from roost.agents.builtin.endpoint.terms import Interruption, Refusal, Reply
 from roost.agents.builtin.entries import Call, Replied, Said, estimate
 from roost.agents.builtin.replying import Replying
 from roost.agents.builtin.thread import Thread
@@ -39,8 +39,9 @@ class Worker:
         self._servers = servers
         self._role = role
         self._card = card
-        self._may_write = turn.place.spec.access is Access.WRITE and role in (Role.ROOT, Role.CODER)
-        self._tools = Toolbox(role, may_write=self._may_write, has_memory=bool(turn.place.spec.memories))
+        spec = turn.place.spec
+        self._may_write = spec.access is Access.WRITE and role in (Role.ROOT, Role.CODER)
+        self._tools = Toolbox(role, may_write=self._may_write, may_run=spec.may_run_commands, has_memory=bool(spec.memories))
         self._instructions = ""
         self._may_compact = True
 
@@ -112,6 +113,8 @@ class Worker:
     async def _make_room(self) -> bool:
         try:
             return self._may_compact and await compaction.make_room(self._turn, self._thread, self._card)
+        except Interruption:
+            raise
         except RoostError:
             self._may_compact = False  # for this turn, since each try costs tokens
             return False

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from roost.agents.builtin.compaction import compact_on_request
+from roost.agents.builtin.endpoint.terms import Interruption
 from roost.agents.builtin.prompting import as_said
 from roost.agents.builtin.rounds import Worker
 from roost.agents.builtin.thread import Thread
@@ -49,8 +50,15 @@ class BuiltinSession:
         self._tasks = Tasks()
 
     async def open(self) -> None:
-        if not (bookmark := self._place.spec.bookmark):
-            return
+        if bookmark := self._place.spec.bookmark:
+            await self._restore(bookmark)
+        try:
+            await self._servers.start_own()
+        except asyncio.CancelledError:
+            await self._servers.close()
+            raise
+
+    async def _restore(self, bookmark: Bookmark) -> None:
         stored = await self._place.diary.read(bookmark.session)
         kept = stored[: int(bookmark.point)] if bookmark.point else stored
         if not kept:
@@ -112,6 +120,8 @@ class BuiltinSession:
             try:
                 await work()
                 self._end(TurnStatus.COMPLETED)
+            except Interruption as interruption:
+                self._end(TurnStatus.INTERRUPTED, interruption.problem)
             except RoostError as error:
                 self._end(TurnStatus.FAILED, error.problem)
             except Exception as error:

@@ -12,6 +12,7 @@ from roost.model.operations.reading import ChatId
 from roost.model.operations.reviewing import OneFile
 
 FileOfChat = Annotated[str, "A file of the chat's folder."]
+ModelOfEditor = Annotated[str, "`VENDOR/ID`, as the editor has them."]
 
 
 class Purpose(StrEnum):
@@ -68,6 +69,33 @@ class RevealChat(Operation[None], method="editor.reveal"):
     """Show the latest chat of a project or worktree in the window."""
 
     folder: Folder
+
+
+class EnableModel(Operation[str], method="editor.enable_model"):
+    """Test one of this window's language models with an inert tool, then offer it. Gives a sentence."""
+
+    model: ModelOfEditor
+
+
+class DisableModel(Operation[tuple[str, ...]], method="editor.disable_model"):
+    """Stop offering an editor's model. If there is then no default, gives the models that could be it."""
+
+    model: ModelOfEditor
+
+
+class PreferModel(Operation[None], method="editor.prefer_model"):
+    """Make an enabled model of an editor its agent's default."""
+
+    model: ModelOfEditor
+
+
+class RecheckModels(Operation[None], method="editor.recheck_models"):
+    """Have Roost ask the connected editors again which of their models it can use."""
+
+
+class AdoptEditorModel(Operation[str], method="editor.adopt_model", is_local=True):
+    line: EditorLine
+    model: str
 
 
 class TrackEditor(Operation[None], method="editor.track", is_local=True):

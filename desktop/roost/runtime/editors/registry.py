@@ -1,5 +1,6 @@
 """The connected editor windows: which one has a folder, and calls to it."""
 
+import asyncio
 import logging
 from contextlib import suppress
 
@@ -26,6 +27,7 @@ class Editors:
         self._chats = chats
         self._windows: dict[EditorLine, EditorWindow] = {}
         self._status = ShowStatus()
+        self._has_one = asyncio.Event()
         journal.subscribe(self._on_event)
 
     @property
@@ -36,6 +38,16 @@ class Editors:
         """To the window on the first of these folders that has one."""
         found = next(filter(None, (window_on(folder, self.windows) for folder in folders)), None)
         return next((line for line, window in self._windows.items() if window is found), None)
+
+    def lines(self, folder: str) -> list[EditorLine]:
+        """To every window: the one on this folder first, and then the last used."""
+        own = self.line_to(folder)
+        return sorted(self._windows, key=lambda line: (line is not own, -self._windows[line].focused_at))
+
+    async def wait_for_one(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._has_one.wait()
 
     async def try_call(self, call: EditorCall, *folders: str) -> bool:
         """False leaves it to the caller: no window is on these folders, or it refused, went or was slow."""
@@ -78,6 +90,10 @@ class Editors:
             self._windows[track.line] = track.window
         else:
             self._windows.pop(track.line, None)
+        if self._windows:
+            self._has_one.set()
+        else:
+            self._has_one.clear()
         self._journal.announce(EditorsChanged(self.windows))
 
     @handles

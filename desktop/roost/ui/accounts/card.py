@@ -22,6 +22,7 @@ from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
 
 _FACTS = ("Account", "Plan", "Bills", "Model last reported", "Sign-in method", "Version")
 _ENDPOINT_FACTS = ("Address", "API", "Key", "Default model", "Model last reported", "Bills")
+_EDITOR_FACTS = ("Default model", "Key", "Bills")
 _COLUMN_SHARES = (4, 3, 3)
 
 
@@ -51,7 +52,7 @@ class AgentCards(QWidget):
         agents = self._link.agents
         for name, card in list(self._cards.items()):
             # A new agent is announced before the settings that tell what kind it is.
-            if name not in agents or card.is_endpoint != bool(card.own.url):
+            if name not in agents or card.names != _facts_of(card.own):
                 card.hide()
                 self._cards.pop(name).deleteLater()
         for place, (name, agent) in enumerate(agents.items()):
@@ -65,8 +66,8 @@ class _AgentCard(Card):
     def __init__(self, link: Link, agent: AgentStatus, is_brief: bool) -> None:
         super().__init__()
         self._link, self._agent, self._is_brief = link, agent, is_brief
-        self.is_endpoint = bool(self.own.url)
-        self._names = _ENDPOINT_FACTS if self.is_endpoint else _FACTS
+        self.names = _facts_of(self.own)
+        self.is_endpoint = self.names != _FACTS
         self._icon, self._state = Icon("circle"), Label()
         self._name = Label(font=text_font(14, QFont.Weight.DemiBold))
         self._name.setMinimumHeight(HEIGHT)
@@ -76,8 +77,8 @@ class _AgentCard(Card):
             "Remove…", lambda: link.do(remove_agent(self, link, self._agent)), style="quiet"
         )
         self._path = Label(font=code_font(12), tone="dim")
-        self._values = [Label() for _ in self._names]
-        self._facts = holding(_grid(self._names, self._values))
+        self._values = [Label() for _ in self.names]
+        self._facts = holding(_grid(self.names, self._values))
         self._unasking = Paragraph(
             f"It {NEVER_ASKS}: it runs commands and changes files at once.", tone="waiting"
         )
@@ -126,7 +127,7 @@ class _AgentCard(Card):
         self._remove.setAccessibleName(f"Remove: {name}")
         self._unasking.setVisible(not agent.asks_permission)
         self._facts.setVisible(is_ready or self.is_endpoint)
-        for fact, label, value in zip(self._names, self._values, self._known(agent), strict=True):
+        for fact, label, value in zip(self.names, self._values, self._known(agent), strict=True):
             label.tone = "text" if value else "dim"
             label.setText(value or UNREPORTED)
             label.setToolTip(plain_tip(value))
@@ -140,11 +141,18 @@ class _AgentCard(Card):
         chats = sorted(self._link.chats.values(), key=lambda chat: -chat.updated_at)
         present = [chat.model for chat in chats if chat.agent == agent.info.id]
         model = next(filter(None, present + [chat.parked_models.get(agent.info.id) for chat in chats]), "")
+        if self.names == _EDITOR_FACTS:
+            default = agent.model()
+            return default.name if default else "none", "stays in VS Code", BILLING[probe.billing]
         if self.is_endpoint:
             own, bills = self.own, BILLING[probe.billing] if agent.probe else ""
             key = key_source(own).removeprefix("a key ")
             return own.url, APIS[own.api], key, own.model, model, bills
         return account.email, account.plan, BILLING[probe.billing], model, account.method, probe.version
+
+
+def _facts_of(own: AgentSettings) -> tuple[str, ...]:
+    return _EDITOR_FACTS if own.editor else _ENDPOINT_FACTS if own.url else _FACTS
 
 
 def _grid(facts: tuple[str, ...], values: list[Label]) -> QGridLayout:

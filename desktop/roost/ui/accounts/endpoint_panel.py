@@ -8,12 +8,15 @@ from roost.model.agents import AgentStatus, Readiness
 from roost.model.errors import Problem, RoostError
 from roost.model.operations.accounts import TryModel
 from roost.model.operations.system import CheckAgents
+from roost.model.settings import NO_AGENT_SETTINGS
 from roost.ui.link import Link
 from roost.ui.settings.endpoint.form import edit_endpoint
 from roost.ui.widgets.layout import column, replace_contents
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.offers import OfferButtons, Offers
 from roost.ui.widgets.text import Paragraph
+
+_EDITORS = "Auto never picks these models. Enable or disable them in VS Code's command palette, under Roost."
 
 
 class EndpointPanel(QWidget):
@@ -30,8 +33,9 @@ class EndpointPanel(QWidget):
         if agent.readiness is Readiness.CHECKING:  # its settings or its key have changed
             self._testing.cancel()
             replace_contents(self._outcome)
-        self._said.setText(agent.problem.message if agent.problem else "")
-        self._said.setVisible(bool(agent.problem))
+        is_editors = self._link.settings.agents.get(agent_id, NO_AGENT_SETTINGS).editor
+        self._said.setText(said := agent.problem.message if agent.problem else _EDITORS * is_editors)
+        self._said.setVisible(bool(said))
         offers: Offers = {
             "Check": partial(self._link.do, CheckAgents(agent_id, fully=True)),
             "Test": lambda: self._testing.start(self._test(agent_id)),
@@ -39,6 +43,10 @@ class EndpointPanel(QWidget):
         }
         if agent.readiness is Readiness.READY:
             del offers["Check"]
+        elif is_editors:
+            del offers["Test"]
+        if is_editors:
+            del offers["Edit…"]
         self._buttons.offer(offers, subject=agent.info.name)
 
     async def _test(self, agent_id: str) -> None:

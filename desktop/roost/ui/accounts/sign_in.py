@@ -68,6 +68,8 @@ async def remove_agent(parent: QWidget, link: Link, agent: AgentStatus) -> None:
         fate = "Roost stops using it until you add it again."
     if own.url:
         kept = "So is its key from the keyring. " * own.keyring + "Its chats can go on with another agent."
+    elif own.editor:
+        kept = "The models stay in VS Code, and its chats can go on with another agent."
     else:
         kept = "Its own program stays signed in, and its chats can go on with another agent."
     if await confirm(parent, f"Remove {agent.info.name}?", f"{fate} {kept}", action="Remove"):

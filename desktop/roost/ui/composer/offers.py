@@ -93,6 +93,8 @@ def _obstacle(current: OpenChat, agent: AgentStatus) -> str:
 def _caution(agent: AgentStatus) -> str:
     if not agent.asks_permission:
         return f": {NEVER_ASKS}"
+    if agent.readiness is Readiness.AWAY:
+        return f": {READINESS[agent.readiness][0].lower()}"
     return ": at its usage limit" if agent.capacity(time.time()) is Capacity.SPENT else ""
 
 

@@ -47,7 +47,7 @@ class WelcomePage(ScrollingColumn):
 
     def _refresh(self) -> None:
         states = {agent.readiness for agent in self._link.agents.values()}
-        is_hopeful = bool(states & {Readiness.READY, Readiness.FOUND, Readiness.CHECKING})
+        is_hopeful = bool(states & {Readiness.READY, Readiness.FOUND, Readiness.AWAY, Readiness.CHECKING})
         if is_hopeful:
             self._lead.setText(
                 "Roost drives the coding agents that you already have, with their own sign-in."

@@ -46,7 +46,8 @@ class AgentList(QWidget):
             for path in await ask_paths(self, f"The {name} program", QFileDialog.FileMode.ExistingFile):
                 await self._link.run(ChangeSetting(f"{setting}.program", path))
 
-        buttons = [_button("Edit…", name, partial(self._edit, agent.info.id, own, is_new=False))]
+        edit = partial(self._edit, agent.info.id, own, is_new=False)
+        buttons = [] if own.editor else [_button("Edit…", name, edit)]  # the editor has commands for that
         if own.is_added:
             buttons.insert(
                 0, _button("Remove…", name, lambda: self._link.do(remove_agent(self, self._link, agent)))

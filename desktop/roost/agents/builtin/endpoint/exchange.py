@@ -16,7 +16,6 @@ from roost.agents.builtin.entries import Call, Image, Replied, Result, Said
 from roost.model import limits
 from roost.model.chats import Tokens
 from roost.model.errors import Failure, RoostError
-from roost.model.items import ItemStatus
 
 _FAILURES = {
     exceptions.ModelContextWindowExceededError: Failure.CONTEXT,
@@ -77,8 +76,7 @@ def _conversation(request: ModelRequest) -> Iterator[messages.ModelMessage]:
             case Said(text, images):
                 text = text or "(An image.)"
                 parts.append(messages.UserPromptPart([text, *seen(images)] if seen(images) else text))
-            case Result(call, tool, status, text, images):
-                said = text if status is ItemStatus.DONE else f"[{status}] {text}"
+            case Result(call, tool, images=images, told=said):
                 parts.append(
                     messages.ToolReturnPart(tool, [said, *seen(images)] if seen(images) else said, call)
                 )

@@ -1,11 +1,12 @@
 """What goes to an endpoint and comes back."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from roost.agents.builtin.entries import Message, Replied, ToolSpec
 from roost.model.chats import Tokens
-from roost.model.errors import Failure, RoostError
+from roost.model.errors import Code, Failure, RoostError
 from roost.model.settings import Api, ModelOptions
 
 
@@ -15,7 +16,7 @@ class Address:
     api: Api
     url: str
     key: str | None = field(repr=False)
-    environment: Mapping[str, str] = field(repr=False)
+    environment: Mapping[str, str] = field(repr=False)  # the user's, for its proxies and certificates
 
     @property
     def base(self) -> str:
@@ -69,3 +70,21 @@ class Refusal(RoostError):
     @property
     def may_pass(self) -> bool:
         return self.problem.failure in (Failure.RATE, Failure.SERVER)
+
+
+class Interruption(Refusal):
+    """The way to the model has closed, so the turn is interrupted and has not failed."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "", Failure.OTHER)
+        self.problem = replace(self.problem, code=Code.UNAVAILABLE)
+
+
+class Backend(Protocol):
+    async def list_models(self, seconds: float) -> list[Listed]: ...
+
+    async def context_size(self, model: str) -> int | None:
+        """Of a model that the last list did not give one for."""
+
+    async def complete(self, request: ModelRequest, on_piece: Callable[[Piece], None]) -> Reply:
+        """One try. Raises Refusal, also for a stream that ends before the model has."""

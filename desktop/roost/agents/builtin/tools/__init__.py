@@ -7,6 +7,7 @@ from inspect import cleandoc
 
 import msgspec
 
+from roost.agents.builtin.endpoint.terms import Interruption
 from roost.agents.builtin.entries import Result, ToolSpec
 from roost.agents.builtin.tools import commands, editing, reading, remembering, talking
 from roost.agents.builtin.tools.act import Act, Denied, Tool
@@ -23,16 +24,15 @@ _READING = (
     reading.ShowChanges,
     reading.EditorContext,
 )
-_WRITING = (
-    *(editing.WriteFile, editing.PatchFile, editing.RenameFile, editing.DeleteFile, editing.MakeFolder),
-    commands.RunCommand,  # a reviewer has none, since a command can edit
-)
+_EDITING = (editing.WriteFile, editing.PatchFile, editing.RenameFile, editing.DeleteFile, editing.MakeFolder)
 _OF_THE_ROOT = (talking.SetTodos, talking.AskUser, talking.Delegate)
 
 
 class Toolbox:
-    def __init__(self, role: Role, *, may_write: bool, has_memory: bool) -> None:
-        tools: list[type[Tool]] = [*_READING, *_WRITING * may_write]
+    def __init__(self, role: Role, *, may_write: bool, may_run: bool, has_memory: bool) -> None:
+        tools: list[type[Tool]] = [*_READING, *_EDITING * may_write]
+        if may_write and may_run:  # so a reviewer has none, since a command can edit
+            tools.append(commands.RunCommand)
         if role is Role.ROOT:
             tools += _OF_THE_ROOT
         if role is Role.ROOT and has_memory:
@@ -61,13 +61,13 @@ class Toolbox:
             return act.finish(ItemStatus.SKIPPED, why_not)
         try:
             return act.finish(ItemStatus.DONE, await tool.run(act))
+        except (asyncio.CancelledError, Interruption):  # the latter, of a sub-agent's model
+            act.finish(ItemStatus.INTERRUPTED, "")
+            raise
         except Denied as denial:
             return act.finish(ItemStatus.DENIED, str(denial))
         except (RoostError, OSError, ValueError) as error:  # a ValueError is a name that no file can have
             return act.finish(ItemStatus.FAILED, str(error))
-        except asyncio.CancelledError:
-            act.finish(ItemStatus.INTERRUPTED, "")
-            raise
 
     def _made(self, act: Act) -> Tool:
         if act.call.tool not in self._offered:
