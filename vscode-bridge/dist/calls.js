@@ -40,13 +40,21 @@ const buffers_1 = require("./buffers");
 const places_1 = require("./places");
 const SNAPSHOTS = "roost-snapshot";
 class Calls {
+    models;
     snapshots = new Map();
     lastSnapshot = 0;
     registered = vscode.Disposable.from(vscode.workspace.registerTextDocumentContentProvider(SNAPSHOTS, {
         provideTextDocumentContent: (uri) => this.snapshots.get(uri.query),
     }), vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SNAPSHOTS && this.snapshots.delete(uri.query)));
-    async carryOut({ method, params }) {
+    constructor(models) {
+        this.models = models;
+    }
+    async carryOut({ method, params }, progress) {
         switch (method) {
+            case "list_models":
+                return this.models.list();
+            case "ask_model":
+                return this.models.ask(params, progress);
             case "read_text":
                 return (0, buffers_1.readText)(params.path);
             case "replace_text":

@@ -43,7 +43,7 @@ const starting_1 = require("./starting");
 const status_1 = require("./status");
 const SAVE = "Save and Fix";
 const AS_IT_IS = "Fix Without Saving";
-function registerCommands(connection, ambient, version) {
+function registerCommands(connection, ambient, version, more) {
     const output = vscode.window.createOutputChannel("Roost");
     async function share(purpose) {
         const editor = vscode.window.activeTextEditor;
@@ -90,6 +90,7 @@ function registerCommands(connection, ambient, version) {
         "roost.openChat": openChat,
         "roost.diagnostics": diagnose,
         [status_1.OPEN_INBOX]: () => connection.request("app.show", { inbox: true }),
+        ...more,
     };
     const registered = Object.entries(commands).map(([id, act]) => vscode.commands.registerCommand(id, async () => {
         try {

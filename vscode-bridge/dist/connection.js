@@ -18,6 +18,7 @@ class Connection extends node_events_1.EventEmitter {
     retry;
     lastId = 0;
     awaited = new Map();
+    running = new Map();
     constructor(path, carryOut) {
         super();
         this.path = path;
@@ -44,12 +45,12 @@ class Connection extends node_events_1.EventEmitter {
             socket.destroy(error);
         }
     }
-    async request(method, params) {
+    async request(method, params, milliseconds = REPLY_MILLISECONDS) {
         const [id, socket] = [++this.lastId, this.socket];
         if (!socket?.writable)
             throw new Error(this.problem);
         const reply = await new Promise((resolve) => {
-            const late = setTimeout(resolve, REPLY_MILLISECONDS, { error: { message: "Roost did not answer." } });
+            const late = setTimeout(resolve, milliseconds, { error: { message: "Roost did not answer." } });
             this.awaited.set(id, (given) => {
                 clearTimeout(late);
                 resolve(given);
@@ -75,6 +76,8 @@ class Connection extends node_events_1.EventEmitter {
         this.socket = undefined;
         for (const settle of this.awaited.values())
             settle({ error: { message: "Roost quit before it answered." } });
+        for (const call of this.running.values())
+            call.abort();
         if (this.welcome || this.isRefused) {
             [this.welcome, this.isRefused, this.problem] = [undefined, false, NOT_RUNNING];
             this.emit("change");
@@ -97,18 +100,25 @@ class Connection extends node_events_1.EventEmitter {
             this.awaited.get(message.id)?.(message);
         else if ("call" in message)
             void this.answer(socket, message);
+        else if (message.method === "cancel_call")
+            this.running.get(message.params.call)?.abort();
         else
             this.emit("note", message);
     }
     async answer(socket, call) {
         if (Date.now() / 1000 > call.deadline)
             return;
+        const stop = new AbortController();
+        const progress = { send: (part) => send(socket, { reply: call.call, part }), signal: stop.signal };
+        this.running.set(call.call, stop);
         try {
-            send(socket, { reply: call.call, result: await this.carryOut(call) });
+            send(socket, { reply: call.call, result: await this.carryOut(call, progress) });
         }
         catch (error) {
             send(socket, { reply: call.call, error: (0, protocol_1.messageOf)(error) });
         }
+        if (this.running.get(call.call) === stop)
+            this.running.delete(call.call);
     }
 }
 exports.Connection = Connection;

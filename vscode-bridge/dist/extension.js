@@ -39,15 +39,20 @@ const ambient_1 = require("./ambient");
 const calls_1 = require("./calls");
 const commands_1 = require("./commands");
 const connection_1 = require("./connection");
+const consent_1 = require("./consent");
+const enabling_1 = require("./enabling");
+const models_1 = require("./models");
 const paths_1 = require("./paths");
 const starting_1 = require("./starting");
 const status_1 = require("./status");
 function activate(context) {
-    const calls = new calls_1.Calls();
-    const connection = new connection_1.Connection(() => (0, paths_1.socketPath)((0, starting_1.home)()), (call) => calls.carryOut(call));
+    const consent = new consent_1.Consent(context);
+    const models = new models_1.Models(consent);
+    const calls = new calls_1.Calls(models);
+    const connection = new connection_1.Connection(() => (0, paths_1.socketPath)((0, starting_1.home)()), (call, progress) => calls.carryOut(call, progress));
     const ambient = new ambient_1.Ambient(connection);
     const { version } = context.extension.packageJSON;
-    context.subscriptions.push(connection, calls, ambient, new status_1.StatusEntry(connection), (0, commands_1.registerCommands)(connection, ambient, version), vscode.workspace.onDidChangeConfiguration((change) => {
+    context.subscriptions.push(connection, calls, ambient, new status_1.StatusEntry(connection), (0, commands_1.registerCommands)(connection, ambient, version, (0, enabling_1.modelCommands)(connection, consent, models)), vscode.workspace.onDidChangeConfiguration((change) => {
         if (change.affectsConfiguration("roost.home"))
             connection.open();
     }));

@@ -3,8 +3,9 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { readText, replaceText } from "./buffers";
+import { Models } from "./models";
 import { isRemoteWindow, uriOf } from "./places";
-import { Call } from "./protocol";
+import { Call, Progress } from "./protocol";
 
 const SNAPSHOTS = "roost-snapshot";
 
@@ -18,8 +19,14 @@ export class Calls {
     vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SNAPSHOTS && this.snapshots.delete(uri.query)),
   );
 
-  async carryOut({ method, params }: Call): Promise<unknown> {
+  constructor(private readonly models: Models) {}
+
+  async carryOut({ method, params }: Call, progress: Progress): Promise<unknown> {
     switch (method) {
+      case "list_models":
+        return this.models.list();
+      case "ask_model":
+        return this.models.ask(params, progress);
       case "read_text":
         return readText(params.path);
       case "replace_text":

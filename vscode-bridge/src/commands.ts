@@ -13,7 +13,12 @@ import { OPEN_INBOX, plain } from "./status";
 const SAVE = "Save and Fix";
 const AS_IT_IS = "Fix Without Saving";
 
-export function registerCommands(connection: Connection, ambient: Ambient, version: string): vscode.Disposable {
+export function registerCommands(
+  connection: Connection,
+  ambient: Ambient,
+  version: string,
+  more: Record<string, () => unknown>,
+): vscode.Disposable {
   const output = vscode.window.createOutputChannel("Roost");
 
   async function share(purpose: Purpose): Promise<void> {
@@ -60,6 +65,7 @@ export function registerCommands(connection: Connection, ambient: Ambient, versi
     "roost.openChat": openChat,
     "roost.diagnostics": diagnose,
     [OPEN_INBOX]: () => connection.request("app.show", { inbox: true }),
+    ...more,
   };
   const registered = Object.entries(commands).map(([id, act]) =>
     vscode.commands.registerCommand(id, async () => {

@@ -3,7 +3,7 @@
 import { EventEmitter, once } from "node:events";
 import { statSync } from "node:fs";
 import { Socket } from "node:net";
-import { AwaitedCall, Call, messageOf, Note, PROTOCOL, Reply, Welcome } from "./protocol";
+import { AwaitedCall, Call, messageOf, Note, Progress, PROTOCOL, Reply, Welcome } from "./protocol";
 
 const RETRY_MILLISECONDS = 1000;
 const REPLY_MILLISECONDS = 60_000;
@@ -19,10 +19,11 @@ export class Connection extends EventEmitter<{ change: []; note: [Note] }> {
   private retry: NodeJS.Timeout | undefined;
   private lastId = 0;
   private readonly awaited = new Map<number, (reply: Omit<Reply, "id">) => void>();
+  private readonly running = new Map<number, AbortController>();
 
   constructor(
     private readonly path: () => string,
-    private readonly carryOut: (call: Call) => Promise<unknown>,
+    private readonly carryOut: (call: Call, progress: Progress) => Promise<unknown>,
   ) {
     super();
   }
@@ -49,11 +50,11 @@ export class Connection extends EventEmitter<{ change: []; note: [Note] }> {
     }
   }
 
-  async request<Result>(method: string, params: object): Promise<Result> {
+  async request<Result>(method: string, params: object, milliseconds = REPLY_MILLISECONDS): Promise<Result> {
     const [id, socket] = [++this.lastId, this.socket];
     if (!socket?.writable) throw new Error(this.problem);
     const reply = await new Promise<Omit<Reply, "id">>((resolve) => {
-      const late = setTimeout(resolve, REPLY_MILLISECONDS, { error: { message: "Roost did not answer." } });
+      const late = setTimeout(resolve, milliseconds, { error: { message: "Roost did not answer." } });
       this.awaited.set(id, (given) => {
         clearTimeout(late);
         resolve(given);
@@ -78,6 +79,7 @@ export class Connection extends EventEmitter<{ change: []; note: [Note] }> {
     this.socket?.destroy();
     this.socket = undefined;
     for (const settle of this.awaited.values()) settle({ error: { message: "Roost quit before it answered." } });
+    for (const call of this.running.values()) call.abort();
     if (this.welcome || this.isRefused) {
       [this.welcome, this.isRefused, this.problem] = [undefined, false, NOT_RUNNING];
       this.emit("change");
@@ -99,16 +101,21 @@ export class Connection extends EventEmitter<{ change: []; note: [Note] }> {
     const message = JSON.parse(line) as Reply | AwaitedCall | Note;
     if ("id" in message) this.awaited.get(message.id)?.(message);
     else if ("call" in message) void this.answer(socket, message);
+    else if (message.method === "cancel_call") this.running.get(message.params.call)?.abort();
     else this.emit("note", message);
   }
 
   private async answer(socket: Socket, call: AwaitedCall): Promise<void> {
     if (Date.now() / 1000 > call.deadline) return; // Roost has found another way by now
+    const stop = new AbortController();
+    const progress = { send: (part: object) => send(socket, { reply: call.call, part }), signal: stop.signal };
+    this.running.set(call.call, stop);
     try {
-      send(socket, { reply: call.call, result: await this.carryOut(call) });
+      send(socket, { reply: call.call, result: await this.carryOut(call, progress) });
     } catch (error) {
       send(socket, { reply: call.call, error: messageOf(error) });
     }
+    if (this.running.get(call.call) === stop) this.running.delete(call.call); // another Roost counts anew
   }
 }
 

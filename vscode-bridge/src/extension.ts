@@ -5,15 +5,20 @@ import { Ambient } from "./ambient";
 import { Calls } from "./calls";
 import { registerCommands } from "./commands";
 import { Connection } from "./connection";
+import { Consent } from "./consent";
+import { modelCommands } from "./enabling";
+import { Models } from "./models";
 import { socketPath } from "./paths";
 import { home } from "./starting";
 import { StatusEntry } from "./status";
 
 export function activate(context: vscode.ExtensionContext): void {
-  const calls = new Calls();
+  const consent = new Consent(context);
+  const models = new Models(consent);
+  const calls = new Calls(models);
   const connection = new Connection(
     () => socketPath(home()),
-    (call) => calls.carryOut(call),
+    (call, progress) => calls.carryOut(call, progress),
   );
   const ambient = new Ambient(connection);
   const { version } = context.extension.packageJSON as { version: string };
@@ -22,7 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     calls,
     ambient,
     new StatusEntry(connection),
-    registerCommands(connection, ambient, version),
+    registerCommands(connection, ambient, version, modelCommands(connection, consent, models)),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("roost.home")) connection.open();
     }),

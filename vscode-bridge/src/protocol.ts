@@ -1,4 +1,4 @@
-// The socket's messages. Their other side is model/editor_calls.py and model/operations/editing.py.
+// The socket's messages. Their other side is model/editor_{calls,models}.py and model/operations/editing.py.
 
 export const PROTOCOL = 1;
 
@@ -22,7 +22,43 @@ export interface Status {
 
 export type Purpose = "add" | "ask" | "explain" | "fix";
 
+export interface ModelInfo {
+  id: string;
+  name: string;
+  context_size: number;
+  takes_images: boolean;
+}
+
+/** A call's text is its arguments as JSON, and an image's data is in Base64. */
+export type ModelPart = Record<"type" | "text" | "call" | "tool" | "media_type" | "data", string>;
+
+export interface ModelMessage {
+  role: "user" | "assistant";
+  parts: ModelPart[];
+}
+
+export interface ModelRequest {
+  model: string;
+  messages: ModelMessage[];
+  tools: { name: string; description: string; schema: object }[];
+  options: Record<string, number>;
+  is_attended: boolean;
+}
+
+export interface Ending {
+  outcome: "done" | "failed" | "cancelled" | "no_consent" | "missing" | "not_enabled";
+  detail?: string;
+}
+
+/** Of a call that takes long. The signal is raised when Roost cancels it, or has gone. */
+export interface Progress {
+  send: (part: object) => void;
+  signal: AbortSignal;
+}
+
 export type Call =
+  | { method: "list_models"; params: object }
+  | { method: "ask_model"; params: ModelRequest }
   | { method: "show_file"; params: { path: string; line: number } }
   | { method: "show_diff"; params: { path: string; before: string; after: string } }
   | { method: "show_folder"; params: { path: string } }
@@ -31,6 +67,7 @@ export type Call =
   | { method: "replace_text"; params: { path: string; before: string; after: string } };
 
 export type Note =
+  | { method: "cancel_call"; params: { call: number } }
   | { method: "show_status"; params: Status }
   | { method: "show_warning"; params: { text: string } };
 
