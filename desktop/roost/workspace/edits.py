@@ -19,6 +19,8 @@ _writing = threading.Lock()
 def confined(folder: str, path: str) -> Path:
     """The real path, which is in the folder."""
     top = os.path.realpath(folder)
+    if Path(path).parts[:1] == ("~",):  # or it would make a folder that `rm -r ~` seems to remove
+        raise RoostError(f"{path} is refused: ~ is not expanded. Give a path from this chat's folder.")
     if not (file := Path(os.path.realpath(Path(top, path)))).is_relative_to(top):
         raise RoostError(f"{path} is outside this chat's folder.")
     return file

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from roost.host.launcher import Launcher
 from roost.host.program import Program
@@ -10,6 +10,7 @@ from roost.model import limits
 from roost.model.errors import RoostError
 from roost.workspace.git import INHERITED
 from roost.workspace.line_ends import plain
+from roost.workspace.patterns import as_posix, fits, globs_in
 
 _LINE_LENGTH = 400
 _READ_BYTES = 4 * limits.MIB
@@ -18,13 +19,18 @@ _READ_BYTES = 4 * limits.MIB
 async def search(
     launcher: Launcher, folder: str, pattern: str, paths: str, unsaved: Mapping[str, str], *, any_case: bool
 ) -> list[str]:
-    """As `path:line:text`. `paths` is a Git pathspec, and `unsaved` has texts that stand in for files."""
-    options = ["-n", "-I", "-E", *["-i"] * any_case, "-e", pattern]
+    """As `path:line:text`. `paths` is a path or a glob, and `unsaved` has texts that stand in for files."""
+    is_there = paths in unsaved or await asyncio.to_thread(Path(folder, paths).exists)
+    if not is_there and not set(paths) & set("*?[{"):
+        raise RoostError(f"{paths} does not exist.")
+    globs = [] if is_there else globs_in(paths)
+    within = [f":(glob){glob}" for glob in globs] or [f":(literal){paths}"]
+    options = ["-n", "-I", "-E", *["-i"] * any_case, "-e", as_posix(pattern)]
     on_disk = ["-c", "core.quotePath=false", "grep", "--no-index", "--exclude-standard", "--no-color"]
     left_out = [f":(exclude,literal){path}" for path in unsaved]
-    found = await _matches(Program(launcher, "git"), [*on_disk, *options, "--", paths, *left_out], folder)
+    found = await _matches(Program(launcher, "git"), [*on_disk, *options, "--", *within, *left_out], folder)
     for path, text in unsaved.items():
-        if PurePath(path).is_relative_to(paths) or PurePath(path).match(paths):
+        if PurePath(path).is_relative_to(paths) or any(fits(path, glob) for glob in globs):
             in_text = await _matches(Program(launcher, "grep"), options, folder, plain(text).encode())
             found += (f"{path}:{line}" for line in in_text)
     return found

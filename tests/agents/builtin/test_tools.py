@@ -1,6 +1,7 @@
 """The built-in agent's tools, in a real runtime and a real folder."""
 
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -53,6 +54,31 @@ async def test_files_are_read_by_the_page_listed_and_searched(sandbox, builtin, 
     ]
 
 
+async def test_globs_mean_the_same_to_listing_and_searching(sandbox, builtin, roost):
+    for name in ("a.py", "src/b.py", "src/c.md", "src/[id]/deep/d.py"):
+        (sandbox.project / name).parent.mkdir(parents=True, exist_ok=True)
+        (sandbox.project / name).write_text("word\n")
+    wanted = {
+        "*.py": "abd",
+        "**/*.py": "abd",
+        "./src/**/*.py": "bd",
+        "src/*.{py,md}": "bc",
+        "src/**": "bcd",
+    }
+    lists = (tool("list_files", pattern=glob) for glob in wanted)
+    searches = (tool("search_files", pattern="word", path=glob) for glob in (*wanted, "src/[id]"))
+    await acted(roost, builtin, [*lists, *searches])
+    found = ["".join(sorted(re.findall(r"(\w)\.(?:py|md)", told))) for told in results(builtin)]
+    assert found == [*wanted.values(), *wanted.values(), "d"]
+
+
+async def test_a_search_takes_perls_short_classes(sandbox, builtin, roost):
+    (sandbox.project / "f").write_text("add\nport\t80\nx-y\n\\d\n")
+    wanted = {r"\d\d": 2, r"(?:port|host)\t": 2, r"^[\w-]+y$": 3, r"[[:alpha:]][\s][\d]": 2, r"\\d": 4}
+    await acted(roost, builtin, [tool("search_files", pattern=each) for each in wanted])
+    assert [re.findall(r"f:(\d)", told) for told in results(builtin)] == [[str(n)] for n in wanted.values()]
+
+
 async def test_files_and_folders_are_made_moved_and_deleted(sandbox, builtin, roost):
     exchange = await acted(
         roost,
@@ -95,6 +121,11 @@ async def test_a_bad_call_fails_with_its_cause_and_changes_nothing(sandbox, buil
         "no tool fly": tool("fly"),
         "unknown field `colour`": tool("read_file", path="f", colour="red"),
         "search failed": tool("search_files", pattern="("),
+        "nowhere does not exist": tool("search_files", pattern="same", path="nowhere"),
+        "at most 256": tool("list_files", pattern="{a,b}" * 40),
+        "~ is not expanded": Write("~/notes", "x"),
+        "new/ names a folder": Write("new/", "x"),
+        "old/ names a folder": tool("rename_file", path="f", new_path="old/"),
     }
     exchange = await acted(roost, builtin, *causes.values())
     assert (exchange.turn.status, set(statuses(exchange))) == ("completed", {"failed"})

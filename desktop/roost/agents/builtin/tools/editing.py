@@ -33,6 +33,7 @@ class WriteFile(Tool):
         return f"Write {relative(self.path, folder)}"
 
     async def run(self, act: Act) -> str:
+        _require_file_name(self.path)
         found = await _as_last_seen(act, self.path)
         if found.exists and found.text and not act.thread.version_of(str(found.file)):
             raise RoostError(f"{self.path} exists, and you have not read it. Read it first.")
@@ -73,6 +74,7 @@ class RenameFile(Tool):
         return f"Rename {relative(self.path, folder)} to {relative(self.new_path, folder)}"
 
     async def run(self, act: Act) -> str:
+        _require_file_name(self.new_path)
         folder, found = act.place.folder, await _saved(act, self.path)
         target = await asyncio.to_thread(edits.writable, folder, self.new_path, follows_link=False)
         if (await current(act.place, target)).exists and not edits.is_respelling(found.file, target):
@@ -127,6 +129,11 @@ class MakeFolder(Tool):
         await act.ask(_about_folder("Make the folder", new, act, removes=False))
         await _effect(act, lambda: edits.make_folder(act.place.folder, new))
         return "Made."
+
+
+def _require_file_name(path: str) -> None:
+    if path.endswith("/"):  # `Path` drops the slash, and the file would get the folder's name
+        raise RoostError(f"{path} names a folder. Give the path of the file itself.")
 
 
 async def _as_last_seen(

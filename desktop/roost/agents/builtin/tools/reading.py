@@ -20,6 +20,7 @@ from roost.workspace.checkouts import files_of
 from roost.workspace.edits import confined
 from roost.workspace.git import Git, shown
 from roost.workspace.line_ends import lines_of
+from roost.workspace.patterns import fits, globs_in
 from roost.workspace.searching import search
 
 Start = Annotated[int, Meta(ge=1, description="Where the page begins, from 1.")]
@@ -79,9 +80,10 @@ class ListFiles(Tool):
 
     def _entries(self, folder: Path, files: list[str]) -> list[str]:
         counts: dict[str, int] = {}
+        globs = globs_in(self.pattern)
         for file in sorted(set(files)):
             parts = file.split("/")
-            if self.pattern and not PurePath(file).match(self.pattern.removeprefix("**/")):
+            if self.pattern and not any(fits(file, f"**/{glob}") for glob in globs):
                 continue
             if not self.pattern and len(parts) > self.depth:
                 holder = "/".join(parts[: self.depth])
@@ -96,7 +98,7 @@ class SearchFiles(Tool):
 
     name, kind = "search_files", ActionKind.SEARCH
     pattern: Annotated[str, Meta(min_length=1)]
-    path: Annotated[str, Meta(description="A file, a folder or a glob such as src/*.py.")] = "."
+    path: Annotated[str, Meta(description="A file, a folder or a glob such as src/**/*.py.")] = "."
     ignore_case: bool = False
     start: Start = 1
 
