@@ -84,6 +84,8 @@ class Registering:
         found = await self._find(check.agent) if check.agent else None
         if found and found.state is State.FOREIGN:
             raise _not_ours(found)
+        if found and found.state is State.OUTDATED:  # it could start another Roost, on an empty data folder
+            raise RoostError(f"{found.servers.file} names Roost's old place. Repair the entry first.")
         entry = (found and found.entry) or await self._own_entry()
         return await shake_hands(entry, check.folder, await self._parts.launcher.environment())
 

@@ -143,7 +143,7 @@ class Shell:
     def _build_settings(self) -> QWidget:
         from roost.ui.settings.page import SettingsPage
 
-        return SettingsPage(self.link, self.window.folders, self.window.presence.hotkey)
+        return SettingsPage(self.link, self.window.folders, self.window.presence.hotkey, self.picker)
 
     def _build_welcome(self) -> QWidget:
         from roost.ui.pages.welcome import WelcomePage

@@ -14,27 +14,31 @@ from roost.ui.pages.about import show_log
 from roost.ui.pages.frame import Header, ScrollingColumn
 from roost.ui.settings.anywhere import AnywhereSettings
 from roost.ui.settings.bridge import BridgeSettings
+from roost.ui.settings.clients import Clients
 from roost.ui.settings.lists import AgentList, ServerList
 from roost.ui.settings.permissions import Permissions
+from roost.ui.settings.workers import WorkerSettings
 from roost.ui.theme.fonts import code_font, text_font, title_font
 from roost.ui.tray.hotkey import Hotkey
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.layout import STRETCH, Part, column, row
+from roost.ui.widgets.layout import STRETCH, Part, column, order_tabs, row, tab_stops
+from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Label, Paragraph
 from roost.ui.widgets.toggles import Segments, Tick
 
 
 class SettingsPage(QWidget):
-    def __init__(self, link: Link, folders: Folders, hotkey: Hotkey) -> None:
+    def __init__(self, link: Link, folders: Folders, hotkey: Hotkey, picker: Picker) -> None:
         super().__init__()
         self._link = link
         self._settings = link.settings
         self._followers: list[Callable[[Settings], object]] = []
         agents, servers = AgentList(link), ServerList(link)
         bridge = BridgeSettings(link, self._change)
-        self._followers += (agents.follow, servers.follow, bridge.follow)
+        workers, clients = WorkerSettings(link, picker, self._change), Clients(link)
+        self._followers += (agents.follow, servers.follow, bridge.follow, workers.follow, clients.follow)
         editor = self._field(
             "editor", "Editor", "code --goto {path}:{line}", lambda settings: settings.editor
         )
@@ -51,6 +55,8 @@ class SettingsPage(QWidget):
             _section("Agents", agents),
             _section("Permissions", Permissions(link)),
             _section("MCP servers", servers),
+            _section("Workers", workers),
+            _section("Workers for other programs", clients),
             _section(
                 "Turns",
                 _setting(
@@ -87,6 +93,11 @@ class SettingsPage(QWidget):
             self._follow(await self._link.run(ReadSettings()))
 
         self._link.do(read())
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        if layout := self.layout():  # rows come and go, and Qt would put each new one last
+            order_tabs(tab_stops(layout))
+        return super().focusNextPrevChild(forward)
 
     def _follow(self, settings: Settings) -> None:
         self._settings = settings
