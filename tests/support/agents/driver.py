@@ -159,11 +159,11 @@ class Driver:
             self._adapters[agent.id] = made[agent.id]
         return self._adapters[agent.id]
 
-    async def open(self, agent, bookmark=None, access=Access.WRITE, folder=None, tool_servers=()):
+    async def open(self, agent, bookmark=None, access=Access.WRITE, folder=None, tool_servers=(), **more):
         adapter = self.adapter(agent)
         chat = Conversation(self.launcher.chat_marker(f"chat-{len(self._conversations)}"))
         spec = SessionSpec(str(folder or self.sandbox.project), access, chat.marker, bookmark, tool_servers)
-        spec = replace(spec, diary=self.diary, guide=NoGuidance())
+        spec = replace(spec, diary=self.diary, guide=NoGuidance(), **more)
         chat.session = await adapter.open(spec, chat.receive)
         self._conversations.append(chat)
         return chat

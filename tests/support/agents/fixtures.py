@@ -74,6 +74,12 @@ def any_program(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture(params=["codex", "claude", "opencode", "builtin"])
+def mcp_agent(request):
+    """One that takes MCP servers."""
+    return request.getfixturevalue(request.param)
+
+
 @pytest.fixture(params=[*PROGRAMS, *BUILTINS])
 def any_real_agent(request):
     return request.getfixturevalue(request.param)

@@ -21,6 +21,7 @@ from tests.support.agents.steps import (
     Run,
     Say,
     Think,
+    Use,
     Write,
 )
 
@@ -100,6 +101,8 @@ class MessagesServer(ModelServer):
                 options = [{"label": label, "description": f"Choose {label}"} for label in labels]
                 asked = {"question": question, "header": "Choice", "multiSelect": False, "options": options}
                 return Call("AskUserQuestion", {"questions": [asked]})
+            case Use(server, tool, arguments):
+                return Call(f"mcp__{server}__{tool}", arguments)
             case Delegate(prompt, background):
                 task = {"description": "Look into it", "prompt": prompt, "subagent_type": "general-purpose"}
                 return Call("Agent", task | {"run_in_background": background})

@@ -93,7 +93,8 @@ class ModelServer:
         self.requests.append(request)
         for when, replies in reversed(list(self._replies.items())):
             if replies and when in request.prompts:
-                return replies.popleft()
+                reply = replies.popleft()
+                return reply(request) if callable(reply) else reply
         return [Say(UNSCRIPTED)]
 
     def frame(self, event):

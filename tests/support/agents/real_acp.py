@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from tests.support.agents.completions_api import CompletionsServer
-from tests.support.agents.steps import Call, Delegate, Edit, Look, Plan, Run, Write
+from tests.support.agents.steps import Call, Delegate, Edit, Look, Plan, Run, Use, Write
 from tests.support.waiting import unavailable
 
 PACKAGES = Path(__file__).parents[3] / ".tools/agents/node_modules"
@@ -62,6 +62,11 @@ class RealOpenCode:
         }
         self.config.write_text(json.dumps(config | more))
 
+    def register(self, name, command):
+        """An MCP server, in the user's own configuration."""
+        servers = json.loads(self.config.read_text()).get("mcp", {})
+        self.configure(mcp=servers | {name: {"type": "local", "command": command}})
+
     def _call(self, step):
         project = self.model.project
         match step:
@@ -76,6 +81,8 @@ class RealOpenCode:
             case Plan(steps):
                 todos = [{"content": k, "status": v, "priority": "high"} for k, v in steps.items()]
                 return Call("todowrite", {"todos": todos})
+            case Use(server, tool, arguments):
+                return Call(f"{server}_{tool}", arguments)
             case Delegate(prompt):
                 return Call(
                     "task", {"description": "Look into it", "prompt": prompt, "subagent_type": "general"}

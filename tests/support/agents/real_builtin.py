@@ -9,7 +9,7 @@ from tests.support.agents.completions_api import CompletionsServer
 from tests.support.agents.gemini_api import GeminiServer
 from tests.support.agents.messages_api import MessagesServer
 from tests.support.agents.model_server import ModelServer
-from tests.support.agents.steps import Ask, Call, Delegate, Edit, Look, Plan, Run, Write
+from tests.support.agents.steps import Ask, Call, Delegate, Edit, Look, Plan, Run, Use, Write
 
 KEY = "dummy-7f3a9c1e5b2d4f6a8c0e"
 CONTEXT = 100_000
@@ -35,6 +35,8 @@ def call_for(step):
             return Call("set_todos", {"todos": [{"text": k, "status": v} for k, v in steps.items()]})
         case Ask(question, options):
             return Call("ask_user", {"question": question, "options": list(options)})
+        case Use(server, tool, arguments):
+            return Call(f"mcp__{server}__{tool}", arguments)
         case Delegate(prompt, role=role):
             return Call("delegate", {"role": role, "task": prompt})
     return step

@@ -31,6 +31,13 @@ class RealClaude:
             "CLAUDE_CODE_MAX_RETRIES": "1",
         }
 
+    def register(self, name, command, **more):
+        """An MCP server, in the user's own configuration."""
+        file = self.home.parent / ".claude.json"
+        state = json.loads(file.read_text()) if file.exists() else {}
+        state.setdefault("mcpServers", {})[name] = {"command": command[0], "args": command[1:], **more}
+        file.write_text(json.dumps(state))
+
     def sign_out(self):
         """Like `subscribe`, this counts only before a launcher is made, which copies the environment."""
         del self._environment["ANTHROPIC_API_KEY"]

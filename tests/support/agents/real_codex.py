@@ -12,6 +12,8 @@ from http.client import HTTPException
 from urllib.parse import parse_qsl, urlencode, urlsplit
 from urllib.request import ProxyHandler, build_opener
 
+import tomlkit
+
 from tests.support.agents.real import packaged_program
 from tests.support.agents.responses_api import ResponsesServer
 from tests.support.agents.steps import Fail, Headers
@@ -51,6 +53,11 @@ class RealCodex:
         self._plan = "plus"
         self._auth = self.home / "auth.json"
         self._auth.write_text(json.dumps({"auth_mode": "apikey", "OPENAI_API_KEY": "dummy"}))
+
+    def register(self, name, command, **more):
+        """An MCP server, in the user's own configuration."""
+        entry = {"command": command[0], "args": list(command[1:]), **more}
+        self.config.write_text(self.config.read_text() + tomlkit.dumps({"mcp_servers": {name: entry}}))
 
     def sign_out(self):
         self._auth.unlink()

@@ -21,6 +21,7 @@ from tests.support.agents.steps import (
     Run,
     Say,
     Think,
+    Use,
     Write,
 )
 
@@ -91,6 +92,8 @@ class ResponsesServer(ModelServer):
                 options = [{"label": label, "description": f"Choose {label}"} for label in labels]
                 asked = {"id": "choice", "header": "Choice", "question": question, "options": options}
                 step = Call("request_user_input", {"questions": [asked]})
+            case Use(server, tool, arguments):
+                step = Call(tool, arguments, f"mcp__{server}")
             case Delegate(prompt):
                 step = Call("spawn_agent", {"message": prompt}, "multi_agent_v1")
         call = {"type": "function_call", "name": step.name, "arguments": json.dumps(step.arguments)}

@@ -1,4 +1,7 @@
-"""What a scripted model can do, in words that fit every provider. A reply is a list of these."""
+"""What a scripted model can do, in words that fit every provider.
+
+A reply is a list of these, or a function that makes one from the request.
+"""
 
 import threading
 from dataclasses import dataclass, field
@@ -90,6 +93,15 @@ class Call:
     name: str
     arguments: dict
     namespace: str | None = None
+
+
+@dataclass
+class Use:
+    """A tool of an MCP server."""
+
+    server: str
+    tool: str
+    arguments: dict = field(default_factory=dict)
 
 
 @dataclass

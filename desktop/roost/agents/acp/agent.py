@@ -97,8 +97,12 @@ class AcpAgent:
         """Sessions share no process."""
 
     def _check_access(self, spec: SessionSpec) -> None:
-        if spec.access is Access.READ_ONLY and Capability.ASKS_PERMISSION not in self.info.capabilities:
+        if Capability.ASKS_PERMISSION in self.info.capabilities:
+            return
+        if spec.access is Access.READ_ONLY:
             raise RoostError(f"{self.info.name} acts without asking, so it cannot work in a read-only chat.")
+        if spec.is_worker:
+            raise RoostError(f"{self.info.name} acts without asking, so it cannot be a worker.")
 
     @asynccontextmanager
     async def _linked(self, spec: SessionSpec, *, is_kept: bool = False) -> AsyncIterator[Link]:

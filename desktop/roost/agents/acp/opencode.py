@@ -15,9 +15,10 @@ from roost.agents.acp.presets import Preset
 from roost.agents.shapes import text_at
 from roost.host.child import Child
 from roost.host.json_lines import Message
-from roost.model.agents import SessionSpec
+from roost.model.agents import OWN_SERVER, SessionSpec
 from roost.model.chats import Access
 from roost.model.errors import RoostError
+from roost.model.operations import TOOLS, delegating  # noqa: F401  (which fills TOOLS)
 
 _ACTING = ("bash", "edit", "webfetch", "websearch")
 _HARMLESS = ("read", "glob", "grep", "list", "lsp", "skill", "task", "todowrite", "external_directory")
@@ -69,8 +70,14 @@ class OpenCode(Dialect):
 
 def _guards(config: Message, spec: SessionSpec) -> tuple[Message, Message]:
     """The rules for every agent, and the additions to the configuration."""
-    servers = [*_table(config.get("mcp")), *(server.name for server in spec.tool_servers)]
-    asking = {tool: {"*": "ask"} for tool in (*_ACTING, *(f"{_as_in_tool_names(s)}_" for s in servers))}
+    is_read_only, configured = spec.access is Access.READ_ONLY, _table(config.get("mcp"))
+    is_strict = is_read_only or spec.is_worker
+    off = [name for name in configured if is_read_only or name == OWN_SERVER]
+    others = [name for name in configured if name not in off]
+    others += [server.name for server in spec.tool_servers if not server.is_roosts]
+    prefixes = [f"{_as_in_tool_names(name)}_" for name in others]
+    own = _own_tools(prefixes) if any(server.is_roosts for server in spec.tool_servers) else {}
+    asking = {tool: {"*": "ask"} for tool in (*_ACTING, *prefixes)}
     general, agents = config.get("permission"), _table(config.get("agent"))
     roles = {
         name: text_at(agents, name, "mode") or _BUILT_IN.get(name, "all")
@@ -85,19 +92,25 @@ def _guards(config: Message, spec: SessionSpec) -> tuple[Message, Message]:
         base = asking | ({"edit": {"*": "deny"}} if name in _NEVER_EDIT else {})
         layers = [general, _table(agents.get(name)).get("permission"), *last]
         if role == "subagent":
-            rules = _unasked(_appended(base | _ASKED_BY_DEFAULT, layers, spec.access))
+            rules = _unasked(_appended(base | _ASKED_BY_DEFAULT, layers, is_strict))
         else:
-            rules = _appended(base, layers, spec.access)
-        additions["agent"][name] = {"permission": rules}
-    if spec.access is Access.READ_ONLY:
-        additions["mcp"] = {name: {"enabled": False} for name in _table(config.get("mcp"))}
-    return _appended(asking, [general, *last], spec.access), additions
+            rules = _appended(base, layers, is_strict)
+        additions["agent"][name] = {"permission": rules | own}
+    if off:
+        additions["mcp"] = {name: {"enabled": False} for name in off}
+    return _appended(asking, [general, *last], is_strict) | own, additions
 
 
-def _appended(base: Message, layers: list[object], access: Access) -> Message:
+def _own_tools(prefixes: list[str]) -> Message:
+    """Rules know a tool only as SERVER_TOOL, so one that another server could also offer is not allowed."""
+    names = (f"{OWN_SERVER}_{tool}" for tool in TOOLS)
+    return {name: {"*": "allow"} for name in names if not name.startswith(tuple(prefixes))}
+
+
+def _appended(base: Message, layers: list[object], is_strict: bool) -> Message:
     users = [rule for layer in layers for rule in _table(layer).items()]
     taken, rules = {tool for tool, _ in users}, {}
-    for tool, patterns in [*base.items(), *_tightened(users, access)]:
+    for tool, patterns in [*base.items(), *_tightened(users, is_strict)]:
         # Under a name that is in use, a rule would take that one's place in the order.
         alias = f"{tool}*"
         while alias in taken:
@@ -114,12 +127,12 @@ def _unasked(rules: Message) -> Message:
     }
 
 
-def _tightened(rules: Iterable[tuple[str, object]], access: Access) -> Iterator[tuple[str, Message]]:
-    """With write access, the user's allowance of certain commands or paths stands. A blanket one does not."""
+def _tightened(rules: Iterable[tuple[str, object]], is_strict: bool) -> Iterator[tuple[str, Message]]:
+    """Unless strict, the user's allowance of certain commands or paths stands. A blanket one never does."""
     for tool, given in rules:
         patterns = {"*": given} if isinstance(given, str) else dict(_table(given))
         for pattern, action in patterns.items():
-            if action == "allow" and tool not in _HARMLESS and (pattern == "*" or access is Access.READ_ONLY):
+            if action == "allow" and tool not in _HARMLESS and (pattern == "*" or is_strict):
                 patterns[pattern] = "ask"
         if (tool, given) not in (("*", "allow"), ("*", {"*": "allow"})):  # or even reading would ask
             yield tool, patterns

@@ -1,4 +1,4 @@
-"""Beginning or reopening a conversation, with as many of the user's MCP servers as the agent takes."""
+"""Beginning or reopening a conversation, with as many of its MCP servers as the agent takes."""
 
 from dataclasses import dataclass
 
@@ -47,7 +47,7 @@ async def _call(
     link: Link, agent: AgentInfo, spec: SessionSpec, method: str, **params: object
 ) -> tuple[Message, list[str]]:
     """The reply, and the names of the servers that it had to do without."""
-    wanted = spec.tool_servers if spec.access is Access.WRITE else ()
+    wanted = [each for each in spec.tool_servers if each.is_roosts or spec.access is Access.WRITE]
     takes_urls = link.greeting.offers("mcpCapabilities", "http")
     passed = [
         each for each in wanted if Capability.MCP in agent.capabilities and (takes_urls or not each.url)

@@ -210,9 +210,11 @@ class AcpSession:
             return
         self._note_news(turn)
         call = await turn.take_tool_call(update)
-        if call and self._spec.access is Access.READ_ONLY and wrote_unasked(call):
+        is_read_only = self._spec.access is Access.READ_ONLY
+        if call and (is_read_only or self._spec.is_worker) and wrote_unasked(call):
+            place = "read-only chat" if is_read_only else "worker"
             message = (
-                f"{self._agent.name} changed files without asking in this read-only chat, so Roost stopped "
+                f"{self._agent.name} changed files without asking in this {place}, so Roost stopped "
                 f"it. Check what it did: {call.report().text}"
             )
             await self._link.connection.close(Problem(message, as_json(call.input)))

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from roost.agents.claude import wire
+from roost.agents.claude.hooks import asked_in, decision
 from roost.agents.claude.requests import read_request
-from roost.agents.shapes import parse, text_at
+from roost.agents.shapes import text_at
 from roost.host.boundary import reach_of
 from roost.host.json_lines import Message
 from roost.model.decisions import Surroundings
@@ -13,18 +13,12 @@ from roost.workspace.checkouts import checkout_of
 
 HOOKS = {"PreToolUse": [{"matcher": "Bash|Edit|Write|NotebookEdit", "hookCallbackIds": ["outside"]}]}
 _NOTES_IN_A_CONTAINER = ("/.claude/plans/", "/.claude/projects/")
-_ASK = {
-    "hookSpecificOutput": {
-        "hookEventName": "PreToolUse",
-        "permissionDecision": "ask",
-        "permissionDecisionReason": "This may write outside the chat's folder.",
-    }
-}
+_ASK = decision("ask", "This may write outside the chat's folder.")
 
 
 def verdict(call: Message, folder: str, surroundings: Surroundings, notes: tuple[Path, ...]) -> Message:
     """`notes` are the folders of its own plans and memory. This reads files, so it runs off the loop."""
-    if not (asked := parse({**call, "input": call.get("tool_input")}, wire.Permission)):
+    if not (asked := asked_in(call)):
         return {}
     request = replace(read_request(asked, {}, text_at(call, "cwd") or folder), surroundings=surroundings)
     own = (*(f"{each.resolve()}/" for each in notes), *_NOTES_IN_A_CONTAINER)

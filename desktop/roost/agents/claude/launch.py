@@ -3,14 +3,14 @@
 import json
 from contextlib import suppress
 
-from roost.agents.claude import guard, read_only
+from roost.agents.claude import guard, read_only, tool_servers, worker
 from roost.agents.claude.about import INFO
 from roost.agents.claude.connection import Connection
 from roost.agents.shapes import text_at
 from roost.agents.wording import forgotten
 from roost.host.json_lines import Message
 from roost.host.program import Program
-from roost.model.agents import SessionSpec, ToolServer
+from roost.model.agents import SessionSpec
 from roost.model.chats import Access
 from roost.model.errors import RoostError
 
@@ -25,10 +25,9 @@ _ARGUMENTS = (
     "--permission-mode=default",  # whatever default the settings name
 )
 # Or, in plan mode, it would let a classifier decide on commands in place of the user.
-_SESSION_ARGUMENTS = ('--settings={"useAutoModeDuringPlan":false}',)
+_SETTINGS = {"useAutoModeDuringPlan": False}
 # A probe needs the catalog, and none of the user's hooks or MCP servers.
 _PROBE_ARGUMENTS = ("--setting-sources=user", "--strict-mcp-config", '--settings={"disableAllHooks":true}')
-_HOOKS = {Access.READ_ONLY: read_only.HOOKS, Access.WRITE: guard.HOOKS}
 _PRIVATE_VARIABLES = {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}
 _VARIABLES = {
     "CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS": "1",
@@ -43,20 +42,19 @@ async def launch(program: Program, spec: SessionSpec | None) -> tuple[Connection
     is_private = spec and spec.is_private
     child = await program.start(
         *_ARGUMENTS,
-        *([*_SESSION_ARGUMENTS, *_place(spec)] if spec else _PROBE_ARGUMENTS),
+        *([_settings(spec), *_place(spec)] if spec else _PROBE_ARGUMENTS),
         folder=spec.folder if spec else "/",
         add={**_VARIABLES, **(spec.marker if spec else {}), **(_PRIVATE_VARIABLES if is_private else {})},
         remove=INFO.key_variables if await _key_would_displace_subscription(program) else [],
     )
     connection = Connection(child)
-    hooks = _HOOKS[spec.access] if spec else {}
+    hooks = _hooks(spec) if spec else {}
     try:
         greeting = await connection.call("initialize", forwardSubagentText=True, hooks=hooks)
         if spec and spec.tool_servers:
             # Not --mcp-config, which would show their variables to everybody who lists processes.
-            await connection.call(
-                "mcp_set_servers", servers={each.name: _server(each) for each in spec.tool_servers}
-            )
+            servers = {each.name: tool_servers.described(each) for each in spec.tool_servers}
+            await connection.call("mcp_set_servers", servers=servers)
         return connection, greeting
     except BaseException as error:
         await connection.close()
@@ -67,11 +65,15 @@ async def launch(program: Program, spec: SessionSpec | None) -> tuple[Connection
         raise
 
 
-def _server(server: ToolServer) -> Message:
-    if server.url:
-        return {"type": "http", "url": server.url}
-    program, *arguments = server.command
-    return {"type": "stdio", "command": program, "args": arguments, "env": dict(server.environment)}
+def _settings(spec: SessionSpec) -> str:
+    settings = _SETTINGS | (worker.SETTINGS if spec.is_worker else {})
+    return f"--settings={json.dumps(settings)}"
+
+
+def _hooks(spec: SessionSpec) -> Message:
+    if spec.access is Access.READ_ONLY:
+        return read_only.HOOKS
+    return worker.HOOKS if spec.is_worker else guard.HOOKS
 
 
 def _place(spec: SessionSpec) -> list[str]:

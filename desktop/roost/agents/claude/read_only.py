@@ -8,20 +8,18 @@ import re
 import shlex
 from pathlib import PurePath
 
+from roost.agents.claude.hooks import decision
 from roost.agents.shapes import text_at
 from roost.agents.wording import absolute
 from roost.host.commands.programs import SAFE_GIT_READERS, SAFE_READERS, is_acting_option
 from roost.host.json_lines import Message
 
 HOOKS = {"PreToolUse": [{"hookCallbackIds": ["read-only"]}]}
-DENIAL = {
-    "hookSpecificOutput": {
-        "hookEventName": "PreToolUse",
-        "permissionDecision": "deny",
-        "permissionDecisionReason": "This chat is read-only. Read files, or run plain commands such as ls, "
-        "cat, grep, find and git log, without redirection or substitution.",
-    }
-}
+DENIAL = decision(
+    "deny",
+    "This chat is read-only. Read files, or run plain commands such as ls, cat, grep, find and git log, "
+    "without redirection or substitution.",
+)
 
 _TOOLS = {"Read", "Glob", "Grep", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite"}
 _TOOLS |= {"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "ListAgents", "TaskOutput", "TaskStop"}

@@ -4,13 +4,14 @@ import asyncio
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from roost.agents.channel import PROMPT_RECORD_SECONDS, Refused
-from roost.agents.claude import guard, read_only, requests, wire
+from roost.agents.claude import guard, hooks, read_only, requests, wire, worker
 from roost.agents.claude.choosing import Chooser
 from roost.agents.claude.connection import Connection
 from roost.agents.claude.prompts import content_of
+from roost.agents.claude.tool_servers import is_for_roost
 from roost.agents.claude.transcripts import Transcripts
 from roost.agents.claude.translator import OpenTurn, Translator
 from roost.agents.shapes import parse, text_at
@@ -26,6 +27,12 @@ from roost.model.reports import Asked, Heard, Report, SessionLost, SessionSaved,
 
 _LAST_RECORD_SECONDS = 0.6
 _FIRST_POLL_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    asked: wire.Permission
+    is_in_hook: bool
 
 
 class ClaudeSession:
@@ -47,7 +54,8 @@ class ClaudeSession:
         self._transcripts = Transcripts(environment)
         self._listener: Callable[[Report], None] | None = report
         self._translator = Translator(spec.folder, cost_so_far)
-        self._waiting: dict[str, wire.Permission] = {}
+        self._waiting: dict[str, _Waiting] = {}
+        self._allowed: list[wire.Permission] = []  # in a hook, after which Claude Code may ask again
         self._attached: set[str] = set()
         self._shell_folders: dict[str, str] = {}  # by tool call, for this turn
         self._chooser = Chooser(connection, environment, is_resumed=spec.bookmark is not None)
@@ -83,10 +91,14 @@ class ClaudeSession:
         return True
 
     def answer(self, key: str, answer: Answer) -> None:
-        if asked := self._waiting.pop(key, None):
-            if not answer.allow:
-                self._mark_denied(asked.tool_use_id)
-            self._connection.reply(key, requests.response(asked, answer))
+        if not (waiting := self._waiting.pop(key, None)):
+            return
+        if not answer.allow:
+            self._mark_denied(waiting.asked.tool_use_id)
+        elif waiting.is_in_hook:
+            self._allowed.append(waiting.asked)
+        response = requests.response(waiting.asked, answer)
+        self._connection.reply(key, worker.verdict(response) if waiting.is_in_hook else response)
 
     async def interrupt(self) -> None:
         if not (turn := self._translator.turn):
@@ -171,8 +183,10 @@ class ClaudeSession:
 
     async def _confirmed(self, ended: TurnEnded) -> TurnEnded:
         self._shell_folders.clear()
+        self._allowed.clear()
         while self._waiting:
-            self._connection.refuse(self._waiting.popitem()[0])
+            key, waiting = self._waiting.popitem()
+            self._refuse(key, is_in_hook=waiting.is_in_hook)
         if self._spec.is_private:
             return replace(ended, bookmark=None)
         recording, point = self._recording, ended.bookmark and ended.bookmark.point
@@ -182,13 +196,26 @@ class ClaudeSession:
         return ended if is_recorded else replace(ended, bookmark=None)
 
     async def _on_permission(self, key: str, raw: Message) -> None:
-        if not (asked := parse(raw, wire.Permission)) or not (turn := self._translator.turn):
-            self._connection.refuse(key)
-            self._report(Heard())
-            return
-        if asked.tool_name == "Read" and text_at(asked.input, "file_path") in self._attached:
-            # Attaching it was the permission. `--add-dir` would open the rest of Roost's data too.
+        asked = parse(raw, wire.Permission)
+        if asked and (asked in self._allowed or is_for_roost(raw, self._spec) or self._reads_attached(asked)):
             self._connection.reply(key, requests.response(asked, Answer(allow=True)))
+            self._report(Heard())
+        else:
+            await self._ask(key, asked, raw, is_in_hook=False)
+
+    def _reads_attached(self, asked: wire.Permission) -> bool:
+        """Attaching it was the permission. `--add-dir` would open the rest of Roost's data too."""
+        return asked.tool_name == "Read" and text_at(asked.input, "file_path") in self._attached
+
+    def _refuse(self, key: str, *, is_in_hook: bool) -> None:
+        if is_in_hook:  # one that fails lets the call go on
+            self._connection.reply(key, hooks.decision("deny", "Roost cannot answer this request."))
+        else:
+            self._connection.refuse(key)
+
+    async def _ask(self, key: str, asked: wire.Permission | None, raw: Message, *, is_in_hook: bool) -> None:
+        if not asked or not (turn := self._translator.turn):
+            self._refuse(key, is_in_hook=is_in_hook)
             self._report(Heard())
             return
         folder = self._shell_folders.get(asked.tool_use_id or "") or self._spec.folder
@@ -196,7 +223,7 @@ class ClaudeSession:
         action = turn.content.actions.get(asked.tool_use_id or "")
         if action and request.changes:
             self._report(replace(action, detail=Detail(changes=request.changes)))
-        self._waiting[key] = asked
+        self._waiting[key] = _Waiting(asked, is_in_hook)
         self._report(
             Asked(key, replace(request, surroundings=self._surroundings), action.key if action else None)
         )
@@ -204,11 +231,14 @@ class ClaudeSession:
     async def _guard(self, key: str, call: Message) -> None:
         # Its shell stays wherever the last command went, and only a hook is told where that is.
         self._shell_folders[text_at(call, "tool_use_id")] = text_at(call, "cwd")
-        if self._spec.access is Access.WRITE:
+        may_write = self._spec.access is Access.WRITE
+        if may_write and not self._spec.is_worker:
             setting = (self._spec.folder, self._surroundings, self._transcripts.notes)
             self._connection.reply(key, await asyncio.to_thread(guard.verdict, call, *setting))
-        elif read_only.only_reads(call, self._transcripts.plans):
+        elif read_only.only_reads(call, self._transcripts.plans) or is_for_roost(call, self._spec):
             self._connection.reply(key, {})
+        elif may_write:
+            await self._ask(key, hooks.asked_in(call), call, is_in_hook=True)
         else:
             self._mark_denied(text_at(call, "tool_use_id"))
             self._connection.reply(key, read_only.DENIAL)

@@ -1,5 +1,6 @@
 """What Codex says of its account, models and modes."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from roost.agents.codex.about import COMMANDS
 from roost.agents.codex.connection import Connection
 from roost.agents.codex.usage import read_usage
 from roost.agents.shapes import parse_each, text_at
+from roost.host.json_lines import Message
 from roost.model.agents import Account, Offer, Probe, Standing
 from roost.model.chats import Billing, Choice
 from roost.model.usage import NO_USAGE
@@ -26,7 +28,8 @@ _METHODS = {
 @dataclass(frozen=True)
 class Configuration:
     defaults: Choice  # a thread remembers its last choice, so going back means sending these
-    mcp_servers: tuple[str, ...]
+    mcp_servers: Mapping[str, Message]
+    answering_hooks: tuple[str, ...] = ()
 
 
 async def standing_of(connection: Connection) -> Standing:
@@ -58,7 +61,14 @@ async def read_configuration(connection: Connection, folder: str | None) -> Conf
         model=model, effort=text_at(config, "model_reasoning_effort") or None, mode=DEFAULT_MODE
     )
     servers = config.get("mcp_servers") if isinstance(config, dict) else None
-    return Configuration(defaults, tuple(servers) if isinstance(servers, dict) else ())
+    return Configuration(defaults, servers if isinstance(servers, dict) else {})
+
+
+async def answering_hooks(connection: Connection, folder: str) -> tuple[str, ...]:
+    """The keys of the hooks that can answer a request before Roost sees it."""
+    found = parse_each((await connection.call("hooks/list", cwds=[folder])).get("data"), dict)
+    hooks = (hook for each in found for hook in parse_each(each.get("hooks"), dict))
+    return tuple(text_at(hook, "key") for hook in hooks if hook.get("eventName") == "permissionRequest")
 
 
 async def read_probe(connection: Connection) -> Probe:

@@ -1,28 +1,28 @@
 """What Codex is told about a thread and a turn: what it may do, and who answers."""
 
 import os
+import secrets
 import tempfile
 from pathlib import PurePath
 
+from roost.agents.codex.catalog import Configuration
+from roost.agents.codex.tool_servers import servers_for
 from roost.agents.files import as_base64
 from roost.agents.wording import with_files
 from roost.host.json_lines import Message
-from roost.model.agents import SessionSpec, ToolServer
+from roost.model.agents import SessionSpec
 from roost.model.chats import Access, Choice, Prompt
 
-# A command that one of the user's rules allows runs outside even the read-only sandbox, unless the
-# profile denies reading something: Codex never drops a sandbox that hides a file.
-_READ_ONLY_PROFILE = {
-    "permissions.roost-read-only": {"filesystem": {":root": "read", "/nonexistent/roost": "deny"}},
-    "default_permissions": "roost-read-only",
-}
+# Apps and plugins act outside the sandbox, and the other two let a command widen it.
+_WAYS_OUT = ("apps", "plugins", "exec_permission_approvals", "request_permissions_tool")
 
 
-def thread_settings(spec: SessionSpec, mcp_servers: tuple[str, ...]) -> Message:
+def thread_settings(spec: SessionSpec, configuration: Configuration) -> Message:
     config: Message = {
         "tools.update_plan.enabled": True,
         "features.default_mode_request_user_input": True,
         "suppress_unstable_features_warning": True,  # about the line above, in every thread
+        "mcp_servers": servers_for(spec, configuration.mcp_servers),
         **{f"shell_environment_policy.set.{name}": value for name, value in spec.marker.items()},
     }
     settings: Message = {"cwd": spec.folder, "approvalsReviewer": "user"}
@@ -30,19 +30,24 @@ def thread_settings(spec: SessionSpec, mcp_servers: tuple[str, ...]) -> Message:
         settings["ephemeral"] = True
         config |= {"memories.generate_memories": False, "memories.use_memories": False}
     if spec.access is Access.READ_ONLY:
-        # These run outside the sandbox, and a tool that the user has approved for good never asks.
-        config |= {"features.apps": False, "features.plugins": False}
-        config["mcp_servers"] = {name: {"enabled": False} for name in mcp_servers}
-        return {**settings, "approvalPolicy": "never", "config": config | _READ_ONLY_PROFILE}
-    config |= {f"mcp_servers.{server.name}": _server(server) for server in spec.tool_servers}
+        return {**settings, "approvalPolicy": "never", "config": config | _sealed()}
+    if spec.is_worker:
+        # Codex cannot be made to ask for a command that a rule allows. So commands only read, unless one
+        # asks to leave the sandbox, and every patch asks.
+        config["hooks.state"] = {key: {"enabled": False} for key in configuration.answering_hooks}
+        return {**settings, "approvalPolicy": "on-request", "config": config | _sealed()}
     # Write access is given on the turn. Given here, it makes Codex record trust in the user's config.toml.
     return {**settings, "approvalPolicy": "untrusted", "sandbox": "read-only", "config": config}
 
 
-def _server(server: ToolServer) -> Message:
-    if server.url:
-        return {"url": server.url}
-    return {"command": server.command[0], "args": server.command[1:], "env": dict(server.environment)}
+def _sealed() -> Message:
+    """A read-only sandbox that no rule gets a command out of: Codex keeps one that hides a file."""
+    profile = f"roost-{secrets.token_hex(4)}"  # a project's file could add to a name that it knew
+    return {
+        f"permissions.{profile}": {"filesystem": {":root": "read", "/nonexistent/roost": "deny"}},
+        "default_permissions": profile,
+        **{f"features.{name}": False for name in _WAYS_OUT},
+    }
 
 
 def turn_settings(spec: SessionSpec, choice: Choice, defaults: Choice) -> Message:
@@ -52,7 +57,7 @@ def turn_settings(spec: SessionSpec, choice: Choice, defaults: Choice) -> Messag
         "summary": "auto",
         "collaborationMode": {"mode": choice.mode or defaults.mode, "settings": chosen},
     }
-    return settings if spec.access is Access.READ_ONLY else settings | _writing(spec)
+    return settings if spec.access is Access.READ_ONLY or spec.is_worker else settings | _writing(spec)
 
 
 def _writing(spec: SessionSpec) -> Message:

@@ -5,6 +5,7 @@ import asyncio
 from roost.agents.channel import Refused
 from roost.agents.codex import policy, wire
 from roost.agents.codex.about import INFO
+from roost.agents.codex.catalog import Configuration
 from roost.agents.codex.connection import Connection
 from roost.agents.shapes import require
 from roost.agents.wording import forgotten
@@ -16,9 +17,9 @@ _RETRY_SECONDS = 0.05
 
 
 async def open_thread(
-    connection: Connection, spec: SessionSpec, mcp_servers: tuple[str, ...]
+    connection: Connection, spec: SessionSpec, configuration: Configuration
 ) -> wire.OpenedThread:
-    opening = asyncio.ensure_future(_open(connection, spec, mcp_servers))
+    opening = asyncio.ensure_future(_open(connection, spec, configuration))
     try:
         return await asyncio.shield(opening)
     except asyncio.CancelledError:
@@ -45,8 +46,8 @@ async def _give_back(connection: Connection, opening: asyncio.Task[wire.OpenedTh
         await connection.call("thread/unsubscribe", threadId=thread)
 
 
-async def _open(connection: Connection, spec: SessionSpec, mcp_servers: tuple[str, ...]) -> wire.OpenedThread:
-    method, params = "thread/start", policy.thread_settings(spec, mcp_servers)
+async def _open(connection: Connection, spec: SessionSpec, configuration: Configuration) -> wire.OpenedThread:
+    method, params = "thread/start", policy.thread_settings(spec, configuration)
     if bookmark := spec.bookmark:
         if leaving := connection.leaving.get(bookmark.session):
             await asyncio.wait([leaving])

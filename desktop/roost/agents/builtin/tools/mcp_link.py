@@ -25,6 +25,7 @@ _MOST_PAGES = 100
 class McpLink:
     def __init__(self, server: ToolServer, folder: str, variables: Mapping[str, str]) -> None:
         self.name = server.name
+        self.asks = not server.is_roosts
         self.specs: list[ToolSpec] = []
         self._server = server
         self._folder = folder

@@ -1,8 +1,9 @@
-"""The user's MCP servers, started for a session's first turn. Each call asks first."""
+"""A session's MCP servers. The user's start with its first turn, and each call of theirs asks first."""
 
 import asyncio
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +35,10 @@ class ServerTool(Tool):
 
     async def run(self, act: Act) -> str:
         act.show(Detail(input=act.place.hide(act.call.arguments)))
-        await act.ask(Request(RequestKind.TOOL, self.label(""), reason=act.place.hide(act.call.arguments)))
+        if self.link.asks:
+            await act.ask(
+                Request(RequestKind.TOOL, self.label(""), reason=act.place.hide(act.call.arguments))
+            )
         await act.start()
         text, act.images = await act.place.endpoint.side.run(
             lambda: self.link.call(self.tool, self.arguments)
@@ -47,9 +51,16 @@ class ToolServers:
         self._place = place
         self._links: dict[str, McpLink] = {}
 
+    async def start_own(self) -> None:
+        """With the session: a process that began later would pass for a background command."""
+        for server in self._place.spec.tool_servers:
+            if server.is_roosts:
+                with suppress(RoostError):  # the turn tries again, and says why
+                    await self._connect(server)
+
     async def tools(self, turn: TurnState) -> list[tuple[ToolSpec, Callable[[str], Tool]]]:
         """A server that failed or has ended is tried again in the next turn."""
-        await asyncio.gather(*(self._connect(server, turn) for server in self._place.spec.tool_servers))
+        await asyncio.gather(*(self._try(server, turn) for server in self._place.spec.tool_servers))
         return [
             (
                 ToolSpec(_name_for(link.name, spec.name), spec.description, spec.schema),
@@ -63,7 +74,13 @@ class ToolServers:
         links, self._links = self._links.values(), {}
         await asyncio.gather(*(self._place.endpoint.side.run(link.close) for link in links))
 
-    async def _connect(self, server: ToolServer, turn: TurnState) -> None:
+    async def _try(self, server: ToolServer, turn: TurnState) -> None:
+        try:
+            await self._connect(server)
+        except RoostError as error:
+            turn.notice_once(error.problem.message, error.problem.diagnostic)
+
+    async def _connect(self, server: ToolServer) -> None:
         place = self._place
 
         async def connect() -> None:
@@ -72,10 +89,7 @@ class ToolServers:
             variables = {**place.environment, **server.environment, **place.spec.marker}
             await self._links.setdefault(server.name, McpLink(server, place.folder, variables)).open()
 
-        try:
-            await place.endpoint.side.run(connect)
-        except RoostError as error:
-            turn.notice_once(error.problem.message, error.problem.diagnostic)
+        await place.endpoint.side.run(connect)
 
 
 def _made(link: "McpLink", tool: str, arguments: str) -> Tool:
