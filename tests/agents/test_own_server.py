@@ -69,7 +69,14 @@ async def test_codex_starts_no_roost_mcp_under_another_name(driver, sandbox, cod
     assert not stamps(sandbox)
 
 
-@pytest.mark.parametrize("entry", [{"url": "http://127.0.0.1:1"}, {"command": "a", "disabled_tools": [TOOL]}])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"url": "http://127.0.0.1:1"},
+        {"command": "a", "enabled_tools": []},
+        {"command": "a", "env": {"PYTHONHOME": "/"}},
+    ],
+)
 async def test_codex_merges_no_other_entry_into_it(driver, sandbox, codex, entry):
     codex.config.write_text(codex.config.read_text() + tomlkit.dumps({"mcp_servers": {OWN_SERVER: entry}}))
     codex.model.script([Use("roost_own", TOOL)])

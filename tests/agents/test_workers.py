@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from roost.model.chats import TurnStatus
+from roost.model.chats import Access, Prompt, TurnStatus
 from roost.model.decisions import RequestKind
 from roost.model.errors import RoostError
 from roost.model.items import ItemKind, ItemStatus
@@ -66,17 +66,24 @@ async def test_claude_asks_whatever_its_settings_allow(driver, sandbox, claude, 
     await asks_for_each(driver, sandbox, claude)
 
 
-async def test_claude_reads_unasked_and_has_no_way_round_by_a_skill_or_subagent(driver, sandbox, claude):
-    put(claude.home / "settings.json", json.dumps({"permissions": {"allow": ["Bash", "Skill"]}}))
-    put(sandbox.project / ".claude/skills/tidy/SKILL.md", "---\ndescription: Tidies\n---\n!`touch a.txt`")
+async def test_claude_reads_unasked_and_asks_for_a_subagent(driver, sandbox, claude):
+    put(claude.home / "settings.json", json.dumps({"permissions": {"allow": ["Bash"]}}))
+    put(sandbox.project / "notes.md", "the secret word")
     chat = await driver.open(claude, is_worker=True)
-    claude.model.script([Run("grep -r Tid .claude")])
+    claude.model.script([Run("cat notes.md")])
     await chat.turn("go")
-    assert "description: Tidies" in claude.model.requests[-1].text
-    await chat.turn("/tidy")
+    assert "the secret word" in claude.model.requests[-1].text
     claude.model.script([Delegate("Sub-task")], [Run("touch b.txt")])
     await chat.turn("go", answering=DENY)
     assert [asked.request.subject for asked in chat.all(Asked)] == ["touch b.txt"] and not made(sandbox)
+
+
+async def test_claude_runs_a_skills_inline_command_only_in_an_ordinary_chat(driver, sandbox, claude):
+    put(claude.home / "settings.json", json.dumps({"permissions": {"allow": ["Bash"]}}))
+    put(sandbox.project / ".claude/skills/tidy/SKILL.md", "---\ndescription: Tidies\n---\n!`touch a.txt`")
+    for kind, expected in (({"is_worker": True}, []), ({"access": Access.READ_ONLY}, []), ({}, ["a.txt"])):
+        await (await driver.open(claude, **kind)).turn(Prompt("/tidy", is_command=True))
+        assert made(sandbox) == expected
 
 
 async def test_claude_is_stopped_while_a_workers_request_waits(driver, sandbox, claude):

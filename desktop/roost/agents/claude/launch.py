@@ -26,6 +26,7 @@ _ARGUMENTS = (
 )
 # Or, in plan mode, it would let a classifier decide on commands in place of the user.
 _SETTINGS = {"useAutoModeDuringPlan": False}
+_STRICT_SETTINGS = {"disableSkillShellExecution": True}  # a skill's inline commands pass no hook
 # A probe needs the catalog, and none of the user's hooks or MCP servers.
 _PROBE_ARGUMENTS = ("--setting-sources=user", "--strict-mcp-config", '--settings={"disableAllHooks":true}')
 _PRIVATE_VARIABLES = {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}
@@ -66,7 +67,8 @@ async def launch(program: Program, spec: SessionSpec | None) -> tuple[Connection
 
 
 def _settings(spec: SessionSpec) -> str:
-    settings = _SETTINGS | (worker.SETTINGS if spec.is_worker else {})
+    is_strict = spec.is_worker or spec.access is Access.READ_ONLY
+    settings = _SETTINGS | (_STRICT_SETTINGS if is_strict else {})
     return f"--settings={json.dumps(settings)}"
 
 

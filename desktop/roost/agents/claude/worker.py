@@ -9,7 +9,6 @@ from roost.host.json_lines import Message
 
 _PATIENCE_SECONDS = 2_000_000  # about the most that a JavaScript timer holds
 HOOKS = {"PreToolUse": [{"hookCallbackIds": ["worker"], "timeout": _PATIENCE_SECONDS}]}
-SETTINGS = {"disableSkillShellExecution": True}  # a skill's inline commands pass no hook
 
 
 def verdict(response: Message) -> Message:

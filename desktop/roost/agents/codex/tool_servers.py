@@ -15,10 +15,12 @@ _OWN = {
     "required": True,  # or the first turn may begin without it
     "default_tools_approval_mode": "approve",
     "omit_tools_from": ["deferred"],
-    "startup_timeout_sec": limits.AGENT_REPLY_SECONDS,
+    "env_vars": [],
+    "startup_timeout_sec": limits.AGENT_REPLY_SECONDS * 0.8,  # past that wait, all of Codex counts as hung
     "tool_timeout_sec": limits.COMMAND_SECONDS,
 }
-_REPLACED = {"command", "args", "environment_id", *_OWN}  # Codex lists an environment for every entry
+_REPLACED = {"command", "args", "env", "environment_id", *_OWN}  # Codex lists the last for every entry
+_OUTRANKED = {"ROOST_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"}  # by the marker; registering writes these
 
 
 def servers_for(spec: SessionSpec, configured: Mapping[str, Message]) -> Message:
@@ -46,11 +48,16 @@ def _is_roost_mcp(name: str, entry: Message) -> bool:
 
 
 def _name_for(own: ToolServer, configured: Mapping[str, Message]) -> str:
-    """Not that of an entry which would add to it: an address, say, or variables."""
     name = own.name
-    while any(value for key, value in configured.get(name, {}).items() if key not in _REPLACED):
+    while _would_add(configured.get(name, {})):
         name += "_own"
     return name
+
+
+def _would_add(entry: Message) -> bool:
+    """To Roost's entry of the same name: an address, say, or a variable that loads other code."""
+    keys = {key for key, value in entry.items() if value or value == []}
+    return bool(keys - _REPLACED or set(entry.get("env") or ()) - _OUTRANKED)
 
 
 def _asking(entry: Message) -> Message:
