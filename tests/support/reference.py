@@ -19,7 +19,7 @@ def reference():
     sections = [
         "# Reference\n\n`make docs` writes this page from the declarations in the code.",
         "## Verbs\n\n" + table(["Verb", "Does"], verbs()),
-        "Every verb but `serve` takes these:\n\n" + table(["Option", "Does"], map(option, COMMON)),
+        "Every verb but the servers takes these:\n\n" + table(["Option", "Does"], map(option, COMMON)),
         "## Settings\n\n" + table(["Setting", "Default", "Meaning"], settings()),
         "## Limits\n\n" + table(["Limit", "Value"], stated_limits()),
         "## Socket methods\n\nA parameter marked `?` may be left out.\n\n"

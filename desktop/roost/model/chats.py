@@ -222,6 +222,11 @@ class Chat:
         return stopped_as or WorkerState(self.status)
 
     @property
+    def is_held(self) -> bool:
+        """A worker's queue goes on only by a resume."""
+        return bool(self.worker and (self.worker.stopped_as or self.state).is_resumable)
+
+    @property
     def revision(self) -> int:
         """It grows whenever a turn starts or ends."""
         return 2 * self.turn_count - (self.status is TurnStatus.RUNNING)
@@ -303,6 +308,14 @@ class Turn:
     is_set_aside: bool = False  # unsent, and discarded or taken up by a later attempt
     summary: str = ""  # from here on, it stands for all that came before
 
+    @property
+    def origin(self) -> str:
+        return self.attempt_of or self.id
+
+    @property
+    def is_held(self) -> bool:
+        return self.number is None and not self.status.is_open and not self.is_set_aside
+
 
 @dataclass(frozen=True)
 class Exchange:
@@ -312,8 +325,8 @@ class Exchange:
     items: tuple[Item, ...]
 
 
-def new_id() -> str:
-    return os.urandom(6).hex()
+def new_id(digits: int = 12) -> str:
+    return os.urandom(digits // 2).hex()
 
 
 def folder_name(folder: str) -> str:

@@ -32,6 +32,7 @@ class Code(StrEnum):
     STALE_REVISION = "stale_revision"
     INVALID_STATE = "invalid_state"
     LIMIT = "limit"
+    CANCELLED = "cancelled"
     BUSY = "busy"
     UNAVAILABLE = "unavailable"
 

@@ -65,6 +65,7 @@ TASK_CHARACTERS: Annotated[int, "A worker's task, or one message to it."] = 200_
 WORKER_DEPTH: Annotated[int, "Levels of workers below one owner."] = 2
 BUSY_WORKERS: Annotated[int, "Queued or running workers of one owner."] = 20
 STORED_WORKERS: Annotated[int, "Workers kept in one project."] = 5000
+VIEWED_TURNS: Annotated[int, "The latest turns that a worker's status lists."] = 50
 HISTORY_CHARACTERS: Annotated[int, "Of one message in a page of a worker's history."] = 12_000
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
 AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30

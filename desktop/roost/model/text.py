@@ -46,3 +46,9 @@ def unseen_part(seen: str, output: str, anchor: int = 256) -> str | None:
         if output.startswith(seen[start:]):
             return output[len(seen) - start :]
     return None
+
+
+def camel_case(name: str) -> str:
+    """A field's name as MCP clients know it."""
+    first, *others = name.split("_")
+    return first + "".join(map(str.capitalize, others))

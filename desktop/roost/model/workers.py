@@ -49,6 +49,10 @@ class Worker:
     stopped_as: WorkerState | None = None  # where its last turn does not tell: after a cancel or a compaction
 
     @property
+    def is_leased(self) -> bool:
+        return self.policy is ParentPolicy.CANCEL_ON_EXPIRY
+
+    @property
     def parent(self) -> str | None:
         """The chat that owns it, which may since have been deleted."""
         return self.owner.removeprefix(CHAT_OWNER) if self.owner.startswith(CHAT_OWNER) else None

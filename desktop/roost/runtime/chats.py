@@ -14,6 +14,7 @@ from roost.model.operations.reading import ListChats
 from roost.model.worktrees import Worktree, WorktreeState
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
+from roost.runtime.workers.index import WorkerIndex
 from roost.store.changes import Change
 
 TITLE_LENGTH = 80
@@ -24,6 +25,9 @@ class Chats:
         self.first_switches: Callable[[str], Switches] = lambda _: DEFAULT_SWITCHES  # by project
         self._journal = journal
         self._by_id = {chat.id: chat for chat in stored}
+        self.workers = WorkerIndex()
+        for chat in sorted(stored, key=lambda chat: chat.created_at):
+            self.workers.add(chat)
 
     def __iter__(self) -> Iterator[Chat]:
         return iter(self._by_id.values())
@@ -46,10 +50,11 @@ class Chats:
         if not chat.turn_count and chat.memory == DEFAULT_SWITCHES:  # a fork keeps those of its source
             chat = replace(chat, memory=self.first_switches(chat.project))
         self._by_id[chat.id] = chat  # first, since whoever hears of it may ask for it at once
+        self.workers.add(chat)
         try:
             await self._journal.commit(chat, *contents)
         except RoostError:
-            del self._by_id[chat.id]
+            self.workers.remove(self._by_id.pop(chat.id))
             raise
 
     def update(self, chat_id: str, **changes: Any) -> Chat:
@@ -80,8 +85,11 @@ class Chats:
         return [chat for chat in self if chat.worktree and chat.worktree.path == worktree.path]
 
     def worktree_holding(self, folder: str) -> Worktree | None:
-        made = (chat.worktree for chat in self if chat.worktree)
-        return next((worktree for worktree in made if PurePath(folder).is_relative_to(worktree.path)), None)
+        above = {str(each) for each in (PurePath(folder), *PurePath(folder).parents)}
+        return next((each.worktree for each in self if each.worktree and each.worktree.path in above), None)
+
+    def busy_workers(self, project: str, owner: str) -> list[Chat]:
+        return [chat for each in self.workers.of(project, owner) if (chat := self[each]).status.is_open]
 
     def set_parents(self, chat_id: str, parents: Collection[str], *, on: bool) -> None:
         """One that is added again is waited for again."""
@@ -100,10 +108,12 @@ class Chats:
 
     async def remove(self, chat_id: str) -> None:
         chat = self._by_id.pop(self.stopped(chat_id).id)
+        self.workers.remove(chat)
         try:
             await self._journal.commit(ChatRemoved(chat_id))
         except RoostError:
             self._by_id[chat_id] = chat
+            self.workers.add(chat)
             raise
         for dependant in [each for each in self if chat_id in each.waits_for]:
             self.set_parents(dependant.id, [chat_id], on=False)
@@ -125,6 +135,8 @@ class Chats:
             if not changes["title"]:
                 raise RoostError("A chat's name cannot be empty.")
         if update.read_only is not None:
+            if self[update.chat].worker:
+                raise RoostError("A worker keeps the access that its owner gave it. Fork it to change that.")
             self.stopped(update.chat)  # an agent learns its access when its session opens
             changes["access"] = Access.READ_ONLY if update.read_only else Access.WRITE
         chat = self.update(

@@ -63,11 +63,15 @@ class Conversations:
     async def steer(self, turn: Turn) -> LiveTurn | None:
         return await self._by_chat[turn.chat].steer(turn.prompt)
 
-    async def stop(self, chat: str, problem: Problem | None = None) -> None:
+    def halt(self, chat: str, problem: Problem | None) -> None:
+        if (conversation := self._by_chat.get(chat)) and conversation.live:
+            conversation.live.halt(TurnStatus.INTERRUPTED, problem)
+
+    async def stop(self, chat: str) -> None:
         """End its turn, if it has one, and every process that it has left."""
         conversation = self._by_chat.get(chat)
         if conversation and conversation.live:
-            conversation.live.halt(TurnStatus.INTERRUPTED, problem)
+            self.halt(chat, None)
             await asyncio.wait([self._running[chat]])
         if conversation and not conversation.live:
             await conversation.keeper.end_processes()
@@ -107,7 +111,7 @@ class Conversations:
             was_sent=True,
         )
         # It cannot be made to wait for the checkout, but it can be kept from writing there.
-        may_write = chat.access is Access.WRITE and not self._parts.writers.obstacle(chat.id)
+        may_write = chat.access is Access.WRITE and not self._parts.writers.obstacle(chat.id, may_borrow=True)
         live = self.start(turn if may_write else replace(turn, access=Access.READ_ONLY), None)
         live.runs_on(self._parts.roster.program(status.info.id))
 

@@ -18,7 +18,9 @@ from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
 from roost.runtime.outside import outside
 from roost.runtime.permitting import is_permitted, words_for_rules
+from roost.runtime.preferences import Preferences
 from roost.runtime.projects import Projects
+from roost.runtime.workers.standing import refusal_for
 
 # Dots that end a later word are the command's own, as in `go test ./...` and `git diff main...`.
 _AND_MORE = re.compile(r"(.*\s|[\w-]*)(?:\.\.\.|…)")
@@ -39,7 +41,8 @@ class _Pending:
 
 
 class Decisions:
-    def __init__(self, chats: Chats, projects: Projects, journal: Journal) -> None:
+    def __init__(self, chats: Chats, projects: Projects, journal: Journal, preferences: Preferences) -> None:
+        self._preferences = preferences
         self._projects = projects
         self._chats = chats
         self._journal = journal
@@ -56,7 +59,8 @@ class Decisions:
         if not chat.is_private:  # a rule is saved with the project, and has the command's words
             decision = replace(decision, offers=rules_for(words_for_rules(request, chat)))
         project = self._projects.get(chat.project)
-        answer = standing_answer(request, turn, chat, project, len(self.waiting_in(chat.id)))
+        answer = refusal_for(request, chat, self._preferences.current)
+        answer = answer or standing_answer(request, turn, chat, project, len(self.waiting_in(chat.id)))
         if answer:
             decision = _answered(decision, answer)
             self._journal.save(decision)

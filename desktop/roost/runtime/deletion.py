@@ -60,7 +60,7 @@ class Deletion:
             ) from error
 
     @handles
-    async def _delete(self, delete: DeleteChat) -> None:
+    async def delete(self, delete: DeleteChat) -> None:
         if delete.archive and self._parts.chats[delete.chat].is_private:
             raise RoostError("A private chat archives nothing, so it was not deleted.")
         if (await self._plan(PlanDelete(delete.chat))).worktree:  # a refusal ends no process

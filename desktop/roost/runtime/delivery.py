@@ -8,13 +8,14 @@ from roost.model.chats import Billing, Prompt, Stall, StallReason, TurnStatus
 from roost.model.errors import AgentUnresponsive, Problem, RoostError
 from roost.model.reports import Heard, Restoration, TurnEnded
 from roost.runtime.briefing import briefed
+from roost.runtime.compacting import compact, is_left_to_roost
 from roost.runtime.editors.prompting import followed_by, from_editor, note_shared, warn_of_unsaved
 from roost.runtime.handover import Handover
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.memory.prompting import carry_over, from_memory, note_told, told
 from roost.runtime.parts import Parts
 from roost.runtime.preparation import Preparation
-from roost.runtime.refusals import check_agent
+from roost.runtime.refusals import check_agent, check_worker
 from roost.runtime.routing.dispatch import Dispatcher, Stalled
 from roost.runtime.routing.stepping import step_down
 from roost.runtime.session_keeper import SessionKeeper
@@ -49,7 +50,10 @@ class Delivery:
         """Without a handover, the prompt goes again, after `steps_down`."""
         try:
             if handover:
-                await self._prepare(handover)
+                status = await self._find_agent()
+                if is_left_to_roost(self._live.turn.prompt, status):
+                    return await compact(self._parts, self._live, self._keeper)
+                await self._prepare(handover, status)
             await self._send(was_refused=not handover)
         except RoostError as error:
             self.stall = error.stall if isinstance(error, Stalled) else None
@@ -73,19 +77,24 @@ class Delivery:
         elif ended.status is TurnStatus.COMPLETED and self._live.turn.choice.agent:
             self._dispatcher.forgive(self._live.turn.choice.agent)
 
-    async def _prepare(self, handover: Handover) -> None:
-        parts, live, chat = self._parts, self._live, self._live.turn.chat
+    async def _find_agent(self) -> AgentStatus:
+        parts, chat = self._parts, self._parts.chats[self._live.turn.chat]
         await parts.journal.commit()  # the turn is on disk before anything is done for it
-        folder = parts.chats[chat].folder
-        await parts.projects.require_for(parts.chats[chat])
+        await parts.projects.require_for(chat)
         status = await self._choose_agent()
-        check_agent(live.turn, folder, status)
+        check_worker(self._live.turn, chat, parts.preferences.current, status)
+        check_agent(self._live.turn, chat.folder, status)
+        return status
+
+    async def _prepare(self, handover: Handover, status: AgentStatus) -> None:
+        parts, live, chat = self._parts, self._live, self._live.turn.chat
+        folder = parts.chats[chat].folder
         await self._preparation.prepare(live, handover.start)
         warn_of_unsaved(parts, live)
         parts.chats.update(chat, branch=await branch_of(folder, parts.launcher))
         live.runs_on(parts.roster.program(status.info.id))
         await self._keeper.open(parts.roster[status.info.id], live.turn)
-        self._check_again(status, folder)
+        self._check_again(status)
         await self._check_bill(status)
         prompt = await self._with_briefs(handover)
         live.is_agents_move = False
@@ -131,7 +140,7 @@ class Delivery:
         chats.update(live.turn.chat, request_class=request_class or chats[live.turn.chat].request_class)
         return status
 
-    def _check_again(self, before: AgentStatus, folder: str) -> None:
+    def _check_again(self, before: AgentStatus) -> None:
         """An agent that was not probed has now said what it is."""
         status = self._parts.roster.status(before.info.id)
         if before.asks_permission and not status.asks_permission:
@@ -139,7 +148,7 @@ class Delivery:
                 f"{status.info.name} turns out never to ask permission, so nothing was sent. "
                 f"To use it, mark it so in Settings, or with: roost agents add {status.info.id} --never-asks"
             )
-        check_agent(self._live.turn, folder, status)
+        check_agent(self._live.turn, self._parts.chats[self._live.turn.chat].folder, status)
 
     async def _check_bill(self, before: AgentStatus) -> None:
         """Only the open session knows for certain who pays."""

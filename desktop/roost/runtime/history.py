@@ -27,6 +27,8 @@ class History:
     @handles
     async def _rewind(self, rewind: RewindChat) -> Prompt:
         chat = self._parts.chats.stopped(rewind.chat)
+        if chat.worker:
+            raise RoostError("A worker's history is its owner's record, and stays whole. Fork it instead.")
         await self._parts.checkpoints.settled(chat)
         turns = await self._parts.store.read(queries.started_turns, chat.id, 0, chat.turn_count)
         if not 0 <= rewind.number < len(turns):
@@ -60,6 +62,7 @@ class History:
             archived=False,
             waits_for=(),
             heard_from=(),
+            worker=None,
             landing=None if source.is_landing else source.landing,
             **await self._standing_before(source, source.turn_count),
         )

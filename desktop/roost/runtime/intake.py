@@ -9,13 +9,15 @@ from roost.host import logs
 from roost.model import limits
 from roost.model.chats import Access, Chat, Choice, Prompt, Turn, TurnStatus, first_line, new_id
 from roost.model.errors import RoostError
+from roost.model.events import TurnRemoved
 from roost.model.operations.chatting import Ask, Choose
+from roost.model.workers import Worker
 from roost.runtime import privacy
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.dependencies import Dependencies
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
-from roost.runtime.refusals import check_agent, check_prompt
+from roost.runtime.refusals import check_agent, check_prompt, check_worker
 from roost.runtime.routing.dispatch import Dispatcher
 from roost.runtime.scheduler import Scheduler
 from roost.runtime.worktree_plans import WorktreePlans
@@ -25,8 +27,20 @@ from roost.workspace.checkouts import branch_of
 
 
 @dataclass(frozen=True)
-class _Checked:
+class Assignment:
+    """A prompt, with what only a worker's owner adds to it."""
+
     ask: Ask
+    worker: Worker | None = None  # of the new chat
+    title: str = ""
+    digest: str = ""
+    takes_up: Turn | None = None  # as its next attempt
+    yields_to_hold: bool = False
+
+
+@dataclass(frozen=True)
+class _Checked:
+    given: Assignment
     chat: Chat
     turn: Turn
 
@@ -49,19 +63,22 @@ class Intake:
         self._accepting = asyncio.Lock()
 
     async def accept(self, *asks: Ask) -> list[Turn]:
+        return await self.assign(*map(Assignment, asks))
+
+    async def assign(self, *assignments: Assignment) -> list[Turn]:
         """All of them, or none if one is refused."""
         store = self._parts.store
         async with self._accepting:
             earlier = [
                 turn
-                for ask in asks
-                for turn in await store.read_both(queries.turn_of_request, ask.request_id)
+                for given in assignments
+                for turn in await store.read_both(queries.turn_of_request, given.ask.request_id)
             ]
             if any(earlier):
                 return [turn for turn in earlier if turn]
             checked: list[_Checked] = []
-            for ask in asks:
-                checked.append(await self._check(ask, [each.chat for each in checked]))
+            for given in assignments:
+                checked.append(await self._check(given, [each.chat for each in checked]))
             for each in checked:
                 await self._store(each)
         turns = [await self._submit(each) for each in checked]
@@ -81,13 +98,17 @@ class Intake:
         self._parts.projects.update(choose.project, choice=choose.choice, opened_at=time.time())
         await self._parts.journal.commit()
 
-    async def _check(self, ask: Ask, siblings: list[Chat]) -> _Checked:
-        parts = self._parts
+    async def _check(self, given: Assignment, siblings: list[Chat]) -> _Checked:
+        parts, ask = self._parts, given.ask
         is_private = parts.chats[ask.chat].is_private if ask.chat else ask.private
         ask = replace(ask, prompt=await parts.store.snapshots.placed(ask.prompt, is_private=is_private))
         await asyncio.to_thread(check_prompt, ask.prompt)
         await parts.preferences.reload()
-        chat = await self._known_chat(ask, ask.chat) if ask.chat else await self._new_chat(ask, siblings)
+        chat = (
+            await self._known_chat(ask, ask.chat)
+            if ask.chat
+            else await self._new_chat(replace(given, ask=ask), siblings)
+        )
         await parts.writers.locate(chat)
         self._dependencies.check(chat, ask.after)
         if len(self._scheduler.queued_in(chat.id)) >= limits.QUEUED_MESSAGES:
@@ -97,12 +118,16 @@ class Intake:
         turn = Turn(
             new_id(),
             chat.id,
-            await self._with_kept(ask.prompt, chat),
+            ask.prompt if given.takes_up or given.yields_to_hold else await self._with_kept(ask.prompt, chat),
             choice,
             time.time(),
             access,
             ask.approve,
+            request_digest=given.digest,
+            attempt_of=given.takes_up.origin if given.takes_up else None,
         )
+        agent = parts.roster.status(choice.agent) if choice.agent else None
+        check_worker(turn, chat, parts.preferences.current, agent)
         # A queued task whose prompt is edited and sent again is still that task.
         is_task = bool(ask.as_task or ask.after or (chat.is_task and not chat.turn_count))
         turn = replace(
@@ -115,7 +140,7 @@ class Intake:
         turn = replace(turn, only_subscription=only_subscription)
         if choice.agent:
             check_agent(turn, chat.folder, parts.roster.status(choice.agent))
-        return _Checked(ask, chat, turn)
+        return _Checked(given, chat, turn)
 
     async def _with_kept(self, prompt: Prompt, chat: Chat) -> Prompt:
         """A stalled request that no agent has had goes with the next message."""
@@ -139,19 +164,24 @@ class Intake:
         await self._parts.worktrees.require(chat_id)
         return self._parts.chats[chat_id]
 
-    async def _new_chat(self, ask: Ask, siblings: list[Chat]) -> Chat:
+    async def _new_chat(self, given: Assignment, siblings: list[Chat]) -> Chat:
+        ask, worker = given.ask, given.worker
         if not ask.folder:
             raise RoostError("A prompt needs a chat, or a folder to start one in.")
-        project, folder = await self._parts.projects.require(ask.folder)
+        project, folder = await self._parts.projects.require(ask.folder, or_its_worktree=bool(worker))
         worktree = self._parts.chats.worktree_holding(folder)
         privacy.check_place(ask, worktree)
         if ask.worktree:
             beside = [chat.worktree for chat in siblings if chat.worktree]
-            worktree = await self._plans.plan(folder, ask.prompt.text, ask.worktree, beside)
+            worktree = await self._plans.plan(folder, given.title or ask.prompt.text, ask.worktree, beside)
             folder = worktree.counterpart(self._plans.home_of(folder))
-        title = first_line(ask.prompt.text, TITLE_LENGTH) or ask.prompt.attachments[0].name
+        named = first_line(given.title, TITLE_LENGTH)
+        title = named or first_line(ask.prompt.text, TITLE_LENGTH) or ask.prompt.attachments[0].name
         access, now = Access.READ_ONLY if ask.read_only else Access.WRITE, time.time()
         chat = Chat(new_id(), title, project.folder, folder, now, now, access, status=TurnStatus.QUEUED)
+        if worker:
+            parent = self._parts.chats[worker.parent] if worker.parent else chat
+            chat = replace(chat, id=new_id(32), worker=worker, is_renamed=bool(named), memory=parent.memory)
         branch = worktree.branch if worktree else await branch_of(folder, self._parts.launcher)
         prompt_key = hashlib.sha256(
             " ".join(ask.prompt.text.split()).encode() or chat.id.encode()
@@ -161,11 +191,15 @@ class Intake:
         )
 
     async def _store(self, checked: _Checked) -> None:
-        parts, ask, chat, turn = self._parts, checked.ask, checked.chat, checked.turn
+        parts, ask, chat, turn = self._parts, checked.given.ask, checked.chat, checked.turn
         served = RequestServed(ask.request_id, turn.id)
         if ask.chat:
             parts.chats.set_parents(chat.id, ask.after, on=True)
-            await parts.journal.commit(turn, served)
+            earlier = checked.given.takes_up
+            aside = [replace(earlier, is_set_aside=True)] if earlier and earlier.is_held else []
+            await parts.journal.commit(turn, served, *aside)
+            for each in aside:
+                parts.journal.announce(TurnRemoved(chat.id, each.id))
             parts.chats.update(chat.id, choice=turn.choice, stall=None)
         else:
             chat = replace(
@@ -177,9 +211,16 @@ class Intake:
             parts.projects.update(chat.project, opened_at=time.time())
 
     async def _submit(self, checked: _Checked) -> Turn:
-        submitted = await self._scheduler.submit(checked.turn, steer=checked.ask.steer)
-        if submitted.id != checked.turn.id:
-            self._parts.journal.save(RequestServed(checked.ask.request_id, submitted.id))
+        ask, turn, chat = checked.given.ask, checked.turn, self._parts.chats[checked.chat.id]
+        if checked.given.yields_to_hold and chat.is_held:
+            self._parts.journal.save(held := replace(turn, status=TurnStatus.INTERRUPTED))
+            return held
+        if chat.worker:  # a compaction says nothing of how its task stands
+            stopped_as = chat.state if turn.prompt.is_compaction and not chat.status.is_open else None
+            self._parts.chats.update(chat.id, worker=replace(chat.worker, stopped_as=stopped_as))
+        submitted = await self._scheduler.submit(turn, steer=ask.steer)
+        if submitted.id != turn.id:
+            self._parts.journal.save(RequestServed(ask.request_id, submitted.id))
         return submitted
 
     def _known(self, choice: Choice) -> Choice:

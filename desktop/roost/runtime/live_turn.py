@@ -141,8 +141,9 @@ class LiveTurn:
             said = first_line(prompt.text, 60) or "Your message"
             self.recorder.add_notice(f"“{said}” had not reached the agent, so it is held.")
             held = Turn(new_id(), turn.chat, prompt, turn.choice, time.time(), turn.access)
-            is_task = turn.is_task and prompt == turn.prompt
-            self._parts.journal.save(replace(held, status=TurnStatus.INTERRUPTED, is_task=is_task))
+            if prompt == turn.prompt:
+                held = replace(held, is_task=turn.is_task, attempt_of=turn.origin)
+            self._parts.journal.save(replace(held, status=TurnStatus.INTERRUPTED))
 
     def _count(self, usage: UsageReported) -> None:
         cost = self.turn.cost if usage.cost is None else usage.cost

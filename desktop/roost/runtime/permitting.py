@@ -18,14 +18,21 @@ def is_permitted(request: Request, chat: Chat, project: Project | None) -> bool:
     if not project or request.needs_a_person:
         return False
     if request.kind is RequestKind.EDIT:
-        return project.level is not Level.ASK and not request.removes and _edits_only_inside(request, chat)
+        # The setting that lets workers write is the user's leave, unless their parent here would have to ask.
+        may_edit = project.level is not Level.ASK or bool(chat.worker and not chat.worker.parent)
+        return may_edit and not request.removes and _edits_only_inside(request, chat)
     words = words_for_rules(request, chat)
     return any(rule.matches(words) for rule in project.rules)
 
 
 def words_for_rules(request: Request, chat: Chat) -> tuple[str, ...]:
     """Nothing for a request that no rule may answer."""
-    if request.kind is not RequestKind.COMMAND or request.needs_a_person or request.is_described:
+    if (
+        request.kind is not RequestKind.COMMAND
+        or request.needs_a_person
+        or request.is_described
+        or chat.worker
+    ):
         return ()
     top = chat.worktree.path if chat.worktree else chat.project
     return plain_words(request.subject) if _within(top, chat.folder, request.folder) else ()

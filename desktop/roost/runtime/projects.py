@@ -23,7 +23,7 @@ from roost.model.worktrees import CommandName, ProjectCommand
 from roost.runtime.chats import Chats
 from roost.runtime.handlers import handles
 from roost.runtime.journal import Journal
-from roost.workspace.checkouts import checkout_of, existing_folder
+from roost.workspace.checkouts import checkout_of, counterparts_of, existing_folder
 from roost.workspace.dev_container import dev_container_of
 from roost.workspace.project_file import commands_of
 
@@ -40,16 +40,23 @@ class Projects:
     def get(self, folder: str) -> Project | None:
         return self._by_folder.get(folder)
 
-    async def require(self, folder: str) -> tuple[Project, str]:
-        """The trusted project that a folder belongs to, and the folder's real path."""
+    async def require(self, folder: str, *, or_its_worktree: bool = False) -> tuple[Project, str]:
+        """The trusted project that a folder belongs to, and the folder's real path.
+
+        `or_its_worktree`: also one that Git has on record for the project, but Roost did not make.
+        """
         path = await asyncio.to_thread(existing_folder, folder)
         if project := await self._holding(path):
             return project, str(path)
+        for original in await asyncio.to_thread(counterparts_of, path) if or_its_worktree else ():
+            if project := await self._holding(original):
+                return project, str(path)
         raise RoostError(f"{path} is not a trusted project. Open it in the window, or run: roost trust DIR")
 
     async def require_for(self, chat: Chat) -> Project:
         """A worktree may not be there yet, so it stands on the trust in its project."""
-        return (await self.require(chat.project if chat.worktree else chat.folder))[0]
+        folder = chat.project if chat.worktree else chat.folder
+        return (await self.require(folder, or_its_worktree=bool(chat.worker)))[0]
 
     def update(self, folder: str, **changes: Any) -> None:
         if folder not in self._by_folder:

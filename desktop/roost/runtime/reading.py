@@ -34,6 +34,12 @@ class Reading:
         self._journal = parts.journal
         self._conversations = conversations
 
+    async def exchange(self, turn: str) -> Exchange:
+        await self._journal.settled()
+        if exchange := await self._store.read(queries.exchange, turn):
+            return self._freshest(exchange)
+        raise RoostError(f"There is no turn {turn}.")
+
     @handles
     async def _turns(self, read: ReadTurns) -> list[Exchange]:
         chat = self._chats[read.chat]
@@ -45,10 +51,7 @@ class Reading:
 
     @handles
     async def _turn(self, read: ReadTurn) -> Exchange:
-        await self._journal.settled()
-        if exchange := await self._store.read(queries.exchange, read.turn):
-            return self._freshest(exchange)
-        raise RoostError(f"There is no turn {read.turn}.")
+        return await self.exchange(read.turn)
 
     @handles
     async def _unsent(self, unsent: ListUnsent) -> list[Turn]:

@@ -15,12 +15,14 @@ from roost.store.changes import Change
 def recover(db: Connection) -> list[Chat]:
     """Close all that was open but the queued tasks, and give the chats as they then stand."""
     were_open = queries.open_exchanges(db)
-    kept = lasting(exchange.turn for exchange in were_open)
+    stored = queries.chats(db)
+    # A lease ends with Roost, and work that nobody answers for must not start.
+    leased = {chat.id for chat in stored if chat.worker and chat.worker.is_leased}
+    kept = lasting(exchange.turn for exchange in were_open if exchange.turn.chat not in leased)
     for exchange in (each for each in were_open if each.turn.id not in kept):
         changes.apply(db, _interrupted(exchange))
         pending = queries.pending_decisions(db, exchange.turn.id)
         changes.apply(db, (replace(decision, status=DecisionStatus.EXPIRED) for decision in pending))
-    stored = queries.chats(db)
     last_seen = {each.turn.chat: _last_seen(each) for each in were_open if each.turn.started_at}
     chats = [_at_rest(chat, is_queued=chat.id in kept.values()) for chat in stored]
     chats = [replace(chat, updated_at=last_seen.get(chat.id, chat.updated_at)) for chat in chats]

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from roost.model import limits
 from roost.model.agents import AgentStatus, Capability
-from roost.model.chats import Access, Approve, Prompt, Turn
+from roost.model.chats import Access, Approve, Chat, Prompt, Turn
 from roost.model.errors import RoostError
+from roost.model.settings import Settings
 
 
 def check_prompt(prompt: Prompt) -> None:
@@ -24,6 +25,13 @@ def check_prompt(prompt: Prompt) -> None:
     for attachment in prompt.attachments:
         if not Path(attachment.path).is_file():
             raise RoostError(f"The snapshot of {attachment.name} is gone. Attach it again.")
+
+
+def check_worker(turn: Turn, chat: Chat, settings: Settings, agent: AgentStatus | None) -> None:
+    if chat.worker and agent and not agent.asks_permission:
+        raise RoostError(f"{agent.info.name} never asks permission, so it cannot be a worker.")
+    if chat.worker and turn.access is Access.WRITE and not settings.worker_writes:
+        raise RoostError("This worker writes, and Settings no longer lets workers do that.")
 
 
 def check_agent(turn: Turn, folder: str, agent: AgentStatus) -> None:

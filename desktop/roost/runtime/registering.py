@@ -87,7 +87,9 @@ class Registering:
         if found and found.state is State.OUTDATED:  # it could start another Roost, on an empty data folder
             raise RoostError(f"{found.servers.file} names Roost's old place. Repair the entry first.")
         entry = (found and found.entry) or await self._own_entry()
-        return await shake_hands(entry, check.folder, await self._parts.launcher.environment())
+        is_there = await asyncio.to_thread(Path(check.folder).is_dir)  # a project may have been deleted
+        folder = check.folder if is_there else "/"
+        return await shake_hands(entry, folder, await self._parts.launcher.environment())
 
     async def _repair(self) -> None:
         async with self._one_at_a_time:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from roost.host.tasks import LatestTask, Tasks
@@ -19,6 +20,7 @@ from roost.model.events import Event, TurnRemoved
 from roost.model.operations.chatting import DiscardUnsent, StopChat
 from roost.model.operations.system import RestartAgent
 from roost.model.settings import Settings
+from roost.model.workers import WorkerState
 from roost.runtime.admission import want_of_room
 from roost.runtime.conversations import Conversations
 from roost.runtime.dependencies import Dependencies
@@ -78,23 +80,48 @@ class Scheduler:
         return running if running and running.id == turn.id else queued.turn
 
     async def stop(self, chat: str, problem: Problem | None = None) -> None:
-        self._parts.chats.update(chat, always_allow=False)
+        await self.stop_all([chat], problem)
+
+    async def stop_all(self, chats: Sequence[str], problem: Problem | None = None) -> None:
+        """All at once, so that none starts in another's place. Without a problem, it is a cancel."""
+        for chat in chats:
+            self._parts.chats.update(chat, always_allow=False)
+            if not problem or problem.code is Code.CANCELLED:
+                self._note_cancel(self._parts.chats[chat])
+            self._hold_queue(chat)
+            self._conversations.halt(chat, problem)
+        self._advance()
+        await asyncio.gather(*map(self._conversations.stop, chats))
+        await self._parts.journal.settled()
+
+    async def discard_all(self, chat: str) -> None:
+        if chat not in self._conversations.running():
+            self._note_cancel(self._parts.chats[chat])
         self._hold_queue(chat)
         self._advance()
-        await self._conversations.stop(chat, problem)
         await self._parts.journal.settled()
+        for turn in await self._parts.store.read(queries.unsent, chat):
+            if turn.is_held:
+                await self.remove_unsent(turn)
+
+    async def remove_unsent(self, turn: Turn) -> None:
+        """A worker keeps its record, and with it the request id that must never run again."""
+        removed = TurnRemoved(turn.chat, turn.id)
+        if self._parts.chats[turn.chat].worker:
+            await self._parts.journal.commit(replace(turn, is_set_aside=True))
+            self._parts.journal.announce(removed)
+        else:
+            await self._parts.journal.commit(removed)
 
     async def close(self) -> None:
         self._conversations.is_closing = True
         self._advance()
         problem = Problem("Roost quit during this turn.")
-        await asyncio.gather(*(self.stop(chat, problem) for chat in self._conversations.running()))
+        await self.stop_all([*self._conversations.running()], problem)
         await self._tasks.close()
 
     @handles
     async def _stop(self, stop: StopChat) -> None:
-        if stall := self._parts.chats[stop.chat].stall:
-            self._parts.chats.update(stop.chat, stall=replace(stall, is_resuming=False))
         await self.stop(stop.chat)
 
     @handles
@@ -102,12 +129,13 @@ class Scheduler:
         if queued := self._queue.get(discard.turn):
             self._hold(queued)
             self._advance()
+            await self._parts.journal.settled()
         found = await self._parts.store.read(queries.exchange, discard.turn)
         is_running = any(turn.id == discard.turn for turn in self._conversations.running().values())
         is_taken = is_running or (queued and queued.is_steering)
         if not found or found.turn.number is not None or is_taken:
             raise RoostError("That message is no longer waiting. It may have been sent already.")
-        await self._parts.journal.commit(TurnRemoved(found.turn.chat, discard.turn))
+        await self.remove_unsent(found.turn)
 
     @handles
     async def _restart_agent(self, restart: RestartAgent) -> None:
@@ -120,6 +148,12 @@ class Scheduler:
         await asyncio.gather(*stopping)
         self._parts.roster.set_hung(agent, False)
         self._parts.roster.check(restart.agent, fully=False)
+
+    def _note_cancel(self, chat: Chat) -> None:
+        if chat.stall:
+            self._parts.chats.update(chat.id, stall=replace(chat.stall, is_resuming=False))
+        if chat.worker and chat.status.is_open and not chat.worker.stopped_as:
+            self._parts.chats.update(chat.id, worker=replace(chat.worker, stopped_as=WorkerState.CANCELLED))
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Settings | AgentStatus):

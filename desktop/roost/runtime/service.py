@@ -62,6 +62,12 @@ from roost.runtime.tasks import TaskDesk
 from roost.runtime.tracing import Tracing
 from roost.runtime.undoing import Undoing
 from roost.runtime.usage import UsageBook
+from roost.runtime.workers.assigning import Assigning
+from roost.runtime.workers.catalog import Catalog
+from roost.runtime.workers.leases import Leases
+from roost.runtime.workers.scope import Scopes
+from roost.runtime.workers.tending import Tending
+from roost.runtime.workers.views import Views
 from roost.runtime.worktree_plans import WorktreePlans
 from roost.runtime.worktrees import Worktrees
 from roost.runtime.writers import Writers
@@ -139,7 +145,7 @@ class Service:
         parts = Parts(
             *(self._folders, launcher, store, journal, preferences, projects, chats),
             *(
-                Decisions(chats, projects, journal),
+                Decisions(chats, projects, journal, preferences),
                 roster,
                 Worktrees(chats, launcher),
                 Writers(chats),
@@ -179,7 +185,12 @@ class Service:
         registering.start()
         self._closers.push_async_callback((editor_models := EditorModelDesk(parts)).close)
         reading = Reading(parts, conversations)
+        scopes, leases = Scopes(parts, conversations), Leases(parts, scheduler)
+        self._closers.push_async_callback(leases.close)
+        catalog, views = Catalog(parts.roster, scopes), Views(parts, scopes, reading)
         for concern in (
+            *(catalog, views, Assigning(parts, intake, scopes, catalog, leases, views)),
+            Tending(parts, scheduler, deletion, scopes, leases, views),
             *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),
             *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),
             *(reading, Tracing(parts, reading), Handoff(parts, conversations), History(parts, conversations)),

@@ -13,7 +13,7 @@ from roost.model.operations.parallel import AddTasks, RetryTask
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.dependencies import Dependencies
 from roost.runtime.handlers import handles
-from roost.runtime.intake import Intake
+from roost.runtime.intake import Assignment, Intake
 from roost.runtime.parts import Parts
 from roost.store import queries
 
@@ -65,8 +65,9 @@ class TaskDesk:
 
     async def _send_again(self, chat: Chat) -> None:
         turn = await self._unfinished(chat)
-        await self._intake.accept(replace(Ask.again(turn), approve=turn.approve))
-        if turn.number is None:
+        again = replace(Ask.again(turn), approve=turn.approve)
+        await self._intake.assign(Assignment(again, takes_up=turn if chat.worker else None))
+        if turn.number is None and not chat.worker:
             await self._parts.journal.commit(TurnRemoved(chat.id, turn.id))
 
     async def _unfinished(self, chat: Chat) -> Turn:

@@ -23,8 +23,8 @@ class WorktreePlans:
         self._parts = parts
 
     async def plan(self, folder: str, prompt: str, wish: NewWorktree, beside: Sequence[Worktree]) -> Worktree:
-        """`beside` are those that are being planned with it."""
-        git = await self._git(folder)
+        """For a trusted folder. `beside` are those that are being planned with it."""
+        git = await self._git_in(folder)
         within = self._parts.chats.worktree_holding(folder)
         source = git.at(within.source) if within else git
         base, target = await branches.resolve_base(git, wish.base.strip())
@@ -73,7 +73,9 @@ class WorktreePlans:
         return await branches.fetch_default(await self._git(fetch.folder))
 
     async def _git(self, folder: str) -> Git:
-        _, trusted = await self._parts.projects.require(folder)
+        return await self._git_in((await self._parts.projects.require(folder))[1])
+
+    async def _git_in(self, trusted: str) -> Git:
         return Git(self._parts.launcher, await asyncio.to_thread(checkout_of, Path(trusted)))
 
     def _planned_branches(self, git: Git) -> list[str]:

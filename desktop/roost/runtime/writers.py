@@ -1,4 +1,7 @@
-"""One writer at a time in a checkout: an agent's turn, or Roost itself."""
+"""One writer at a time in a checkout: an agent's turn, or Roost itself.
+
+A worker borrows its parent's turn there, since the parent may be waiting for it.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -10,6 +13,8 @@ from roost.model.errors import RoostError
 from roost.runtime.chats import Chats
 from roost.workspace.checkouts import checkout_of
 
+_WRITING = "writing"
+
 
 class Writers:
     def __init__(self, chats: Chats) -> None:
@@ -17,7 +22,7 @@ class Writers:
         self.on_leave: Callable[[Path], None] = lambda _: None
         self._chats = chats
         self._checkouts: dict[str, Path] = {}  # by chat
-        self._writing: dict[Path, tuple[str, str]] = {}  # the chat, and what it does there
+        self._writing: dict[Path, dict[str, str]] = {}  # what each chat does there; a borrower comes last
 
     async def locate(self, chat: Chat) -> Path:
         """The top of its checkout. Called before its turn is queued, so the rest need not touch the disk."""
@@ -25,17 +30,20 @@ class Writers:
         self._checkouts[chat.id] = own or await asyncio.to_thread(checkout_of, Path(chat.folder))
         return self._checkouts[chat.id]
 
-    def obstacle(self, chat: str) -> str | None:
+    def obstacle(self, chat: str, *, may_borrow: bool = False) -> str | None:
         """A sentence about who is writing in a located chat's checkout."""
-        if writer := self._writing.get(self._checkouts[chat]):
-            return f"{self._name(writer[0])} is {writer[1]} in this checkout."
-        return None
+        if not (writers := self._writing.get(self._checkouts[chat])):
+            return None
+        (writer, doing), worker = next(reversed(writers.items())), self._chats[chat].worker
+        if may_borrow and worker and (writer, doing) == (worker.parent, _WRITING):
+            return None
+        return f"{self._name(writer)} is {doing} in this checkout."
 
-    def enter(self, chat: str, doing: str = "writing") -> None:
-        self._writing[self._checkouts[chat]] = (chat, doing)
+    def enter(self, chat: str, doing: str = _WRITING) -> None:
+        self._writing.setdefault(self._checkouts[chat], {})[chat] = doing
 
     def leave(self, chat: str) -> None:
-        del self._writing[self._checkouts[chat]]
+        del self._writing[self._checkouts[chat]][chat]
         self.on_leave(self._checkouts[chat])
 
     @asynccontextmanager

@@ -26,11 +26,11 @@ _ITEMS_IN_TURNS = "turns JOIN items ON items.turn = turns.id"
 
 
 def projects(db: Connection) -> list[Project]:
-    return _rows(db, Project, "projects")
+    return rows(db, Project, "projects")
 
 
 def chats(db: Connection) -> list[Chat]:
-    return _rows(db, Chat, "chats")
+    return rows(db, Chat, "chats")
 
 
 def exchanges(db: Connection, chat: str, start: int, stop: int) -> list[Exchange]:
@@ -39,7 +39,7 @@ def exchanges(db: Connection, chat: str, start: int, stop: int) -> list[Exchange
 
 def started_turns(db: Connection, chat: str, start: int, stop: int) -> list[Turn]:
     source = "turns WHERE chat = ? AND number >= ? AND number < ? ORDER BY number"
-    return _rows(db, Turn, source, chat, start, stop)
+    return rows(db, Turn, source, chat, start, stop)
 
 
 def exchange(db: Connection, turn: str) -> Exchange | None:
@@ -51,20 +51,25 @@ def open_exchanges(db: Connection) -> list[Exchange]:
 
 
 def open_turns(db: Connection) -> list[Turn]:
-    return sorted(_rows(db, Turn, "turns WHERE is_open"), key=lambda turn: turn.created_at)
+    return sorted(rows(db, Turn, "turns WHERE is_open"), key=lambda turn: turn.created_at)
 
 
 def unsent(db: Connection, chat: str) -> list[Turn]:
-    return _rows(db, Turn, "turns WHERE chat = ? AND number IS NULL ORDER BY rowid", chat)
+    found = rows(db, Turn, "turns WHERE chat = ? AND number IS NULL ORDER BY rowid", chat)
+    return [turn for turn in found if not turn.is_set_aside]
 
 
 def turn_of_request(db: Connection, request: str) -> Turn | None:
-    found = _rows(db, Turn, "requests JOIN turns ON turn = turns.id WHERE requests.id = ?", request)
+    found = rows(db, Turn, "requests JOIN turns ON turn = turns.id WHERE requests.id = ?", request)
     return next(iter(found), None)
 
 
 def last_sent(db: Connection, chat: str, before: int) -> Turn | None:
     return _last_turn(db, chat, before, "json_extract(body, '$.was_sent')")
+
+
+def last_summarised(db: Connection, chat: str, before: int) -> Turn | None:
+    return _last_turn(db, chat, before, "json_extract(body, '$.summary') != ''")
 
 
 def last_bookmark(db: Connection, chat: str, agent: str, before: int) -> Bookmark | None:
@@ -88,13 +93,13 @@ def last_heard_by(db: Connection, chat: str, agent: str | None, before: int) -> 
 
 def sessions(db: Connection, folder: str) -> set[str]:
     """The agents' sessions that the folder's chats use, or used before a rewind."""
-    rows = db.execute(
+    found = db.execute(
         """SELECT json_extract(chats.body, '$.bookmark.session'),
                   json_extract(turns.body, '$.bookmark.session')
            FROM chats LEFT JOIN turns ON chat = chats.id WHERE json_extract(chats.body, '$.folder') = ?""",
         [folder],
     )
-    return {session for row in rows for session in row if session}
+    return {session for row in found for session in row if session}
 
 
 def spending(db: Connection, chat: str | None) -> list[Spending]:
@@ -103,7 +108,7 @@ def spending(db: Connection, chat: str | None) -> list[Spending]:
     cost = (
         "sum(json_extract(body, '$.cost')) FILTER (WHERE json_extract(body, '$.billing') {} 'subscription')"
     )
-    rows = db.execute(
+    found = db.execute(
         f"""SELECT chat, {cost.format("!=")}, {cost.format("=")}, {", ".join(counts)} FROM turns
             WHERE {"chat = :chat AND" if chat else ""} id NOT LIKE chat || '-%'
             AND coalesce(json_extract(body, '$.tokens'), json_extract(body, '$.cost')) IS NOT NULL
@@ -112,53 +117,53 @@ def spending(db: Connection, chat: str | None) -> list[Spending]:
     )
     return [
         Spending(chat, Tokens(*map(int, tokens)), billed, notional)
-        for chat, billed, notional, *tokens in rows
+        for chat, billed, notional, *tokens in found
     ]
 
 
 def latest_observations(db: Connection) -> list[Observation]:
     window = "agent, json_extract(body, '$.window.scope'), json_extract(body, '$.window.minutes')"
-    return _rows(
+    return rows(
         db, Observation, f"(SELECT body, max(at) AS at FROM observations GROUP BY {window}) ORDER BY at"
     )
 
 
 def usage_history(db: Connection, agent: str) -> list[UsageWindow]:
-    return [each.window for each in _rows(db, Observation, "observations WHERE agent = ? ORDER BY at", agent)]
+    return [each.window for each in rows(db, Observation, "observations WHERE agent = ? ORDER BY at", agent)]
 
 
 def pending_decisions(db: Connection, turn: str) -> list[Decision]:
-    return _rows(db, Decision, "decisions WHERE turn = ? AND status = 'pending'", turn)
+    return rows(db, Decision, "decisions WHERE turn = ? AND status = 'pending'", turn)
 
 
 def detail(db: Connection, turn: str, index: int) -> Detail:
-    return next(iter(_rows(db, Detail, "details WHERE turn = ? AND position = ?", turn, index)), Detail())
+    return next(iter(rows(db, Detail, "details WHERE turn = ? AND position = ?", turn, index)), Detail())
 
 
 def details(db: Connection, chat: str) -> list[ItemDetail]:
-    rows = db.execute(
+    found = db.execute(
         """SELECT turn, position, details.body FROM turns JOIN details ON turn = turns.id
            WHERE chat = ? ORDER BY number, position""",
         [chat],
     )
-    return [ItemDetail(turn, index, msgspec.json.decode(body, type=Detail)) for turn, index, body in rows]
+    return [ItemDetail(turn, index, msgspec.json.decode(body, type=Detail)) for turn, index, body in found]
 
 
 def diary(db: Connection, chat: str, session: str) -> list[str]:
-    rows = db.execute(
+    found = db.execute(
         """SELECT entry FROM turns JOIN diary ON turn = turns.id
            WHERE chat = ? AND session = ? ORDER BY diary.id""",
         [chat, session],
     )
-    return [entry for (entry,) in rows]
+    return [entry for (entry,) in found]
 
 
 def draft(db: Connection, key: str) -> Prompt:
-    return next(iter(_rows(db, Prompt, "drafts WHERE key = ?", key)), Prompt())
+    return next(iter(rows(db, Prompt, "drafts WHERE key = ?", key)), Prompt())
 
 
 def comments(db: Connection, chat: str) -> list[Comment]:
-    found = _rows(db, Comment, "comments WHERE chat = ? ORDER BY rowid", chat)
+    found = rows(db, Comment, "comments WHERE chat = ? ORDER BY rowid", chat)
     return sorted(found, key=lambda comment: (comment.path, comment.first))
 
 
@@ -170,11 +175,11 @@ def viewed(db: Connection, chat: str) -> set[tuple[str, str]]:
 def attachment_paths(db: Connection) -> set[str]:
     """The snapshots that something still refers to."""
     holders: list[Item | Prompt] = [
-        *_rows(db, Item, "items WHERE has_attachments"),
-        *_rows(db, Prompt, "drafts"),
+        *rows(db, Item, "items WHERE has_attachments"),
+        *rows(db, Prompt, "drafts"),
         *(
             turn.prompt
-            for turn in _rows(db, Turn, "turns WHERE chat IN (SELECT id FROM chats) AND number IS NULL")
+            for turn in rows(db, Turn, "turns WHERE chat IN (SELECT id FROM chats) AND number IS NULL")
         ),
     ]
     return {attachment.path for holder in holders for attachment in holder.attachments}
@@ -203,7 +208,7 @@ def search(db: Connection, words: str) -> list[Match]:
     terms = [f'"{term}"' for term in re.findall(r'[^\s"\0]*\w[^\s"\0]*', words)]
     if not terms:
         return []
-    rows = db.execute(
+    found = db.execute(
         """SELECT chat, number, position, snippet(words, 0, '', '', '…', 18)
            FROM words JOIN items ON items.id = words.rowid JOIN turns ON turns.id = items.turn
            WHERE words MATCH ? ORDER BY words.rowid DESC LIMIT ?""",
@@ -211,38 +216,42 @@ def search(db: Connection, words: str) -> list[Match]:
     )
     return [
         Match(chat, number, index, first_line(_MARKUP.sub("", text).replace("\n", " "), _EXCERPT))
-        for chat, number, index, text in rows
+        for chat, number, index, text in found
     ]
 
 
 def _matches_in(db: Connection, chat: str, count: str, value: str) -> list[Match]:
-    rows = db.execute(
+    found = db.execute(
         f"""SELECT number, position, substr(text, 1, 1000), {count} AS count FROM {_ITEMS_IN_TURNS}
             WHERE chat = :chat AND count ORDER BY number, position""",
         {"chat": chat, "value": value},
     )
     return [
-        Match(chat, number, index, first_line(text, _EXCERPT), count) for number, index, text, count in rows
+        Match(chat, number, index, first_line(text, _EXCERPT), count) for number, index, text, count in found
     ]
 
 
 def _last_turn(db: Connection, chat: str, before: int, condition: str, *values: object) -> Turn | None:
     source = f"turns WHERE chat = ? AND number < ? AND {condition} ORDER BY number DESC LIMIT 1"
-    return next(iter(_rows(db, Turn, source, chat, before, *values)), None)
+    return next(iter(rows(db, Turn, source, chat, before, *values)), None)
 
 
 def _exchanges(db: Connection, condition: str, *values: object) -> list[Exchange]:
     return [
-        Exchange(turn, _items(db, turn.id)) for turn in _rows(db, Turn, f"turns WHERE {condition}", *values)
+        Exchange(turn, _items(db, turn.id)) for turn in rows(db, Turn, f"turns WHERE {condition}", *values)
     ]
 
 
 def _items(db: Connection, turn: str) -> tuple[Item, ...]:
-    rows = db.execute("SELECT body, text FROM items WHERE turn = ? ORDER BY position", [turn])
-    return tuple(replace(msgspec.json.decode(body, type=Item), text=text) for body, text in rows)
+    found = db.execute("SELECT body, text FROM items WHERE turn = ? ORDER BY position", [turn])
+    return tuple(item_of(*row) for row in found)
 
 
-def _rows(db: Connection, row_type: type[Row], source: str, *values: object) -> list[Row]:
+def item_of(body: str, text: str) -> Item:
+    return replace(msgspec.json.decode(body, type=Item), text=text)
+
+
+def rows(db: Connection, row_type: type[Row], source: str, *values: object) -> list[Row]:
     return [
         msgspec.json.decode(body, type=row_type)
         for (body,) in db.execute(f"SELECT body FROM {source}", values)

@@ -33,6 +33,34 @@ def checkout_of(folder: Path) -> Path:
     return next((each for each in (folder, *folder.parents) if is_git_data(each / ".git")), folder)
 
 
+def counterparts_of(folder: Path) -> list[Path]:
+    """The same folder in each checkout of its repository, if the repository has this one on record.
+
+    Read from the files: running Git in a folder that is not yet known to be trusted could run its programs.
+    """
+    top = checkout_of(folder)
+    if not (data := _shared_data(top)):
+        return []
+    links = [data, *filter(None, map(_named_in, data.glob("worktrees/*/gitdir")))]
+    # Any repository can list any folder, so a checkout counts only if it leads back to the same one.
+    tops = [each.parent for each in links if _shared_data(each.parent) == data]
+    return [each / folder.relative_to(top) for each in tops] if top in tops else []
+
+
+def _shared_data(top: Path) -> Path | None:
+    if own := _named_in(top / ".git"):
+        return _named_in(own / "commondir")
+    return Path(os.path.realpath(top / ".git")) if os.access(top / ".git" / "HEAD", os.F_OK) else None
+
+
+def _named_in(file: Path) -> Path | None:
+    try:
+        named = os.fsdecode(file.read_bytes()).rstrip("\r\n").removeprefix("gitdir: ")
+        return (file.parent / named).resolve()
+    except (OSError, ValueError, RuntimeError):
+        return None
+
+
 def is_git_data(path: Path) -> bool:
     # Codex's sandbox leaves an empty .git in the folders that it may write in, such as /tmp.
     return (path / "HEAD").exists() or (path.is_file() and path.stat().st_size > 0)

@@ -14,6 +14,7 @@ from roost.api.cli import (
     managing,
     remembering,
     scorecard,
+    serving,
     stalled,
     undoing,
     vscode,
@@ -56,6 +57,7 @@ COMMAND_LINE = _Verbs(
             remembering,
             agents,
             scorecard,
+            serving,
             doctor,
             vscode,
         )

@@ -60,6 +60,9 @@ class Dispatcher:
             problem = readiness.nobody_ready(statuses, is_wanted=bool(_wanted(turn, chat)))
             if chat.is_private and not _wanted(turn, chat):
                 problem = replace(problem, message=f"{problem.message} {_ONLY_BY_NAME}")
+            for info in (each.info for each in self._parts.roster if each.info.is_only_by_name):
+                if not _wanted(turn, chat):
+                    problem = replace(problem, message=f"{problem.message} To use {info.name}, pick it.")
             raise Stalled(problem, _signed_out(statuses, turn.anyway or chat.next_agent))
         await self._scorecard.load()
         if _is_automatic(turn) or turn.anyway:
@@ -187,7 +190,7 @@ def _wanted(turn: Turn, chat: Chat) -> str | None:
 def _picked(turn: Turn, chat: Chat, ready: list[AgentStatus]) -> Route:
     model = turn.choice.model
     if turn.choice.agent:
-        return Route(turn.choice.agent, model, "chosen by you")
+        return Route(turn.choice.agent, model, "chosen for this worker" if chat.worker else "chosen by you")
     best = min(
         ready,
         key=lambda each: (

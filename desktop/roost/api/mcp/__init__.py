@@ -1,0 +1,1 @@
+"""`roost mcp`: the operations that are tools, for any MCP client."""

@@ -1,0 +1,1 @@
+"""Workers: chats that an owner starts, follows and stops through tools."""
