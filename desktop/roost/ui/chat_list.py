@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 
 from roost.model.chats import Activity, Chat, Project, TurnStatus
 from roost.ui.agent_words import stall_sign
@@ -14,6 +16,10 @@ from roost.ui.transcript.wording import WORK, Sign
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import EntryList
 from roost.ui.widgets.menu import PopupMenu
+from roost.ui.workers.entries import group_entry, rest_entry
+from roost.ui.workers.folds import Heading, Line
+from roost.ui.workers.groups import Groups, group_key
+from roost.ui.workers.words import STATES, short
 
 _STATES: dict[Activity | TurnStatus, Sign] = {
     Activity.NEEDS_APPROVAL: WORK[Activity.NEEDS_APPROVAL],
@@ -33,6 +39,9 @@ def chat_sign(chat: Chat) -> Sign:
     if chat.wait and chat.status is not TurnStatus.RUNNING:
         why = chat.wait.text.removesuffix(".")
         return Sign(why, "ban", "error") if chat.is_blocked else Sign(why, "clock")
+    if chat.worker and not chat.status.is_open:
+        sign = STATES[chat.state]
+        return sign._replace(word=sign.word.capitalize())
     return _STATES.get(chat.activity) or _STATES[chat.status]
 
 
@@ -53,7 +62,10 @@ def chat_entry(chat: Chat, choose: Callable[[], object], detail: str = "") -> En
         detail = " · ".join(filter(None, ("Private", detail)))
     elif chat.is_private:
         state, end_icon = f"{state}, private", "lock"
-    return Entry(chat.title, choose, detail, icon, tone, chat.id, state, end_icon, is_unread=chat.unread)
+    title = short(chat.title) if chat.worker else chat.title
+    # A chat's worker is read by that chat, so a dot on each would only be noise.
+    is_unread = chat.unread and not (chat.worker and chat.worker.parent)
+    return Entry(title, choose, detail, icon, tone, chat.id, state, end_icon, is_unread=is_unread)
 
 
 class ChatList(EntryList):
@@ -61,14 +73,16 @@ class ChatList(EntryList):
         super().__init__("Chats", 14)
         self._link = link
         self._navigator = actions.navigator
-        self._actions = actions
+        self._actions, self._folds = actions, actions.workers.folds
+        self._groups = Groups(())
         self._rebuild_soon = QTimer(self, singleShot=True, interval=16)
         self._rebuild_soon.timeout.connect(self._rebuild)
-        self.lit_key = ""
+        self.lit_key = self._revealed = ""
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._on_menu)
         link.chat_changed.connect(self._on_change)
         link.projects_changed.connect(self._on_change)
+        self._folds.changed.connect(self._on_fold)
         self._rebuild()
 
     def light(self, key: str) -> None:
@@ -76,9 +90,30 @@ class ChatList(EntryList):
         self._on_change()
 
     def neighbour(self, step: int) -> str | None:
-        chats = [entry.key for entry in self.entries if not entry.is_heading]
+        chats = [entry.key for entry in self.entries if entry.key in self._link.chats]
         start = chats.index(self.lit_key) if self.lit_key in chats else min(-step, 0)
         return chats[(start + step) % len(chats)] if chats else None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Right unfolds a group. Left folds it, also from one of its workers."""
+        row = self.currentIndex().row()
+        key = self.entries[row].key if row >= 0 else ""
+        is_right = event.key() == Qt.Key.Key_Right
+        if (chat := self._link.chats.get(key)) and is_right and key in self._groups.under:
+            key = self._groups.under[key].key
+        elif chat and chat.worker:
+            key = group_key(chat)
+        if key not in self._groups.by_key or not (is_right or event.key() == Qt.Key.Key_Left):
+            super().keyPressEvent(event)
+        elif is_right != self._folds.is_open(key):
+            self.setCurrentIndex(self.model().index([entry.key for entry in self.entries].index(key), 0))
+            self._folds.set_open(key, is_right)
+
+    def _on_fold(self) -> None:
+        row = self.currentIndex().row()
+        self._rebuild()
+        if not self.currentIndex().isValid():  # the row for older ones has given way to them
+            self.setCurrentIndex(self.model().index(row, 0))
 
     def _on_change(self) -> None:
         if not self._rebuild_soon.isActive():
@@ -86,7 +121,11 @@ class ChatList(EntryList):
 
     def _rebuild(self) -> None:
         # By creation, not by last change: rows that jump about while agents work get clicked by mistake.
-        chats = sorted(self._link.chats.values(), key=lambda chat: (not chat.pinned, -chat.created_at))
+        listed = [chat for chat in self._link.chats.values() if not chat.archived or chat.id == self.lit_key]
+        unowned = (chat for chat in listed if not chat.worker)
+        chats = sorted(unowned, key=lambda chat: (not chat.pinned, -chat.created_at))
+        groups, selected = Groups(listed), self.lit_key or ""
+        self._groups = groups
         entries = []
         for name, project in named_projects(self._link):
             start = partial(self._navigator.new_chat, project.folder)
@@ -94,21 +133,37 @@ class ChatList(EntryList):
             entries.append(
                 Entry(name, start, key=project.folder, state=state, end_icon="plus", is_heading=True)
             )
-            entries += (
-                chat_entry(chat, partial(self._navigator.open_chat, chat.id))
-                for chat in chats
-                if chat.project == project.folder and (not chat.archived or chat.id == self.lit_key)
-            )
+            for chat in chats:
+                if chat.project == project.folder:
+                    entries += map(self._entry, (Line(chat, 0), *self._folds.under(chat, groups, selected)))
+            entries += map(self._entry, self._folds.alone(project.folder, groups, selected))
         self.set_entries(entries, keep_place=True)
+        if selected != self._revealed:
+            self._revealed = selected
+            for row in (row for row, entry in enumerate(entries) if entry.key == selected):
+                self.scrollTo(self.model().index(row, 0))
+
+    def _entry(self, line: Line) -> Entry:
+        if isinstance(what := line.what, Chat):
+            entry = chat_entry(what, partial(self._navigator.open_chat, what.id))
+        elif isinstance(what, Heading):
+            entry = group_entry(what, self._folds, self._link.chats)
+        else:
+            entry = rest_entry(what, self._folds)
+        return replace(entry, depth=line.depth) if line.depth else entry
 
     def _on_menu(self, point: QPoint) -> None:
         index, place = self.indexAt(point), self.viewport().mapToGlobal(point)
         key = self.entries[index.row()].key if index.isValid() else ""
         if key in self._link.chats:
             self._actions.show_menu(self._link.chats[key], place)
+        elif key in self._groups.by_key:
+            self._actions.workers.show_menu(self._groups.by_key[key], place)
         elif key in self._link.projects:
-            menu = PopupMenu(self)
+            menu, workers = PopupMenu(self), self._actions.workers
             menu.add("New Chat", partial(self._navigator.new_chat, key))
             menu.add("Clean Up Worktrees…", lambda: self._link.do(self._actions.work.clean_up(key)))
+            if workers.in_project(key):
+                menu.add("Clean Up Workers…", lambda: self._link.do(workers.clean_up_project(key)))
             menu.add("Close Project…", partial(self._navigator.close_project, key))
             menu.popup(place)

@@ -105,6 +105,9 @@ def _view(menu: QMenu, shell: Shell) -> None:
 
 
 def _chat(menu: QMenu, shell: Shell) -> None:
+    def suits(act: ChatAction) -> bool:
+        return _shows_a_chat(shell) and actions.suits(act, current.require())
+
     page, current, actions = shell.chat_page, shell.current, shell.actions
     stop = _add(menu, "Stop", actions.stop, "Ctrl+.")
     _enable_when(shell, lambda: _shows_a_chat(shell) and current.is_working, stop)
@@ -122,7 +125,7 @@ def _chat(menu: QMenu, shell: Shell) -> None:
     ]
     menu.addSeparator()
     for text, act in actions.for_any_chat():
-        reading.append(_add(menu, text, partial(_do_to_chat, shell, act)))
+        _enable_when(shell, partial(suits, act), _add(menu, text, partial(_do_to_chat, shell, act)))
     _enable_when(shell, partial(_shows_a_chat, shell), *reading)
 
 
@@ -140,6 +143,13 @@ def _work(menu: QMenu, shell: Shell) -> None:
         _enable_when(
             shell, partial(is_offered, applies), _add(menu, text, partial(_do_to_chat, shell, act), *keys)
         )
+    workers = shell.actions.workers
+    clean_up = _add(
+        menu,
+        "Clean Up the Project's Workers…",
+        lambda: shell.link.do(workers.clean_up_project(shell.current.project)),
+    )
+    _enable_when(shell, lambda: bool(workers.in_project(shell.current.project)), clean_up)
 
 
 def _do_to_chat(shell: Shell, act: ChatAction) -> None:

@@ -48,7 +48,9 @@ class Navigator(QObject):
         if chats := [
             chat for chat in self._link.chats.values() if chat.project in projects and not chat.archived
         ]:
-            self.open_chat(max(chats, key=lambda chat: (chat.id == last_chat, chat.updated_at)).id)
+            self.open_chat(
+                max(chats, key=lambda chat: (chat.id == last_chat, not chat.worker, chat.updated_at)).id
+            )
         elif projects:
             self.new_chat()
         else:
@@ -126,7 +128,7 @@ class Navigator(QObject):
         if not (place := await find_place(self._stack, self._link, folder)):
             return
         continues = target.prompt and not target.send
-        listed = (chat for chat in self._link.chats.values() if not chat.archived)
+        listed = (chat for chat in self._link.chats.values() if not chat.archived and not chat.worker)
         there = [chat for chat in listed if place.worktree and place.is_home_of(chat, self._link)]
         if continues and place.is_home_of(self._current, self._link):
             self.show(CHAT)

@@ -49,6 +49,10 @@ class OpenChat(QObject):
         return self.chat.is_private if self.chat else self._new_draft in self._private_drafts
 
     @property
+    def is_worker(self) -> bool:
+        return bool(self.chat and self.chat.worker)
+
+    @property
     def is_working(self) -> bool:
         return bool(self.chat and self.chat.status.is_open)
 

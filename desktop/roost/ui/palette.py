@@ -15,6 +15,7 @@ from roost.ui.navigator import CHAT
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.keys import key_name
 from roost.ui.widgets.picker import matching
+from roost.ui.workers.words import whose
 
 if TYPE_CHECKING:
     from roost.ui.shell import Shell
@@ -81,6 +82,10 @@ class Palette:
 
     def _chats(self, chats: Iterable[Chat]) -> list[Entry]:
         return [
-            chat_entry(chat, partial(self._shell.navigator.open_chat, chat.id), folder_name(chat.project))
-            for chat in sorted(chats, key=lambda chat: -chat.updated_at)
+            chat_entry(
+                chat,
+                partial(self._shell.navigator.open_chat, chat.id),
+                whose(chat, self._link.chats) or folder_name(chat.project),
+            )
+            for chat in sorted(chats, key=lambda chat: (bool(chat.worker), -chat.updated_at))
         ]

@@ -12,7 +12,7 @@ _NAMED_CONFLICTS = 10
 
 def add_conflicts(picture: Picture, conflicts: Iterable[Conflict], chats: Mapping[str, Chat]) -> None:
     """The label goes under the upper of two branches."""
-    lanes = [(lane, tree) for tree in picture.trees for lane in tree.worktrees]
+    lanes = [(lane, tree) for tree in picture.trees for lane in tree.worktree_lanes]
     places = {card: place for place, (lane, _) in enumerate(lanes) for card in lane.cards}
     held: dict[int, list[tuple[Conflict, str]]] = {}  # each with the node at its other end
     for conflict in dict.fromkeys(conflicts):
@@ -20,7 +20,7 @@ def add_conflicts(picture: Picture, conflicts: Iterable[Conflict], chats: Mappin
             continue
         upper, *lower = sorted(places[chat] for chat in conflict.chats)
         tree = lanes[upper][1]
-        branches = (tree.checkout.branch, *(lane.branch for lane in tree.worktrees), *tree.bare)
+        branches = (tree.checkout.branch, *(lane.branch for lane in tree.worktree_lanes), *tree.bare)
         targets = (key for key in branches if key and picture.faces[key].title == conflict.target)
         end = lanes[lower[0]][0].branch if lower else next(targets, None)
         held.setdefault(upper, []).append((conflict, end or tree.project))

@@ -9,22 +9,24 @@ from roost.model.operations.chatting import StopChat
 from roost.model.operations.landing import CancelLanding
 from roost.model.operations.parallel import RetryTask, WaitFor
 from roost.model.operations.system import OpenWorkspace
+from roost.ui.attention import needs_you
 from roost.ui.canvas.faces import MORE, Deed
 from roost.ui.canvas.outlook import Outlook
-from roost.ui.canvas.wording import lacks_worktree, needs_you
-from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
+from roost.ui.canvas.wording import lacks_worktree
+from roost.ui.chat.actions import ChatActions, can_retry, has_worktree_on_disk
 from roost.ui.chat_list import chat_entry
 from roost.ui.link import Link
 from roost.ui.widgets.entry import Entry
+from roost.ui.workers.actions import can_resume
 
 
 def deeds_of(outlook: Outlook, link: Link, actions: ChatActions) -> tuple[Deed, ...]:
     """From left to right."""
     chat, do, deeds = outlook.chat, link.do, []
-    if chat.status is TurnStatus.QUEUED:
+    if chat.status is TurnStatus.QUEUED and not chat.worker:
         deeds.append(Deed("Wait for…", lambda _: _choose_waits(chat, link, actions), "W"))
     if chat.status.is_open:
-        deeds.append(Deed("Stop", lambda _: do(StopChat(chat.id)), "S"))
+        deeds.append(Deed("Cancel" if chat.worker else "Stop", lambda _: do(StopChat(chat.id)), "S"))
     if lacks_worktree(chat):
         deeds.append(Deed("Recreate", lambda _: do(actions.work.recreate(chat)), "R", is_primary=True))
     elif needs_you(chat):
@@ -34,7 +36,10 @@ def deeds_of(outlook: Outlook, link: Link, actions: ChatActions) -> tuple[Deed, 
         deeds.append(Deed("Cancel", lambda _: do(ResumeAtReset(chat.id, on=False, alone=True))))
     elif chat.stall:
         deeds.append(Deed("Go on…", lambda _: actions.navigator.open_chat(chat.id), is_primary=True))
-    elif chat.can_retry:
+    elif can_resume(chat):
+        is_primary = chat.status is TurnStatus.FAILED
+        deeds.append(Deed("Resume…", lambda _: do(actions.workers.resume(chat)), "R", is_primary=is_primary))
+    elif can_retry(chat):
         is_primary = chat.status is not TurnStatus.INTERRUPTED
         deeds.append(Deed("Retry", lambda _: do(RetryTask(chat.id)), "R", is_primary=is_primary))
     deeds += _landing_deeds(outlook, link, actions)

@@ -4,28 +4,34 @@ import time
 from dataclasses import replace
 from functools import partial
 
-from roost.model.chats import Chat, Project, TurnStatus
+from roost.model.chats import Access, Chat, Project, TurnStatus
 from roost.model.errors import Problem
 from roost.model.worktrees import Branch, Repository, Worktree, WorktreeState
 from roost.ui.canvas import outlook, wording
 from roost.ui.canvas.conflicts import add_conflicts
 from roost.ui.canvas.deeds import deeds_of
 from roost.ui.canvas.faces import Cell, Deed, Face, Picture, Row, Shape, dotted, plain
-from roost.ui.canvas.layout import Lane, Tree
+from roost.ui.canvas.layout import FOLD_HEIGHT, GROUP_HEIGHT, Lane, Tree, Twig
 from roost.ui.canvas.survey import Survey
 from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
 from roost.ui.chat_list import named_projects
 from roost.ui.link import Link
+from roost.ui.workers.faces import group_face, rest_face
+from roost.ui.workers.folds import Heading, Line
+from roost.ui.workers.groups import Groups
+from roost.ui.workers.words import owner_name
 
 _READING = dotted("Reading Git…")
 
 
-def describe(link: Link, survey: Survey, actions: ChatActions) -> Picture:
+def describe(link: Link, survey: Survey, actions: ChatActions, *, is_list: bool) -> Picture:
+    """The list has no folds, so it gets every worker."""
     picture, chats = Picture(), survey.chats
     for name, project in named_projects(link):
         own = [chat for chat in chats if chat.project == project.folder]
-        _ProjectPart(picture, name, project, link, survey, actions).add(own)
+        _ProjectPart(picture, name, project, link, survey, actions).add(own, is_list=is_list)
     shown = picture.faces
+    chats = [chat for chat in chats if chat.id in shown]
     picture.waits = [(parent, chat.id) for chat in chats for parent in chat.waits_for if parent in shown]
     add_conflicts(
         picture, (each for found in link.conflicts.values() for each in found.conflicts), link.chats
@@ -46,21 +52,30 @@ class _ProjectPart:
         self._problem = found if isinstance(found, Problem) else None
         self._git = found if isinstance(found, Repository) else None
         self._branches = {branch.name: branch for branch in self._git.branches} if self._git else {}
+        self._twigs: dict[str, tuple[Twig, ...]] = {}
+        self._heights: dict[str, int] = {}
+        self._lane_faces: dict[str, Face | None] = {}  # by a worktree's path, or nothing for the checkout
 
-    def add(self, chats: list[Chat]) -> None:
+    def add(self, chats: list[Chat], *, is_list: bool) -> None:
+        in_lanes = chats if is_list else [chat for chat in chats if not chat.worker]
         by_worktree: dict[str, list[Chat]] = {}
-        for chat in chats:
+        for chat in in_lanes:
             by_worktree.setdefault(chat.worktree.path if chat.worktree else "", []).append(chat)
         at_home = by_worktree.pop("", [])
-        checkout = self._lane("", self._checkout_face() if at_home else None, at_home)
+        checkout = self._lane("", self._checkout_face(), at_home)
         worktrees = tuple(
             self._lane(path, self._worktree_face(each[0].worktree, each), each)
             for path, each in by_worktree.items()
             if each[0].worktree
         )
+        if not is_list:
+            checkout = replace(checkout, cards=self._with_groups(at_home, in_lanes, Groups(chats)))
         if not chats:
             checkout = Lane(None, (self._put("vacancy", self._vacancy_face()),))
-        tree = Tree(self._put("project", self._project_face()), checkout, worktrees)
+        elif not checkout.cards:
+            checkout = Lane(None, ())
+        project = self._put("project", self._project_face())
+        tree = Tree(project, checkout, worktrees, twigs=self._twigs, heights=self._heights)
         self._picture.trees.append(self._with_other_branches(tree, chats))
 
     def _put(self, name: str, face: Face) -> str:
@@ -68,9 +83,41 @@ class _ProjectPart:
         return key
 
     def _lane(self, path: str, face: Face | None, chats: list[Chat]) -> Lane:
+        self._lane_faces[path] = face
         for chat in chats:
             self._add_card(chat, face)
         return Lane(self._put(f"lane {path}", face) if face else None, tuple(chat.id for chat in chats))
+
+    def _with_groups(self, at_home: list[Chat], owners: list[Chat], groups: Groups) -> tuple[str, ...]:
+        """Hangs workers under their owners. Gives the checkout's cards, with the groups that stand alone."""
+        folds = self._actions.workers.folds
+        for owner in owners:
+            if twigs := tuple(map(self._twig, folds.under(owner, groups))):
+                self._twigs[owner.id] = twigs
+        began, head = {chat.id: chat.created_at for chat in at_home}, ""
+        for line in folds.alone(self._folder, groups):
+            twig = self._twig(line)
+            if line.depth:
+                self._twigs[head] = (*self._twigs.get(head, ()), twig)
+            else:
+                head = twig.key
+                began[head] = line.what.group.workers[-1].created_at if isinstance(line.what, Heading) else 0
+        return tuple(sorted(began, key=began.__getitem__))
+
+    def _twig(self, line: Line) -> Twig:
+        faces, workers = self._picture.faces, self._actions.workers
+        if isinstance(what := line.what, Chat):
+            if not (worktree := what.worktree) or worktree.path in self._lane_faces:
+                self._add_card(what, self._lane_faces[worktree.path if worktree else ""])
+                return Twig(what.id, line.depth)
+            lane = self._lane(worktree.path, self._worktree_face(worktree, [what]), [what])
+            return Twig(what.id, line.depth, lane.branch)
+        if isinstance(what, Heading):
+            key = what.group.key
+            faces[key], self._heights[key] = group_face(what, self._link, workers), GROUP_HEIGHT
+            return Twig(key, line.depth)
+        faces[what.key], self._heights[what.key] = rest_face(what, workers.folds), FOLD_HEIGHT
+        return Twig(what.key, line.depth)
 
     def _with_other_branches(self, tree: Tree, chats: list[Chat]) -> Tree:
         if not self._git:
@@ -159,13 +206,14 @@ class _ProjectPart:
         elapsed, memory = wording.elapsed(chat, time.time()), wording.memory(chat, self._survey.footprints)
         agent = self._link.agent_name(chat.agent or chat.choice.agent or "") or "Auto"
         who = dotted(agent, wording.one_line(chat.model or ""))
+        access = ("Read-only" if chat.access is Access.READ_ONLY else "May write") if chat.worker else ""
         self._picture.faces[chat.id] = Face(
             *(Shape.CARD, wording.one_line(chat.title), sign.icon, sign.tone),
             status=dotted(sign.word, "" if ahead.sign or chat.stall else elapsed.text, tone=sign.tone),
-            footer=request or dotted("Private" * chat.is_private, plain(who), memory.text),
+            footer=request or dotted("Private" * chat.is_private, access, plain(who), memory.text),
             deeds=deeds_of(ahead, self._link, self._actions),
             note="\n".join(filter(None, (trouble, *(f"Conflicts {each}" for each in clashes)))),
-            can_wait=chat.status is TurnStatus.QUEUED,
+            can_wait=chat.status is TurnStatus.QUEUED and not chat.worker,
             open=partial(self._actions.navigator.open_chat, chat.id),
         )
         counted = branch and self._branches.get(branch.title)
@@ -173,6 +221,7 @@ class _ProjectPart:
         cells = {
             "Chat": Cell(wording.one_line(chat.title)),
             "State": Cell(sign.word, wording.urgency(chat)),
+            "Owner": Cell(owner_name(chat.worker, self._link.chats) if chat.worker else ""),
             "Conflicts": Cell("\n".join(clashes), len(clashes)),
             "Pull request": Cell(plain(request)),
             "Time": elapsed,

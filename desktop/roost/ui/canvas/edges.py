@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from roost.ui.canvas.faces import Picture
-from roost.ui.canvas.layout import LOOSEST_PITCH, Box
+from roost.ui.canvas.layout import INDENT, LOOSEST_PITCH, Box
 from roost.ui.theme import look
 from roost.ui.theme.colors import Token
 
@@ -29,6 +29,7 @@ class Stroke:
 
 SAME_PROJECT = Stroke("wire", is_dashed=True)
 ON_BRANCH = Stroke("wire")
+OWNS = Stroke("dim")
 WAITS_FOR = Stroke("link", has_head=True)
 CONFLICT = Stroke("error")
 
@@ -51,12 +52,14 @@ class Edge(QGraphicsPathItem):
 
 def edges_of(picture: Picture, boxes: Mapping[str, Box]) -> Iterator[Edge]:
     for tree in picture.trees:
-        lanes = (tree.checkout, *tree.worktrees)
+        lanes = (tree.checkout, *tree.worktree_lanes)
         held = [key for lane in lanes for key in ((lane.branch,) if lane.branch else lane.cards)]
         fans = [(SAME_PROJECT, tree.project, (*held, *tree.bare))]
         fans += ((ON_BRANCH, lane.branch, lane.cards) for lane in lanes if lane.branch)
         for stroke, hub, leaves in fans:
             yield from (Edge(stroke, path) for path in _fan(boxes[hub], [boxes[key] for key in leaves]))
+        for card, twigs in tree.twigs.items():
+            yield from (Edge(OWNS, path) for path in _rails(boxes[card], [boxes[twig.key] for twig in twigs]))
     for parent, waiter in picture.waits:
         yield Edge(WAITS_FOR, bow(outlet(boxes[parent]), inlet(boxes[waiter])))
     yield from (Edge(CONFLICT, path) for path in _conflicts(picture, boxes))
@@ -94,6 +97,19 @@ def _fan(hub: Box, leaves: Sequence[Box]) -> Iterator[QPainterPath]:
             forks[drop > 0] = path.currentPosition()
         path.quadTo(trunk, leaf.middle, trunk + _BEND, leaf.middle)
         path.lineTo(leaf.x, leaf.middle)
+        yield path
+
+
+def _rails(owner: Box, rows: Sequence[Box]) -> Iterator[QPainterPath]:
+    """Down from under each owner's left end, and across to each of its rows."""
+    reached = {owner.x + INDENT: float(owner.y + owner.height)}  # how far down, by its rows' left edge
+    for row in rows:
+        rail = row.x - INDENT / 2
+        path = QPainterPath(QPointF(rail, reached[row.x]))
+        path.lineTo(rail, row.middle - _TURN)
+        path.quadTo(rail, row.middle, rail + _TURN, row.middle)
+        path.lineTo(row.x, row.middle)
+        reached |= {row.x: row.middle - _TURN, row.x + INDENT: row.y + row.height}
         yield path
 
 

@@ -52,6 +52,7 @@ class Shape(Enum):
     PROJECT = auto()
     BRANCH = auto()
     CARD = auto()
+    GROUP = auto()  # an owner's workers
     VACANCY = auto()  # where a project's first card will be
     FOLD = auto()
     FLAG = auto()  # the label of a branch's conflicts

@@ -100,6 +100,9 @@ class Node(QGraphicsRectItem):
             case Shape.VACANCY:
                 write(title, text_font(14, QFont.Weight.DemiBold), 27, face.icon)
                 write(face.status, small, 49)
+            case Shape.GROUP:
+                write(title, text_font(13, QFont.Weight.DemiBold), 17, face.icon)
+                write(face.status, small, 38)
             case Shape.FOLD:
                 write((Span(face.title),), small, self.area.center().y(), face.icon)
             case Shape.PROJECT | Shape.BRANCH:

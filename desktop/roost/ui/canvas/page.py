@@ -76,6 +76,7 @@ class ProcessesPage(QWidget):
         self.view.wait_drawn.connect(lambda chat, parent: link.do(WaitFor(chat, parent)))
         self.view.moved.connect(self._offer_fit)
         self.view.hinted.connect(self._show_hint)
+        actions.workers.folds.changed.connect(self._on_change)
         actions.added_task.connect(self._reveal)
         window.activated.connect(self.survey.look_again)
         window.state_changed.connect(self._follow_visibility)
@@ -123,7 +124,8 @@ class ProcessesPage(QWidget):
         self._summary.setText(hint or summary(self.survey.chats, self._ready))
 
     def _redraw(self) -> None:
-        picture = describe(self._link, self.survey, self._actions)
+        picture = describe(self._link, self.survey, self._actions, is_list=self._is_list)
+        self.survey.attend_to(line.chat for line in picture.rows)
         self._ready = len(picture.ready)
         shown: QWidget = self.list if self._is_list else self.view
         (self.list if self._is_list else self.view).show_picture(picture)

@@ -32,7 +32,13 @@ class CanvasScene(QGraphicsScene):
         wiring = (self.boxes, self.picture.waits, self.picture.flags)
         is_rewired = (boxes, picture.waits, picture.flags) != wiring
         self.picture, self.boxes = picture, boxes
-        for key in self.nodes.keys() - boxes.keys():
+        # A worker whose owner is deleted moves to another depth, and so changes its width.
+        resized = (
+            key
+            for key, box in boxes.items()
+            if key in self.nodes and self.nodes[key].area.width() != box.width
+        )
+        for key in (self.nodes.keys() - boxes.keys()).union(resized):
             self.removeItem(self.nodes.pop(key))
         for key, box in boxes.items():
             if key not in self.nodes:

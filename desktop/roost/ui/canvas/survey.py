@@ -6,6 +6,7 @@ Asleep, it has no timer and no watch, and asks for nothing.
 import asyncio
 import os
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,6 +42,7 @@ class Survey(QObject):
         self._stale: set[str] = set()
         self._watched: dict[str, set[str]] = {}
         self._statuses: dict[str, TurnStatus] = {}
+        self._drawn_workers: set[str] = set()
         self._measured_at = 0.0
         self._reading, self._measuring, self._checking = link.latest(), link.latest(), link.latest()
         self._watcher = QFileSystemWatcher(self)
@@ -59,6 +61,10 @@ class Survey(QObject):
         link = self._link
         shown = (chat for chat in link.chats.values() if not chat.archived and chat.project in link.projects)
         return sorted(shown, key=lambda chat: (chat.created_at, chat.id))
+
+    @property
+    def _drawn(self) -> list[Chat]:
+        return [chat for chat in self.chats if not chat.worker or chat.id in self._drawn_workers]
 
     def set_awake(self, is_awake: bool) -> None:
         if is_awake == self.is_awake:
@@ -82,6 +88,13 @@ class Survey(QObject):
             self._checking.start(self._check_worktrees())
             self._mark(*self._link.projects, within=0)
             self.prospects.look_again()
+
+    def attend_to(self, drawn: Iterable[Chat]) -> None:
+        """Nothing is asked about workers that are folded away, of which there may be thousands."""
+        before, self._drawn_workers = self._drawn_workers, {chat.id for chat in drawn if chat.worker}
+        if self._drawn_workers - before:
+            self._measuring.start(self._measure())
+            self._checking.start(self._check_worktrees())
 
     def toggle_fold(self, project: str) -> None:
         self.unfolded ^= {project}
@@ -134,7 +147,7 @@ class Survey(QObject):
             self._gather.start(max(_GATHER_MS, min(rest, _LONGEST_REST_MS)))
 
     async def _read_failures(self) -> None:
-        for chat in self.chats:
+        for chat in self._drawn:
             if chat.status is TurnStatus.FAILED and (chat.id, chat.started_at) not in self.failures:
                 with suppress(RoostError):  # deleted meanwhile
                     last = await self._link.run(ReadTurns(chat.id, chat.turn_count - 1, chat.turn_count))
@@ -143,7 +156,7 @@ class Survey(QObject):
                     self.changed.emit()
 
     async def _check_worktrees(self) -> None:
-        for chat in self.chats:
+        for chat in self._drawn:
             if chat.worktree:
                 with suppress(RoostError):  # deleted meanwhile
                     await self._link.run(CheckWorktree(chat.id))

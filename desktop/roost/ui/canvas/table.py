@@ -17,11 +17,11 @@ from roost.ui.widgets.text import Label, plain_tip
 
 Role = Qt.ItemDataRole
 WIDTHS = {
-    "Chat": 156, "State": 176, "Conflicts": 250, "Pull request": 190, "Time": 66, "Agent": 120, "Memory": 80,
-    "Branch": 144, "Changes": 102, "Project": 76, "Waits for": 104,
+    "Chat": 156, "State": 176, "Owner": 130, "Conflicts": 250, "Pull request": 190, "Time": 66, "Agent": 120,
+    "Memory": 80, "Branch": 144, "Changes": 102, "Project": 76, "Waits for": 104,
 }  # fmt: skip
 HEADINGS = list(WIDTHS)
-_OCCASIONAL = ("Conflicts", "Pull request")  # shown only while some row has one
+_OCCASIONAL = ("Owner", "Conflicts", "Pull request")  # shown only while some row has one
 _TWO_LINES = 44
 
 

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from roost.model.chats import Activity, Chat, TurnStatus
 from roost.model.operations.parallel import Footprint
 from roost.model.text import printable
+from roost.model.workers import WorkerState
 from roost.model.worktrees import Branch, Repository, WorktreeState
+from roost.ui.attention import needs_you
 from roost.ui.canvas.faces import Cell, Line, Span, dotted
 from roost.ui.chat_list import chat_sign
 from roost.ui.landing.wording import has_failed
@@ -17,11 +19,12 @@ _SUMMED = (
     *("running", "needs you", "landing", "ready to land"),
     *("queued", "resuming", "blocked", "failed", "not landed"),
 )
+_ENDINGS = {
+    WorkerState.COMPLETED: "finished",
+    WorkerState.INTERRUPTED: "stopped",
+    WorkerState.CANCELLED: "stopped",
+}
 _LONGEST_LINE = 400
-
-
-def needs_you(chat: Chat) -> bool:
-    return chat.activity in (Activity.NEEDS_APPROVAL, Activity.NEEDS_ANSWER)
 
 
 def lacks_worktree(chat: Chat) -> bool:
@@ -52,7 +55,7 @@ def state(chat: Chat, failure: str) -> Sign:
     elif chat.activity in WORK:
         words = WORK[chat.activity].word
     else:
-        has_failed_plainly = chat.status is TurnStatus.FAILED and not chat.stall
+        has_failed_plainly = chat.state is WorkerState.FAILED and not chat.stall
         words = f"{sign.word}: {failure}" if has_failed_plainly and failure else sign.word
     return sign._replace(word=one_line(words))
 
@@ -105,7 +108,7 @@ def _group(chat: Chat) -> str:
         return "resuming" if chat.is_resuming else "needs you"
     if chat.is_blocked:
         return "blocked"
-    return {TurnStatus.COMPLETED: "finished", TurnStatus.INTERRUPTED: "stopped"}.get(chat.status, chat.status)
+    return _ENDINGS.get(chat.state, chat.state)
 
 
 def _landing_group(chat: Chat) -> str | None:

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QWidget
 
-from roost.model.chats import Chat
+from roost.model.chats import Access, Chat
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import (
     ForkChat,
@@ -19,7 +19,7 @@ from roost.model.operations.chatting import (
 )
 from roost.model.operations.landing import CanOpenPullRequest
 from roost.model.operations.parallel import RetryTask
-from roost.model.operations.reading import ExportChat, ListPrompts, Match
+from roost.model.operations.reading import ExportChat, ListPrompts, ListUnsent, Match
 from roost.model.operations.remembering import SetSwitches
 from roost.model.operations.system import OpenInTerminal, OpenShell, OpenWorkspace
 from roost.model.worktrees import WorktreeState
@@ -34,6 +34,8 @@ from roost.ui.widgets.dialogs import ask_text, confirm
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.picker import Picker
+from roost.ui.workers.actions import WorkerActions, can_compact, can_resume
+from roost.ui.workers.groups import workers_of
 
 ChatAction = Callable[[Chat], Coroutine[Any, Any, object]]
 
@@ -47,6 +49,20 @@ def is_in_git(chat: Chat) -> bool:
     return bool(chat.turn_count and chat.branch)
 
 
+def has_checkout(chat: Chat) -> bool:
+    return has_worktree_on_disk(chat) if chat.worktree else is_in_git(chat)
+
+
+def can_undo_all(chat: Chat) -> bool:
+    is_writer = bool(chat.worker and chat.access is Access.WRITE and chat.turn_count)
+    return is_writer and has_checkout(chat) and not chat.status.is_open
+
+
+def can_retry(chat: Chat) -> bool:
+    """A worker that has stopped is resumed instead."""
+    return chat.is_blocked if chat.worker else chat.can_retry
+
+
 class ChatActions(QObject):
     took_back = Signal(object)  # the prompt of a turn that was rewound
     added_task = Signal(str)  # from the dialog
@@ -56,12 +72,13 @@ class ChatActions(QObject):
         self.navigator, self.picker = navigator, picker
         self._window, self._current, self._link = window, current, current.link
         self.work = WorkActions(window, self._link, navigator)
+        self.workers = WorkerActions(window, self._link, self.work)
         self.info = partial(show_info, window, self._link)
         self.trace = partial(show_last_trace, window, self._link)
         self.usage = partial(show_usage, window, self._link)
 
     def for_any_chat(self, chat: Chat | None = None) -> list[tuple[str, ChatAction]]:
-        return [
+        offers: list[tuple[str, ChatAction]] = [
             *((text, act) for text, act, applies in self.by_state() if chat and applies(chat)),
             ("Rename…", self.rename),
             ("Pin or Unpin" if not chat else "Unpin" if chat.pinned else "Pin", self._toggle_pin),
@@ -79,24 +96,34 @@ class ChatActions(QObject):
             ("Token Use", self.usage),
             ("Delete…", self.delete),
         ]
+        return [(text, act) for text, act in offers if not chat or self.suits(act, chat)]
+
+    def suits(self, act: ChatAction, chat: Chat) -> bool:
+        """A worker's history is what its owner has read, so it is never cut short."""
+        return not (chat.worker and act == self.rewind)
 
     def show_menu(self, chat: Chat, point: QPoint) -> None:
-        def show(has_pull_requests: bool) -> None:
+        def show(*left_out: ChatAction) -> None:
             menu = PopupMenu(self._window)
             for text, act in self.for_any_chat(chat):
                 if act == self.rename and not menu.isEmpty():
                     menu.addSeparator()
-                if has_pull_requests or act != self.work.pull_request:
+                if act not in left_out:
                     menu.add(text, partial(self._do, act, chat))
             menu.popup(point)
 
         async def ask_first() -> None:
-            show(await self._link.run(CanOpenPullRequest(chat.id)))
+            run, left_out = self._link.run, list[ChatAction]()
+            if has_worktree_on_disk(chat) and not await run(CanOpenPullRequest(chat.id)):
+                left_out.append(self.work.pull_request)
+            if chat.worker and not await run(ListUnsent(chat.id)):
+                left_out.append(self.workers.discard_queued)
+            show(*left_out)
 
-        if has_worktree_on_disk(chat):
+        if has_worktree_on_disk(chat) or chat.worker:
             self._link.do(ask_first())
         else:
-            show(False)
+            show()
 
     def new_task(self, project: str | None = None, after: tuple[str, ...] = (), text: str = "") -> None:
         from roost.ui.parallel.new_task import NewTask
@@ -131,6 +158,9 @@ class ChatActions(QObject):
 
     def stop(self) -> None:
         self._link.do(StopChat(self._current.require().id))
+
+    async def cancel(self, chat: Chat) -> None:
+        await self._link.run(StopChat(chat.id))
 
     async def rename(self, chat: Chat, title: str = "") -> None:
         if chosen := title or await ask_text(self._window, "Rename this chat", chat.title, "Rename"):
@@ -182,15 +212,26 @@ class ChatActions(QObject):
         PastPicker(self._current, self.navigator, self.picker).open(typed)
 
     def by_state(self) -> list[tuple[str, ChatAction, Callable[[Chat], bool]]]:
-        def has_checkout(chat: Chat) -> bool:
-            return has_worktree_on_disk(chat) if chat.worktree else is_in_git(chat)
+        def may_have_queued(chat: Chat) -> bool:
+            return bool(chat.worker and (chat.status.is_open or can_resume(chat)))
 
-        work = self.work
+        work, workers = self.work, self.workers
         return [
-            ("Retry", self.retry, lambda chat: chat.can_retry),
+            ("Retry", self.retry, can_retry),
+            ("Cancel Worker", self.cancel, lambda chat: bool(chat.worker and chat.status.is_open)),
+            ("Resume Worker…", workers.resume, can_resume),
+            ("Discard Queued Messages", workers.discard_queued, may_have_queued),
+            ("Compact Worker…", workers.compact, can_compact),
+            ("Cancel Its Workers", workers.cancel_own, workers.are_busy),
+            (
+                "Clean Up Its Workers…",
+                workers.clean_up_own,
+                lambda chat: bool(workers_of(chat, self._link.chats)),
+            ),
             ("Changes", work.changes, lambda chat: bool(chat.turn_count)),
             ("Compare", work.compare, work.has_peers),
             ("Undo Last Turn…", work.undo, has_checkout),
+            ("Undo All Turns…", work.undo_all, can_undo_all),
             ("Redo Last Undo", work.redo, lambda chat: bool(chat.undos) and not has_lost_worktree(chat)),
             ("Commit…", work.commit, has_checkout),
             ("Update from Target", work.update, has_worktree_on_disk),

@@ -22,6 +22,7 @@ from roost.ui.widgets.field import Field
 from roost.ui.widgets.layout import STRETCH, Part, column, row
 from roost.ui.widgets.notice import TechnicalDetails
 from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
+from roost.ui.workers.words import asker
 
 _QUESTIONS = {
     RequestKind.COMMAND: "Run a command?",
@@ -65,6 +66,7 @@ class ApprovalCard(Card):
         warning = [outside_warning(request.outside, chat, link.chats.values())] if request.outside else []
         parts = (
             self._title(request, chat),
+            *([Paragraph(asker(chat, link.chats), text_font(12), "dim")] if chat.worker else []),
             *warning,
             *_body(request, chat, shows_plan),
             self._details.view,

@@ -12,6 +12,7 @@ from roost.ui.chat.approval import ApprovalCard
 from roost.ui.chat.questions import QuestionSheet
 from roost.ui.link import Link
 from roost.ui.widgets.layout import column, order_tabs, tab_stops
+from roost.ui.workers.words import asker
 
 DecisionCard = ApprovalCard | QuestionSheet
 
@@ -52,7 +53,10 @@ class Deck(QWidget):
     def _build(self, decision: Decision) -> DecisionCard:
         settle = partial(self._settle, decision.id)
         if questions := decision.request.questions:
-            return QuestionSheet(questions, lambda given: settle(AnswerDecision(decision.id, given)))
+            asked_by = asker(self._link.chats[decision.chat], self._link.chats)
+            return QuestionSheet(
+                questions, lambda given: settle(AnswerDecision(decision.id, given)), asked_by
+            )
         return ApprovalCard(decision, self._link, settle, shows_plan=not self._is_under_its_chat)
 
     def _settle(self, decision: str, operation: Operation[Any]) -> None:

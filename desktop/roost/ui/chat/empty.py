@@ -37,6 +37,8 @@ class EmptyChat(ScrollingColumn):
             title.setText(
                 f"Waiting to start in {name}" if current.is_working else f"What shall we do in {name}?"
             )
-            starters.setVisible(not current.is_working)
+            if current.is_worker and not current.is_working:
+                title.setText("This worker has not started")
+            starters.setVisible(not current.is_working and not current.is_worker)
 
         current.changed.connect(refresh)

@@ -21,12 +21,14 @@ from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.card import GLOW
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import centred, column, holding
+from roost.ui.workers.bars import OwnerBar, WorkersBar
 
 
 class ChatPage(QWidget):
     def __init__(self, current: OpenChat, actions: ChatActions) -> None:
         super().__init__()
         self._current, self._link, self._picker = current, current.link, actions.picker
+        bars = (OwnerBar(current, actions), WorkersBar(current, actions))
         self.transcript = ChatTranscript(current, actions)
         self.composer = Composer(current, actions, self)
         self.find_bar = FindBar(current, self.transcript, self.composer)
@@ -37,14 +39,14 @@ class ChatPage(QWidget):
         self._middle.addWidget(self._empty)
         self._header = ChatHeader(current, actions, self.show_prompts, self.find_bar.open)
         waiting = (
-            StandingNotices(current, actions.work),
+            StandingNotices(current, actions),
             StallNotice(current),
-            UnsentMessages(current, self.composer.take_back),
+            UnsentMessages(current, actions.workers, self.composer.take_back),
             self.decisions,
         )
         above = column(*waiting, spacing=6, margins=(GLOW, 0, GLOW, 0))
         bottom = centred(holding(column(above, self.composer, spacing=6, margins=(0, 4, 0, 15))), GLOW)
-        layout = column(self._header, self.find_bar, self._middle, bottom, spacing=0)
+        layout = column(self._header, *bars, self.find_bar, self._middle, bottom, spacing=0)
         layout.setStretchFactor(self._middle, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.composer)

@@ -54,7 +54,9 @@ class _Step(QWidget):
 
 
 class QuestionSheet(Card):
-    def __init__(self, questions: Sequence[Question], answer: Callable[[Answer], None]) -> None:
+    def __init__(
+        self, questions: Sequence[Question], answer: Callable[[Answer], None], asked_by: str
+    ) -> None:
         super().__init__(edge="waiting")
         self._answer = answer
         self._position = 0
@@ -69,7 +71,8 @@ class QuestionSheet(Card):
         # Laid out from the right, so that Tab reaches Next before Cancel.
         buttons = row(self._next, self._back, STRETCH, cancel)
         buttons.setDirection(QBoxLayout.Direction.RightToLeft)
-        self._body = holding(column(steps, buttons, spacing=10, margins=(0, 0, 8, 4)))
+        asker = [Paragraph(asked_by, text_font(12), "dim")] if asked_by else []
+        self._body = holding(column(*asker, steps, buttons, spacing=10, margins=(0, 0, 8, 4)))
         title = row(
             Icon("message-circle-question-mark", "waiting"), self._title, self._count, STRETCH, self._fold
         )

@@ -13,7 +13,7 @@ from roost.ui.transcript.wording import count
 from roost.ui.widgets.offers import OfferCard, Offers
 from roost.ui.widgets.toggles import Tick
 
-_BILLS = {Billing.SUBSCRIPTION: "", Billing.KEY: " (bills an API key)", Billing.UNKNOWN: " (billing unknown)"}
+BILLS = {Billing.SUBSCRIPTION: "", Billing.KEY: " (bills an API key)", Billing.UNKNOWN: " (billing unknown)"}
 
 
 class StallNotice(OfferCard):
@@ -59,7 +59,7 @@ class StallNotice(OfferCard):
     def _at_limit(self, chat: Chat, stall: Stall, name: str, alone: bool) -> tuple[str, Offers]:
         do, now = self._link.do, time.time()
         offers: Offers = {
-            f"Continue with {each.info.name}{_BILLS[each.billing]}": partial(
+            f"Continue with {each.info.name}{BILLS[each.billing]}": partial(
                 do, GoOn(chat.id, each.info.id, alone=alone)
             )
             for each in self._link.agents.values()

@@ -11,18 +11,21 @@ from roost.model.operations.chatting import AlwaysAllow, Ask
 from roost.model.operations.parallel import RetryTask
 from roost.model.operations.reading import ReadTurns
 from roost.model.worktrees import WorktreeState
+from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.private import private_facts
 from roost.ui.chat.standing_fact import Fact
 from roost.ui.chat.work_facts import work_facts
-from roost.ui.landing.actions import WorkActions
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.layout import column, replace_contents
+from roost.ui.workers.actions import can_resume
+from roost.ui.workers.notice import stopped_short
 
 
 class StandingNotices(QWidget):
-    def __init__(self, current: OpenChat, work: WorkActions) -> None:
+    def __init__(self, current: OpenChat, actions: ChatActions) -> None:
         super().__init__()
-        self._current, self._link, self._work = current, current.link, work
+        self._current, self._link = current, current.link
+        self._work, self._workers = actions.work, actions.workers
         self._shown: tuple[str | None, list[Fact]] = (None, [])
         self._column = column(spacing=6)
         self.setLayout(self._column)
@@ -64,12 +67,18 @@ class StandingNotices(QWidget):
             return Fact(missing, recreate)
         if chat.wait and chat.is_blocked:
             return Fact(chat.wait.text, {"Retry": retry}, "ban", diagnostic=chat.wait.diagnostic)
+        if can_resume(chat) and not chat.stall and state is not WorktreeState.SETUP_FAILED:
+            return stopped_short(chat, self._link, self._workers)
         if chat.status is not TurnStatus.FAILED or chat.stall:  # a stall has its own notice
             return None
         if state is WorktreeState.SETUP_FAILED:
+            resume = {"Resume…": lambda: do(self._workers.resume(chat))}
             return Fact(
                 "The worktree's set-up failed, so the agent has not started.",
-                {"Try again": retry, "Go on without it": lambda: do(self._send_again(skip_setup=True))},
+                {
+                    **(resume if chat.worker else {"Try again": retry}),
+                    "Go on without it": lambda: do(self._send_again(skip_setup=True)),
+                },
             )
         again = {"Send again": lambda: do(self._send_again())}
         return Fact("The last turn failed. Its prompt is kept.", again, "info", "dim")

@@ -1,6 +1,7 @@
 """Messages that wait their turn, or that Stop has held."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,23 +9,31 @@ from roost.model.chats import Prompt, Turn, TurnStatus, Wait, WaitReason, first_
 from roost.model.events import TurnRemoved
 from roost.model.operations.chatting import Ask, DiscardUnsent
 from roost.model.operations.reading import ListUnsent
+from roost.model.workers import WorkerState
+from roost.ui.chat.actions import ChatAction
 from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import text_font
+from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.layout import STRETCH, column, replace_contents, row
+from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
 from roost.ui.widgets.scroller import Scroller
 from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.workers.actions import WorkerActions, can_resume
 
 
 class UnsentMessages(Scroller):
-    def __init__(self, current: OpenChat, take_back: Callable[[Prompt], None]) -> None:
+    def __init__(
+        self, current: OpenChat, workers: WorkerActions, take_back: Callable[[Prompt], None]
+    ) -> None:
         cards = column(spacing=4)
         super().__init__(cards, most_height=180)
         self._current, self._link, self._take_back, self._cards = current, current.link, take_back, cards
+        self._workers = workers
         self._work = self._link.latest()
         self._shown: list[Turn] = []
         self._wait: Wait | None = None
+        self._state: WorkerState | None = None  # of a worker
         self.hide()
         current.switched.connect(self._on_switched)
         current.changed.connect(self._on_changed)
@@ -36,8 +45,9 @@ class UnsentMessages(Scroller):
 
     def _on_changed(self) -> None:
         chat = self._current.chat
-        if (wait := chat.wait if chat else None) != self._wait:
-            self._wait = wait
+        wait, state = chat.wait if chat else None, chat.state if chat and chat.worker else None
+        if (wait, state) != (self._wait, self._state):
+            self._wait, self._state = wait, state
             self._draw()
             self._work.start(self._load())
 
@@ -60,21 +70,34 @@ class UnsentMessages(Scroller):
             self._draw()
 
     def _draw(self) -> None:
-        replace_contents(self._cards, *map(self._card, self._shown))
+        heading = [self._worker_heading()] if self._current.is_worker and self._shown else []
+        replace_contents(self._cards, *heading, *map(self._card, self._shown))
         self.setVisible(bool(self._shown))
+
+    def _worker_heading(self) -> QWidget:
+        chat = self._current.require()
+        waiting = Label(f"{count(len(self._shown), 'message')} not yet started", text_font(12), "dim")
+        offers = {"Discard queued": self._workers.discard_queued}
+        if not chat.status.is_open and not can_resume(chat):  # or else its notice offers that
+            offers["Resume…"] = self._workers.resume
+        buttons = (Button(text, partial(self._do, act), style="quiet") for text, act in offers.items())
+        return holding(row(waiting, STRETCH, *buttons, margins=(14, 0, 6, 0)))
+
+    def _do(self, act: ChatAction) -> None:
+        self._link.do(act(self._current.require()))
 
     def _card(self, turn: Turn) -> QWidget:
         is_held = not turn.status.is_open
-        buttons = [
-            Button("Edit", lambda: self._link.do(self._edit(turn)), style="quiet"),
-            Button("Discard", lambda: self._link.do(DiscardUnsent(turn.id)), style="quiet"),
-            *([Button("Send", lambda: self._link.do(self._send(turn)))] if is_held else []),
-        ]
         text = first_line(turn.prompt.text, 200) or ", ".join(each.name for each in turn.prompt.attachments)
         state = Label("Held" if is_held else "Queued", text_font(12), "dim")
         state.setFixedWidth(state.sizeHint().width())
         line = row(
-            Icon("circle-pause" if is_held else "clock"), state, Label(text), STRETCH, *buttons, spacing=6
+            Icon("circle-pause" if is_held else "clock"),
+            state,
+            Label(text),
+            STRETCH,
+            *self._controls(turn),
+            spacing=6,
         )
         lines = column(line, spacing=2, margins=(14, 5, 6, 5))
         is_next = turn is next((each for each in self._shown if each.status.is_open), None)
@@ -84,6 +107,14 @@ class UnsentMessages(Scroller):
             lines.addWidget(Paragraph(wait.text, text_font(12), "waiting"))
             lines.addSpacing(4)
         return Card(lines)
+
+    def _controls(self, turn: Turn) -> Iterator[QWidget]:
+        """An owner's message is not the user's to reword, and a worker's held ones go with a resume."""
+        if not (turn.request_digest or turn.attempt_of):
+            yield Button("Edit", lambda: self._link.do(self._edit(turn)), style="quiet")
+        yield Button("Discard", lambda: self._link.do(DiscardUnsent(turn.id)), style="quiet")
+        if not turn.status.is_open and not self._current.is_worker:
+            yield Button("Send", lambda: self._link.do(self._send(turn)))
 
     async def _edit(self, turn: Turn) -> None:
         await self._link.run(DiscardUnsent(turn.id))

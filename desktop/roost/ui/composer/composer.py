@@ -100,6 +100,8 @@ class Composer(Card):
     def _placeholder(self) -> str:
         chat, agent = self._current.chat, self._current.agent
         can_steer = agent and Capability.STEER in agent.info.capabilities
+        if self._current.is_worker:
+            return f"{'Queue' if self._current.is_working else 'Send'} a follow-up, or type / for commands"
         if chat and chat.status is TurnStatus.RUNNING and can_steer:
             return "Steer the agent, or type / for commands"
         if self._current.is_working:

@@ -49,6 +49,9 @@ def modes(current: OpenChat) -> Iterator[Entry]:
     for offer in (offer for offer in offered if not offer.is_default):
         yield _entry(current, offer.name, replace(now, mode=offer.id), now.mode == offer.id)
     yield Entry("Access", is_heading=True)
+    if current.is_worker:
+        yield Entry(f"{'Read-only' if current.is_read_only else writing_name(current)}, as its owner asked")
+        return
     yield Entry(
         writing_name(current),
         partial(current.set_read_only, False),

@@ -94,8 +94,9 @@ class Sender(QObject):
 
     def _asking(self, prompt: Prompt) -> Ask:
         current = self._current
-        ask = Ask(prompt, current.id, current.folder, current.choice, current.is_read_only, steer=True)
-        return replace(ask, private=current.is_private)
+        ask = Ask(prompt, current.id, current.folder, current.choice, current.is_read_only)
+        # A worker's follow-up gets a turn of its own, so that its owner's turn answers only its owner.
+        return replace(ask, steer=not current.is_worker, private=current.is_private)
 
     async def _ask(self, ask: Ask) -> Turn | None:
         if not ask.folder:

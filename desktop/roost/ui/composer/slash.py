@@ -20,6 +20,7 @@ from roost.ui.widgets.entry import Entry
 # A second slash makes it a path, such as /etc/hosts, which is sent as it is.
 _COMMAND = re.compile(r"/([^\s/]+)(?:\s+(.*))?", re.DOTALL)
 _LEAD_TO_THE_WINDOW = {"task", "rewind", "changes", "land", "fork", "resume"}  # so quick-ask lacks them
+_CUT_HISTORY = {"clear", "rewind"}  # so a worker lacks them
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Slash:
         command = next((each for each in self._commands(templates) if each.name.casefold() == name), None)
         if name in _LEAD_TO_THE_WINDOW and self._current.is_quick:
             raise RoostError(f"/{name} needs the main window. Open this chat in Roost first.")
+        if name in _CUT_HISTORY and self._current.is_worker:
+            raise RoostError(f"A worker keeps its history for its owner, so it has no /{name}. Use /compact.")
         if not command:
             raise RoostError(f"There is no command /{found[1]}. To send it as text, begin with //.")
         if command.prompt:
@@ -77,6 +80,8 @@ class Slash:
             unable = {name for name, is_able in able.items() if not is_able}
         if self._current.is_quick:
             unable |= _LEAD_TO_THE_WINDOW
+        if self._current.is_worker:
+            unable = (unable | _CUT_HISTORY) - {"compact"}
         return [
             each for each in self._commands(await self._link.run(ListTemplates())) if each.name not in unable
         ]
@@ -121,6 +126,9 @@ class Slash:
 
     def _own(self) -> list[Command]:
         actions, work, chat = self._actions, self._actions.work, self._current.require
+        compact = Command("compact", "Have the agent shorten its context", prompt=self._compact)
+        if self._current.is_worker:
+            compact = replace(compact, act=lambda _: actions.workers.compact(chat()), prompt=None)
         return [
             Command("help", "List the commands", lambda _: self.show_help()),
             Command("new", "Start a new chat in this project", self._new),
@@ -131,7 +139,7 @@ class Slash:
             Command("clear", "Empty this chat and the agent's memory of it", lambda _: actions.clear(chat())),
             Command("model", "Choose the agent and the model", self._choices.pick_model),
             Command("effort", "Choose how hard the model thinks", self._choices.pick_effort),
-            Command("compact", "Have the agent shorten its context", prompt=self._compact),
+            compact,
             Command("rewind", "Go back to before an earlier prompt", lambda _: actions.rewind(chat())),
             Command("undo", "Undo the last turn's changes to files", lambda _: work.undo(chat())),
             Command("redo", "Take back the last undo", lambda _: work.redo(chat())),

@@ -39,49 +39,54 @@ class WorkActions:
     ) -> None:
         from roost.ui.landing.undo import undo
 
-        await self._alone(chat.id, partial(undo, self._window, self._link, chat, number, path, hunk))
+        await self.alone(chat.id, partial(undo, self._window, self._link, chat, number, path, hunk))
+
+    async def undo_all(self, chat: Chat) -> None:
+        from roost.ui.landing.undo import undo
+
+        await self.alone(chat.id, partial(undo, self._window, self._link, chat, 0, onwards=True))
 
     async def redo(self, chat: Chat, undo: str | None = None) -> None:
-        await self._alone(chat.id, partial(self._link.run, Redo(chat.id, undo)))
+        await self.alone(chat.id, partial(self._link.run, Redo(chat.id, undo)))
 
     async def rewind(self, chat: Chat, number: int, take_back: Callable[[Prompt], None]) -> None:
         from roost.ui.landing.rewind import rewind
 
-        await self._alone(chat.id, partial(rewind, self._window, self._link, chat, number, take_back))
+        await self.alone(chat.id, partial(rewind, self._window, self._link, chat, number, take_back))
 
     async def commit(self, chat: Chat) -> None:
         from roost.ui.landing.commit import commit
 
-        await self._alone(chat.id, partial(commit, self._window, self._link, chat))
+        await self.alone(chat.id, partial(commit, self._window, self._link, chat))
 
     async def update(self, chat: Chat) -> None:
         from roost.ui.landing.update import update
 
-        await self._alone(chat.id, partial(update, self._window, self._link, chat))
+        await self.alone(chat.id, partial(update, self._window, self._link, chat))
 
     async def land(self, chat: Chat) -> None:
         """Shows the landing instead, if one is under way or has failed."""
         from roost.ui.landing.land import land
 
-        await self._alone(chat.id, partial(land, self._window, self._link, chat))
+        await self.alone(chat.id, partial(land, self._window, self._link, chat))
 
     async def mend(self, chat: Chat) -> None:
-        await self._alone(chat.id, partial(self._link.run, MendLanding(chat.id)))
+        await self.alone(chat.id, partial(self._link.run, MendLanding(chat.id)))
 
     async def pull_request(self, chat: Chat) -> None:
         from roost.ui.landing.pull_request import pull_request
 
-        await self._alone(chat.id, partial(pull_request, self._window, self._link, chat))
+        await self.alone(chat.id, partial(pull_request, self._window, self._link, chat))
 
     async def recreate(self, chat: Chat) -> None:
-        await self._alone(chat.id, partial(self._link.run, RecreateWorktree(chat.id)))
+        await self.alone(chat.id, partial(self._link.run, RecreateWorktree(chat.id)))
 
     async def clean_up(self, project: str) -> None:
         from roost.ui.landing.clean_up import CleanUp
 
-        await self._alone(project, lambda: CleanUp(self._window, self._link, project).ask())
+        await self.alone(project, lambda: CleanUp(self._window, self._link, project).ask())
 
-    async def _alone(self, subject: str, work: Callable[[], Awaitable[object]]) -> None:
+    async def alone(self, subject: str, work: Callable[[], Awaitable[object]]) -> None:
         """A double click does it once, and a dialog that was put away comes back instead."""
         from roost.ui.landing.dialog import WorkDialog
 

@@ -53,14 +53,23 @@ class UndoFiles(QWidget):
 
 
 async def undo(
-    parent: QWidget, link: Link, chat: Chat, number: int | None, path: str | None, hunk: Hunk | None
+    parent: QWidget,
+    link: Link,
+    chat: Chat,
+    number: int | None,
+    path: str | None = None,
+    hunk: Hunk | None = None,
+    *,
+    onwards: bool = False,
 ) -> None:
-    plan = await link.run(PlanUndo(chat.id, number, path=path, hunk=hunk))
-    wanted = UndoChanges(chat.id, number, path=path, hunk=hunk)
+    plan = await link.run(PlanUndo(chat.id, number, onwards, path, hunk))
+    wanted = UndoChanges(chat.id, number, onwards, path, hunk)
     if path and not plan.possibly_yours and not plan.beyond_reach:
         await link.run(wanted)
         return
     turn = "the last turn's changes" if number is None else f"the changes of turn {number + 1}"
+    if onwards:
+        turn = "the changes of all turns"
     title = f"Undo {'this hunk' if hunk else 'this file' if path else turn}?"
     dialog = WorkDialog(parent, link, chat.id, title, action="Undo", working="Undoing…")
     files = UndoFiles(plan)

@@ -64,8 +64,8 @@ class QuickWindow(Floating):
                 Button(f"Open in Roost  {key_name(_MOVE)}", self._move_to_the_window, style="quiet"),
             )
         )
-        waiting = StandingNotices(current, actions.work), StallNotice(current)
-        unsent = UnsentMessages(current, composer.take_back)
+        waiting = StandingNotices(current, actions), StallNotice(current)
+        unsent = UnsentMessages(current, actions.workers, composer.take_back)
         layout = column(
             row(composer, margins=(_SIDE - GLOW - 1, 0, _SIDE - GLOW - 1, 0)),
             row(refusals, margins=(7, 0, 7, 0)),

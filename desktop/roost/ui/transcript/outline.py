@@ -21,6 +21,7 @@ from roost.ui.transcript.text.links import file_link, find_links, short_path
 from roost.ui.transcript.text.pieces import PIECE_CHARACTERS, cut
 from roost.ui.transcript.text.runs import DIM, Run, Style
 from roost.ui.transcript.turn import TOP, LoadedTurn
+from roost.ui.workers.words import sender
 
 _END = sys.maxsize
 _CHARACTERS_AT_ONCE = 24_000  # of Markdown: a few milliseconds' work
@@ -96,13 +97,16 @@ class _Outline:
                 self._add_notice(item, key, depth)
 
     def _add_prompt(self, item: Item, key: Key, depth: int) -> None:
+        sent = sender(self._turn, self._chat) if item.index == 0 else ""
+        if sent:
+            self.rows.append(Line(key, depth, (Run(sent, DIM),), "bot"))
         if item.index not in self._loaded.bubbles:
             pieces = cut(item.text) or [""]
             rows = self._loaded.bubbles[item.index] = []
             for place, piece in enumerate(pieces):
                 is_last, is_cut = place == len(pieces) - 1, not pieces[place - 1].endswith("\n")
                 attachments = item.attachments if is_last else ()
-                rows.append(Bubble((*key, place), depth, piece, attachments, is_last, is_cut))
+                rows.append(Bubble((*key, place), depth, piece, attachments, is_last, is_cut, not sent))
         self.rows += self._loaded.bubbles[item.index]
 
     def _add_markdown(self, item: Item, key: Key, depth: int) -> None:

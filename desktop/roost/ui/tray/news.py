@@ -8,10 +8,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from roost.model.chats import Chat, TurnStatus
 from roost.model.operations.system import Show
+from roost.ui.attention import is_stuck, reports_to_you
 from roost.ui.chat_list import chat_sign
 from roost.ui.link import Link
 from roost.ui.tray.drawing import Mood
-from roost.ui.tray.overview import Overview, is_stuck, one_line
+from roost.ui.tray.overview import Overview, one_line
+from roost.ui.workers.groups import group_key
+from roost.ui.workers.words import whose
 
 _GATHER_SECONDS = 1
 _QUIET_SECONDS = 5  # between two notifications
@@ -52,7 +55,9 @@ class News(QObject):
     def _on_change(self, chat: str) -> None:
         outcome = _outcome(self._link.chats[chat]) if chat in self._link.chats else None
         has_ended = outcome not in (None, self._outcomes.get(chat))
-        is_news = has_ended or self._link.decisions.keys() - self._decisions
+        is_news = (
+            has_ended and self._is_worth_telling(self._link.chats[chat])
+        ) or self._link.decisions.keys() - self._decisions
         self._outcomes[chat], self._decisions = outcome, set(self._link.decisions)
         if is_news and self._link.settings.notifications and not self._is_in_view(chat):
             self._untold.append(chat)
@@ -62,6 +67,14 @@ class News(QObject):
         if chat in self._told and not any(map(self._state, self._told)):
             self._told.clear()
             self.outdated.emit()
+
+    def _is_worth_telling(self, ended: Chat) -> bool:
+        """Of an outside owner's workers that simply finish, only the last is."""
+        chats = self._link.chats
+        if not (ended.worker and ended.worker.owner and ended.status is TurnStatus.COMPLETED):
+            return reports_to_you(ended, chats)
+        busy = {group_key(chat) for chat in chats.values() if chat.worker and chat.status.is_open}
+        return reports_to_you(ended, chats) and group_key(ended) not in busy
 
     def _tell(self) -> None:
         now = time.monotonic()
@@ -80,6 +93,7 @@ class News(QObject):
             (chat,) = chats
             title, state = self._headline(chat), self._state(chat.id)
             lines = [one_line(_name(chat)), *[state] * (state != title)]
+            lines += [one_line(whose(chat, self._link.chats))] * bool(chat.worker and not chat.is_private)
             return Message(title, "\n".join(lines), Show(chat.id), mood)
         failed = sum(chat.status is TurnStatus.FAILED and not self._waits(chat) for chat in chats)
         counts = {"waiting for you": waiting, "failed": failed, "finished": len(chats) - waiting - failed}
@@ -108,7 +122,7 @@ class News(QObject):
         if requests := self._requests(chat):
             return one_line(requests[0]) + f" (+{len(requests) - 1} more)" * (len(requests) > 1)
         is_news = chat.unread and _outcome(chat) and chat_id not in self._overview.trials
-        if not is_news:
+        if not is_news or not reports_to_you(chat, self._link.chats):
             return ""
         return self._headline(chat) if chat.is_private else one_line(chat_sign(chat).word)
 

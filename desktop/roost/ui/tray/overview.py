@@ -9,6 +9,7 @@ from roost.model.operations.chatting import StopChat
 from roost.model.operations.scoring import CancelScorecard
 from roost.model.scorecard import ScorecardState
 from roost.model.text import printable
+from roost.ui.attention import is_stuck
 from roost.ui.link import Link
 from roost.ui.tray.drawing import Mood
 
@@ -19,10 +20,6 @@ def one_line(text: str, length: int = _LONGEST_LINE) -> str:
     """An agent's words, for a menu or a notification. An ellipsis shows that there is more."""
     line = first_line(printable(text), length)
     return f"{line} …" if "\n" in text.strip() and not line.endswith("…") else line
-
-
-def is_stuck(chat: Chat) -> bool:
-    return chat.is_blocked or bool(chat.stall and not chat.is_resuming)
 
 
 class Overview:
