@@ -6,8 +6,12 @@ import sys
 
 import pytest
 
+from roost.agents.claude.launch import launch
 from roost.host.folders import OWN_COMMAND, Folders
+from roost.host.program import Program
 from roost.model import limits
+from roost.model.agents import SessionSpec
+from roost.model.chats import Access
 from roost.model.errors import RoostError
 from roost.model.operations.registering import (
     CheckConnection,
@@ -18,6 +22,7 @@ from roost.model.operations.registering import (
 from roost.model.operations.system import ChangeSetting
 from roost.model.registering import ServerEntry
 from roost.runtime.handshake import shake_hands
+from tests.support.waiting import until
 
 FILES = {"codex": ".codex/config.toml", "claude": ".claude.json"}
 FOREIGN = {
@@ -100,6 +105,28 @@ async def test_each_set_up_is_registered_where_its_program_looks(real_agent, roo
     environment = sandbox.environment | {variable[real_agent.id]: str(work)}
     await asyncio.to_thread(subprocess.check_output, asked, env=environment, cwd=sandbox.project)
     assert (await states(roost))["work"] == "absent"
+
+
+async def test_a_claude_code_that_was_running_keeps_the_entry_when_it_saves(claude, roost, sandbox):
+    file = sandbox.home / FILES["claude"]
+    file.write_text('{"mcpServers": {"docs": {"command": "/usr/bin/true"}}}')
+    spec = SessionSpec(str(sandbox.project), Access.WRITE, {})
+    running, _ = await launch(Program(sandbox.launcher(), "claude"), spec)
+    try:
+        await roost.run(RegisterServer("claude"))
+        await running.call("mcp_toggle", serverName="docs", enabled=False)
+        await until(lambda: "disabledMcpServers" in file.read_text())
+    finally:
+        await running.close()
+    assert (await states(roost))["claude"] == "current"
+
+
+async def test_an_entry_that_is_switched_off_is_repaired_and_stays_off(roost, sandbox):
+    await roost.run(RegisterServer("codex"))
+    with (sandbox.home / FILES["codex"]).open("a") as config:
+        config.write("enabled = false\n")
+    await restart_in(roost, "moved")
+    assert (await states(roost))["codex"] == "disabled"
 
 
 async def test_without_roost_home_the_entry_names_the_folders_that_roost_uses(roost, sandbox):

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import shlex
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ from roost.host.folders import OWN_COMMAND, Folders
 from roost.host.settings_file import read_settings
 from roost.model.errors import RoostError
 from roost.model.operations.registering import CheckConnection
-from roost.model.operations.system import ChangeSetting, ForgetProject
+from roost.model.operations.system import ChangeSetting
 from tests.support.waiting import until
 
 
@@ -58,6 +59,8 @@ async def test_workers_are_granted_things_one_at_a_time(codex, desk, sandbox):
 
 async def test_registering_checking_and_unregistering(real_agent, desk, sandbox):
     name = real_agent.name
+    trusted = {str(sandbox.project): {"hasTrustDialogAccepted": True}}  # or Claude Code starts no server
+    (sandbox.home / ".claude.json").write_text(json.dumps({"projects": trusted}))
     await open_settings(desk)
     await desk.click(f"Register: {name}")
     await desk.sees(f"{name} has the tools from its next start.")
@@ -79,8 +82,7 @@ async def test_registering_checking_and_unregistering(real_agent, desk, sandbox)
 
 async def test_any_other_client_gets_a_command_that_connects_even_outside_a_project(desk, sandbox):
     await open_settings(desk)
-    await desk.link.run(ForgetProject(str(sandbox.project)))
-    await desk.click("Settings")
+    shutil.rmtree(sandbox.project)
     await desk.click("Copy the server command")
     copied = shlex.split(QApplication.clipboard().text())
     assert copied == ["/usr/bin/env", f"ROOST_HOME={sandbox.folders.data}", *OWN_COMMAND, "mcp"]
@@ -117,4 +119,6 @@ async def test_a_repair_that_failed_is_offered_with_its_cause(desk, sandbox):
 async def test_the_keyboard_reaches_the_clients_in_the_order_that_they_are_shown(desk):
     await open_settings(desk)
     (await until(lambda: desk.button("Register: Codex"))).setFocus()
+    desk.press("Return")
+    await until(lambda: QApplication.focusWidget().accessibleName() == "Unregister: Codex")
     assert desk.tab_through(2) == ["Register: Claude Code", "Check connection: Any other MCP client"]

@@ -1,7 +1,6 @@
 """Letting programs that Roost does not run start workers: registering `roost mcp`, and checking it."""
 
 import shlex
-from functools import partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
@@ -115,14 +114,12 @@ class _ClientRow(_Row):
     def __init__(self, link: Link, agent: str) -> None:
         super().__init__(link, agent)
         self._name, self._icon, self._state = Label(), Icon("minus", size=14), note()
-        register = partial(self._change, RegisterServer(agent))
-        unregister = partial(self._change, UnregisterServer(agent))
-        self._repair = Button("Repair", lambda: self._attempt(register))
-        self._toggle = Button(
-            "Register", lambda: self._attempt(unregister if self._is_registered else register)
-        )
-        self._is_registered = False
-        line = row(self._icon, self._name, STRETCH, self._check, self._repair, self._toggle, spacing=6)
+        # Never one button with two meanings, which a double click would press twice.
+        self._register = self._button("Register", RegisterServer(agent))
+        self._repair = self._button("Repair", RegisterServer(agent))
+        self._unregister = self._button("Unregister", UnregisterServer(agent))
+        self._buttons = (self._check, self._repair, self._register, self._unregister)
+        line = row(self._icon, self._name, STRETCH, *self._buttons, spacing=6)
         self.setLayout(column(column(line, self._state, spacing=2), self._outcome))
 
     def follow(self, registration: Registration) -> None:
@@ -132,18 +129,24 @@ class _ClientRow(_Row):
         self._name.setText(name)
         self._icon.show_as(icon, tone)
         self._state.setText(problem.message if problem else f"{words} · {registration.file}")
-        self._is_registered = state in (State.CURRENT, State.DISABLED, State.OUTDATED)
-        self._toggle.setText("Unregister" if self._is_registered else "Register")
-        self._check.setVisible(state in (State.CURRENT, State.DISABLED))
-        self._repair.setVisible(state is State.OUTDATED)
-        for button in (self._check, self._repair, self._toggle):
+        is_working, is_outdated = state in (State.CURRENT, State.DISABLED), state is State.OUTDATED
+        main = self._unregister if is_working or is_outdated else self._register
+        shown = [main, *[self._check] * is_working, *[self._repair] * is_outdated]
+        main.show()
+        for button in self._buttons:
+            if button.hasFocus() and button not in shown:
+                main.setFocus()
+            button.setVisible(button in shown)
             button.setAccessibleName(f"{button.text()}: {name}")
 
-    async def _change(self, change: RegisterServer | UnregisterServer) -> None:
-        self._tell()
-        self.follow(await self._link.run(change))
-        if self._is_registered:
-            self._tell(note(f"{self._name.text()} has the tools from its next start."))
+    def _button(self, text: str, change: RegisterServer | UnregisterServer) -> Button:
+        async def carry_out() -> None:
+            self._tell()
+            self.follow(registration := await self._link.run(change))
+            if registration.state is State.CURRENT:
+                self._tell(note(f"{self._name.text()} has the tools from its next start."))
+
+        return Button(text, lambda: self._attempt(carry_out))
 
 
 class _OtherClients(_Row):
