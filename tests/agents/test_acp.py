@@ -390,8 +390,9 @@ async def test_a_read_only_chat_reads_and_does_not_write(driver, sandbox, script
 
 
 @pytest.mark.parametrize("call", [{"kind": "edit"}, {"kind": "delete"}, {"kind": "execute", "title": "rm a"}])
-async def test_an_unasked_write_fails_a_read_only_turn(driver, sandbox, scripted_acp, call):
-    chat = await driver.open(scripted_acp, access=Access.READ_ONLY)
+@pytest.mark.parametrize("kind", [{"access": Access.READ_ONLY}, {"is_worker": True}])
+async def test_an_unasked_write_fails_a_read_only_turn_or_a_workers(driver, scripted_acp, call, kind):
+    chat = await driver.open(scripted_acp, **kind)
     lost = await chat.turn(play(patch(**call), patch(status="completed"), do.hang()))
     assert isinstance(lost, SessionLost) and "changed files without asking" in lost.problem.message
     await until(lambda: not processes.marked(chat.marker))

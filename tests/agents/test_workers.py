@@ -86,6 +86,13 @@ async def test_claude_runs_a_skills_inline_command_only_in_an_ordinary_chat(driv
         assert made(sandbox) == expected
 
 
+async def test_claude_keeps_the_users_denials_in_a_worker(driver, sandbox, claude):
+    put(claude.home / "settings.json", json.dumps({"permissions": {"deny": ["Bash(touch a.txt)"]}}))
+    claude.model.script([Run("touch a.txt")], [Run("touch b.txt")])
+    await (await driver.open(claude, is_worker=True)).turn("go", answering=ALLOW)
+    assert made(sandbox) == ["b.txt"]
+
+
 async def test_claude_is_stopped_while_a_workers_request_waits(driver, sandbox, claude):
     put(claude.home / "settings.json", json.dumps({"permissions": {"allow": ["Bash"]}}))
     claude.model.script([Run("touch a.txt")])
