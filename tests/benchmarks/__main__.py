@@ -13,5 +13,6 @@ for part in sys.argv[1:] or (
     "checkpoints",
     "review",
     "radar",
+    "workers",
 ):
     subprocess.run([sys.executable, "-m", f"tests.benchmarks.{part}"], check=True)

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from roost.model.chats import AUTOMATIC, Chat, Project
-from roost.model.errors import RoostError
+from roost.model.errors import Code, RoostError
 from roost.model.events import ProjectRemoved
+from roost.model.operations import ToolCall
+from roost.model.operations.bounds import check_bounds
 from roost.model.operations.parallel import ApproveCommand, ReadCommands
 from roost.model.operations.system import (
     FindDevContainer,
@@ -57,6 +59,22 @@ class Projects:
         """A worktree may not be there yet, so it stands on the trust in its project."""
         folder = chat.project if chat.worktree else chat.folder
         return (await self.require(folder, or_its_worktree=bool(chat.worker)))[0]
+
+    async def called_from(self, call: ToolCall) -> tuple[Project, str]:
+        """Checks a tool's arguments, and gives its project and root. A chat's default is its folder."""
+        check_bounds(call)
+        if call.caller and call.caller not in self._chats:
+            raise RoostError("The chat that this server belongs to is gone.", code=Code.NOT_FOUND)
+        caller = self._chats[call.caller] if call.caller else None
+        if not (folder := call.workspace_root or (caller and caller.folder)):
+            raise RoostError("A call from outside a chat needs a root.", code=Code.INVALID_ARGUMENTS)
+        try:
+            project, root = await self.require(folder, or_its_worktree=True)
+        except RoostError as error:
+            raise RoostError(error.problem.message, code=Code.FOREIGN_ROOT) from error
+        if caller and caller.project != project.folder and root != caller.folder:
+            raise RoostError(f"{root} is not in this chat's project.", code=Code.FOREIGN_ROOT)
+        return project, root
 
     def update(self, folder: str, **changes: Any) -> None:
         if folder not in self._by_folder:

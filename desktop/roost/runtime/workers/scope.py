@@ -7,7 +7,6 @@ from roost.model import limits
 from roost.model.chats import Access, Approve, Chat, Turn
 from roost.model.errors import Code, RoostError
 from roost.model.operations import ToolCall
-from roost.model.operations.bounds import check_bounds
 from roost.model.settings import Settings
 from roost.model.workers import CHAT_OWNER
 from roost.runtime.conversations import Conversations
@@ -63,17 +62,9 @@ class Scopes:
         self._conversations = conversations
 
     async def of(self, call: ToolCall) -> Scope:
-        check_bounds(call)
+        project, root = await self._parts.projects.called_from(call)
         settings = await self._parts.preferences.reload()
-        parent = self._caller(call.caller, settings) if call.caller else None
-        if not (folder := call.workspace_root or (parent and parent.folder)):
-            raise RoostError("A call from outside a chat needs a root.", code=Code.INVALID_ARGUMENTS)
-        try:
-            project, root = await self._parts.projects.require(folder, or_its_worktree=True)
-        except RoostError as error:
-            raise RoostError(error.problem.message, code=Code.FOREIGN_ROOT) from error
-        if parent and parent.project != project.folder and root != parent.folder:
-            raise RoostError(f"{root} is not in this chat's project.", code=Code.FOREIGN_ROOT)
+        parent = _as_owner(self._parts.chats[call.caller], settings) if call.caller else None
         turn = self._conversations.running().get(parent.id) if parent else None
         return Scope(project.folder, root, settings, parent, turn)
 
@@ -91,18 +82,15 @@ class Scopes:
             raise RoostError(said, code=Code.OWNER_MISMATCH)
         return chat
 
-    def _caller(self, chat_id: str, settings: Settings) -> Chat:
-        if chat_id not in self._parts.chats:
-            raise RoostError("The chat that this server belongs to is gone.", code=Code.NOT_FOUND)
-        if (chat := self._parts.chats[chat_id]).is_private:
-            said = "A private chat has no workers, since they would save what it tells them."
-        elif not settings.worker_tools:
-            said = (
-                "Roost's own chats have no workers, unless the user allows that in Settings (worker_tools)."
-            )
-        else:
-            return chat
-        raise RoostError(said, code=Code.PERMISSION_DENIED)
+
+def _as_owner(chat: Chat, settings: Settings) -> Chat:
+    if chat.is_private:
+        said = "A private chat has no workers, since they would save what it tells them."
+    elif not settings.worker_tools:
+        said = "Roost's own chats have no workers, unless the user allows that in Settings (worker_tools)."
+    else:
+        return chat
+    raise RoostError(said, code=Code.PERMISSION_DENIED)
 
 
 def check_depth(scope: Scope) -> None:
