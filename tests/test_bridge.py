@@ -88,3 +88,50 @@ def test_the_connection_survives_garbage_skips_a_late_call_and_keeps_split_text_
         return done;"""
     text = "🐦\u2028й"
     assert evaluate(sandbox, source, path=str(sandbox.root / "socket"), text=text) == [text]
+
+
+def test_a_model_request_needs_access_and_is_cancelled_by_roost_or_its_end(sandbox):
+    # VS Code 1.114 shows neither: it always grants access, and tells no provider of a cancellation.
+    source = """
+        const { EventEmitter, once } = require("node:events");
+        const seen = new EventEmitter(), results = [];
+        let access, requests = 0;
+        const sendRequest = async (messages, options, token) => {
+            requests++;
+            return { stream: (async function* () { await token.cancelled; seen.emit("cancelled"); })() };
+        };
+        class CancellationTokenSource {
+            token = { cancelled: new Promise((resolve) => (this.cancel = resolve)) };
+            dispose() {}
+        }
+        const lm = { selectChatModels: async () => [{ vendor: "a", id: "b", sendRequest }] };
+        const vscode = { lm, CancellationTokenSource, LanguageModelToolResultPart: class {} };
+        const modules = require("node:module"), load = modules._load;
+        modules._load = (name, ...rest) => (name === "vscode" ? vscode : load(name, ...rest));
+        const models = new (bridge("models").Models)(new (bridge("consent").Consent)({
+            globalState: { get: () => ({ "a/b": null }) },
+            languageModelAccessInformation: { canSendRequest: () => access },
+        }));
+        const server = require("node:net").createServer().listen(path);
+        const carryOut = (call, progress) => models.ask(call.params, progress);
+        const connection = new (bridge("connection").Connection)(() => path, carryOut);
+        connection.open();
+        const [roost] = await once(server, "connection");
+        await once(roost, "data");
+        const say = async (message) => {
+            roost.write(JSON.stringify(message) + "\\n");
+            const { result, part } = JSON.parse((await once(roost, "data"))[0]);
+            results.push(result?.outcome ?? part.type);
+        };
+        const params = { model: "a/b", messages: [], tools: [], is_attended: true };
+        const ask = (call) => say({ call, deadline: 2 ** 40, params });
+        for (access of [undefined, false, true]) await ask(results.length);
+        await say({ method: "cancel_call", params: { call: 2 } });
+        await ask(3);
+        roost.destroy();
+        await once(seen, "cancelled");
+        connection.dispose();
+        server.close();
+        return [requests, ...results];"""
+    expected = [2, "no_consent", "no_consent", "taken", "cancelled", "taken"]
+    assert evaluate(sandbox, source, path=str(sandbox.root / "socket")) == expected

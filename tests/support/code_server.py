@@ -133,6 +133,9 @@ class CodeServer:
     async def run(self, title):
         await self.press("F1")
         await self.page.locator(".quick-input-box input").fill(f">{title}")
+        await self.pick(title)
+
+    async def pick(self, title):
         await self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
 
     async def choose_in_context_menu(self, *titles):

@@ -10,6 +10,17 @@ from tests.support.waiting import until
 
 SILENCE = object()
 
+MODEL = "acme/swift-1.5"
+DONE = {"outcome": "done"}
+
+
+def text(said):
+    return {"type": "text", "text": said}
+
+
+def call(tool, **arguments):
+    return {"type": "call", "call": "one", "tool": tool, "text": json.dumps(arguments)}
+
 
 def span(line, column, end_line, end_column):
     return {"line": line, "column": column, "end_line": end_line, "end_column": end_column}
@@ -20,11 +31,12 @@ class StandInEditor:
         self.sandbox = sandbox
         self.heard = []  # Roost's calls and notes
         self.answers = {}  # by method: a result, an exception or SILENCE
+        self.model_replies = []  # each a list of parts and then an ending; without one, it hangs
         self._replies = {}
         self._ids = itertools.count(1)
 
     async def connect(self):
-        reader, self._writer = await asyncio.open_unix_connection(self.sandbox.folders.socket)
+        reader, self._writer = await asyncio.open_unix_connection(self.sandbox.folders.socket, limit=2**24)
         self._listening = asyncio.create_task(self._listen(reader))
         return self
 
@@ -37,6 +49,13 @@ class StandInEditor:
 
     async def show(self, **shown):
         await self.request("editor.describe", window={"name": "Code", "roots": [self._root], **shown})
+
+    async def enable(self, model=MODEL):
+        listed = self.answers.setdefault("list_models", [])
+        listed.append({"id": model, "name": model.split("/")[1].title(), "context_size": 200_000})
+        said = await self.request("editor.enable_model", model=model)
+        await self.request("editor.recheck_models")
+        return said
 
     async def share(self, purpose, text="chosen", **more):
         selections = [{"range": span(2, 1, 4, 1), "text": text}]
@@ -64,12 +83,24 @@ class StandInEditor:
         self._writer.transport.abort()
         await asyncio.gather(self._listening, self._writer.wait_closed(), return_exceptions=True)
 
+    def _reply_as_model(self, number, request):
+        last = request["messages"][-1]["parts"][0]
+        if self.model_replies:
+            steps = self.model_replies.pop(0)
+        else:  # as a model that passes Roost's test
+            steps = [text(last["text"]) if last["type"] == "result" else call("get_test_code"), DONE]
+        for step in ({"type": "taken"}, *steps):
+            self.send({"reply": number, "result" if "outcome" in step else "part": step})
+
     async def _listen(self, reader):
         async for line in reader:
             if "id" in (message := json.loads(line)):
                 self._replies[message["id"]] = message
                 continue
             self.heard.append(message)
+            if message["method"] == "ask_model" and "ask_model" not in self.answers:
+                self._reply_as_model(message["call"], message["params"])
+                continue
             answer = self.answers.get(message["method"])
             if "call" in message and answer is not SILENCE:
                 outcome = {"error": str(answer)} if isinstance(answer, Exception) else {"result": answer}

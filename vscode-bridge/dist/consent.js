@@ -47,7 +47,8 @@ class Consent {
         return Object.keys(this.stored);
     }
     async enable(id, keeper) {
-        await this.context.globalState.update(ENABLED, { ...this.stored, [id]: keeper });
+        const kept = keeper && (await isGiven(keeper)) ? keeper : null;
+        await this.context.globalState.update(ENABLED, { ...this.stored, [id]: kept });
     }
     async disable(id) {
         const others = Object.entries(this.stored).filter(([each]) => each !== id);
@@ -57,7 +58,7 @@ class Consent {
         if (this.context.languageModelAccessInformation.canSendRequest(model) !== true)
             return false;
         const keeper = this.stored[(0, lm_1.idOf)(model)];
-        return !keeper || (await sessionAt(keeper).then(Boolean, () => false));
+        return !keeper || isGiven(keeper);
     }
     get stored() {
         return this.context.globalState.get(ENABLED, {});
@@ -72,6 +73,9 @@ async function keeperOf(model) {
         return null;
     const keeper = `__${provider.id}`;
     return sessionAt(keeper).then(() => keeper, () => null);
+}
+function isGiven(keeper) {
+    return sessionAt(keeper).then(Boolean, () => false);
 }
 async function sessionAt(keeper) {
     return vscode.authentication.getSession(keeper, [], { silent: true });

@@ -72,8 +72,11 @@ class Models {
                 return { outcome: "no_consent" };
             signal.throwIfAborted();
             send({ type: "taken" });
-            for await (const part of (0, lm_1.replyOf)(model, request, source.token))
+            for await (const part of (0, lm_1.replyOf)(model, request, source.token)) {
+                if (signal.aborted)
+                    break;
                 send(part);
+            }
             signal.throwIfAborted();
             return { outcome: "done" };
         }

@@ -20,7 +20,9 @@ export class Consent {
   }
 
   async enable(id: string, keeper: string | null): Promise<void> {
-    await this.context.globalState.update(ENABLED, { ...this.stored, [id]: keeper });
+    // After a request that worked, no session means that this one of the provider's models needs none.
+    const kept = keeper && (await isGiven(keeper)) ? keeper : null;
+    await this.context.globalState.update(ENABLED, { ...this.stored, [id]: kept });
   }
 
   async disable(id: string): Promise<void> {
@@ -32,7 +34,7 @@ export class Consent {
   async holdsFor(model: vscode.LanguageModelChat): Promise<boolean> {
     if (this.context.languageModelAccessInformation.canSendRequest(model) !== true) return false;
     const keeper = this.stored[idOf(model)];
-    return !keeper || (await sessionAt(keeper).then(Boolean, () => false));
+    return !keeper || isGiven(keeper);
   }
 
   private get stored(): Enabled {
@@ -53,6 +55,10 @@ export async function keeperOf(model: vscode.LanguageModelChat): Promise<string 
     () => keeper,
     () => null,
   );
+}
+
+function isGiven(keeper: string): Promise<boolean> {
+  return sessionAt(keeper).then(Boolean, () => false);
 }
 
 async function sessionAt(keeper: string): Promise<unknown> {

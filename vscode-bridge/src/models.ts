@@ -39,7 +39,10 @@ export class Models {
       if (!isAttended && !(await this.consent.holdsFor(model))) return { outcome: "no_consent" };
       signal.throwIfAborted();
       send({ type: "taken" });
-      for await (const part of replyOf(model, request, source.token)) send(part);
+      for await (const part of replyOf(model, request, source.token)) {
+        if (signal.aborted) break; // before 1.127, the editor does not tell the provider
+        send(part);
+      }
       signal.throwIfAborted(); // a provider ends a cancelled stream as it ends a whole one
       return { outcome: "done" };
     } catch (error) {

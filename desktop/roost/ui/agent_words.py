@@ -24,7 +24,7 @@ READINESS: dict[Readiness, tuple[str, str, Token]] = {
     Readiness.READY: ("Ready", "circle-check", "ok"),
     Readiness.MISSING: ("Not found", "circle-question-mark", "dim"),
     Readiness.BROKEN: ("Not working", "circle-x", "error"),
-    Readiness.AWAY: ("Not connected", "circle-pause", "waiting"),
+    Readiness.AWAY: ("Out of reach", "circle-pause", "waiting"),
     Readiness.SIGNED_OUT: ("Signed out", "key-round", "waiting"),
     Readiness.REMOVED: ("Removed", "ban", "dim"),
 }

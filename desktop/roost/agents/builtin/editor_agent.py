@@ -6,7 +6,6 @@ import roost
 from roost.agents.builtin.agent import COMMANDS, BuiltinAgent
 from roost.agents.builtin.endpoint import Endpoint
 from roost.agents.builtin.endpoint.editor import EditorBackend
-from roost.agents.builtin.endpoint.terms import Listed
 from roost.host.launcher import Launcher
 from roost.host.program import Program
 from roost.model.agents import Offer, Probe
@@ -22,6 +21,7 @@ class EditorAgent(BuiltinAgent):
         # Roost cannot tell what a request costs there.
         self.info = replace(self.info, name="VS Code", is_slow_to_start=False, is_only_by_name=True)
         self._editors = editors
+        self._names: dict[str, str] = {}  # they outlast the editor
         self._absence = _NONE_OFFERED
 
     async def probe(self) -> Probe:
@@ -39,10 +39,11 @@ class EditorAgent(BuiltinAgent):
 
     def _described(self, endpoint: Endpoint) -> Probe:
         settings = endpoint.settings
+        self._names |= {each.id: each.name for each in endpoint.listed.values()}
         models = tuple(
             Offer(
                 model,
-                endpoint.listed.get(model, Listed(model)).name or model,
+                self._names.get(model) or model,
                 takes_images=endpoint.takes_images(model),
                 is_default=model == settings.model,
                 is_available=model in endpoint.listed,

@@ -1,6 +1,7 @@
 """Enabling an editor's models, and keeping their agent's state up to date."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 
 from roost.host.tasks import LatestTask, Tasks
@@ -69,7 +70,8 @@ class EditorModelDesk:
 
     async def _check(self) -> None:
         if agent_id := _id_in(self._parts.preferences.current):
-            await self._parts.roster.examined(agent_id)
+            with suppress(RoostError):  # it was removed meanwhile
+                await self._parts.roster.examined(agent_id)
 
     async def _saved(self) -> tuple[str, AgentSettings]:
         settings = await self._parts.preferences.reload()

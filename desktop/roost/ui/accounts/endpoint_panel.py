@@ -30,7 +30,7 @@ class EndpointPanel(QWidget):
 
     def follow(self, agent: AgentStatus) -> None:
         agent_id = agent.info.id
-        if agent.readiness is Readiness.CHECKING:  # its settings or its key have changed
+        if agent.readiness in (Readiness.CHECKING, Readiness.AWAY):  # what was tested has changed, or gone
             self._testing.cancel()
             replace_contents(self._outcome)
         is_editors = self._link.settings.agents.get(agent_id, NO_AGENT_SETTINGS).editor

@@ -49,7 +49,7 @@ class AgentsPage(QWidget):
         return super().focusNextPrevChild(forward)
 
     def _sum_up(self) -> None:
-        ready = sum(agent.is_usable for agent in self._link.agents.values())
+        ready = sum(agent.is_usable and not agent.problem for agent in self._link.agents.values())
         self._summary.setText(f"{ready or 'None'} of {len(self._link.agents)} can be used")
 
     def _add(self) -> None:
