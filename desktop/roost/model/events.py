@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from roost.model.agents import AgentStatus
 from roost.model.chats import Chat, Project, Turn
+from roost.model.code import IndexProgress
 from roost.model.decisions import Decision
 from roost.model.editors import EditorWindow
 from roost.model.errors import Problem
@@ -103,6 +104,7 @@ Event = (
     | Viewed
     | ConflictsChanged
     | EditorsChanged
+    | IndexProgress
     | MemoryChanged
     | TurnRemoved
     | ChatRemoved
