@@ -10,7 +10,7 @@ from roost.model.chats import Approve
 from roost.model.operations.chatting import ForkChat, RewindChat
 from roost.model.operations.system import ChangeSetting
 from tests.support.agents.real_builtin import KEY
-from tests.support.agents.steps import Cut, Fail, Run, Say, Write
+from tests.support.agents.steps import Cut, Delegate, Fail, Run, Say, Write
 from tests.support.own_agent import acted, results, statuses, tool
 from tests.support.running import said
 
@@ -48,6 +48,13 @@ async def test_a_cut_stream_fails_is_not_tried_again_and_carries_out_nothing(san
     assert (len(any_builtin.model.requests), (sandbox.project / "made").exists()) == (1, False)
     again = await roost.ended(await roost.ask("Go on", chat=exchange.turn.chat))
     assert (again.turn.status, "Half" in any_builtin.model.requests[-1].text) == ("completed", True)
+
+
+async def test_a_sub_agents_cut_reply_is_not_done_when_the_turn_completes(builtin, roost):
+    builtin.model.script([Say("Half"), Cut()], when="the sub-task")
+    exchange = await acted(roost, builtin, Delegate("Do the sub-task", role="guide"))
+    (half,) = (item for item in exchange.items if item.text == "Half")
+    assert (exchange.turn.status, statuses(exchange), half.status) == ("completed", ["failed"], "interrupted")
 
 
 async def test_the_rounds_of_tools_are_capped(builtin, roost, monkeypatch):

@@ -1,12 +1,11 @@
 """Getting one reply: shown as it streams, and asked for again only while none of it has come."""
 
 import asyncio
-import itertools
 
 from roost.agents.builtin.endpoint.terms import ModelRequest, Piece, Refusal, Reply
 from roost.agents.builtin.turn import TurnState
 from roost.model import limits
-from roost.model.errors import Failure
+from roost.model.errors import Failure, RoostError
 from roost.model.items import ItemKind, ItemStatus
 from roost.model.reports import Heard, ItemReported, Reconnecting, Streamed
 
@@ -23,16 +22,24 @@ class Replying:
         self._open: dict[int, tuple[str, ItemKind]] = {}  # by part
 
     async def to(self, request: ModelRequest) -> Reply:
-        for tries in itertools.count(1):
-            try:
-                reply = await self._turn.place.endpoint.complete(request, self._take)
-                break
-            except Refusal as refusal:
-                await asyncio.sleep(self._pause_after(refusal, tries))
-        self._close_items()
+        try:
+            reply = await self._with_retries(request)
+        except RoostError:
+            # A turn may outlive its sub-agent and complete, which would mark what is open as done.
+            self._close_items(ItemStatus.INTERRUPTED)
+            raise
+        self._close_items(ItemStatus.DONE)
         self._turn.name_model(reply.model)
         self._turn.count(reply.tokens)
         return reply
+
+    async def _with_retries(self, request: ModelRequest) -> Reply:
+        tries = 0
+        while True:
+            try:
+                return await self._turn.place.endpoint.complete(request, self._take)
+            except Refusal as refusal:
+                await asyncio.sleep(self._pause_after(refusal, tries := tries + 1))
 
     def _pause_after(self, refusal: Refusal, tries: int) -> float:
         """Raises where there is to be no further try."""
@@ -60,15 +67,15 @@ class Replying:
             return
         if piece.part not in self._open:
             key, kind = turn.new_key(), ItemKind.REASONING if piece.is_reasoning else ItemKind.MESSAGE
-            self._close_items(ItemKind.REASONING)
+            self._close_items(ItemStatus.DONE, ItemKind.REASONING)
             self._open[piece.part] = key, kind
             turn.report(ItemReported(key, kind, ItemStatus.RUNNING, "", self._parent))
         turn.report(Streamed(self._open[piece.part][0], piece.text))
         if not piece.is_reasoning:
             self.said.append(piece.text)
 
-    def _close_items(self, only: ItemKind | None = None) -> None:
+    def _close_items(self, status: ItemStatus, only: ItemKind | None = None) -> None:
         for part, (key, kind) in list(self._open.items()):
             if only in (None, kind):
                 del self._open[part]
-                self._turn.report(ItemReported(key, kind, ItemStatus.DONE))
+                self._turn.report(ItemReported(key, kind, status))
