@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from roost.model import limits
-from roost.model.operations.chatting import StopChat
+from roost.model.chats import Attachment, Prompt
+from roost.model.operations.chatting import Ask, StopChat
 from roost.model.operations.permitting import SetLevel
 from roost.model.operations.system import ChangeSetting
 from roost.model.permissions import Level
@@ -145,6 +146,26 @@ async def test_a_file_that_changed_since_it_was_read_is_left_alone(sandbox, buil
     assert "changed since it was read" in results(builtin)[-1]
 
 
+async def test_attachments_and_a_skills_files_can_still_be_read_after_a_restart(sandbox, builtin, roost):
+    skill = sandbox.folder("data/skills/deploy")
+    (skill / "SKILL.md").write_text("See more.txt.")
+    files = skill / "more.txt", sandbox.home / "attached.txt", sandbox.home / "other.txt"
+    for file in files:
+        file.write_text(file.stem)
+    prompt = Prompt("Deploy this", (Attachment("attached.txt", str(files[1]), "text/plain", 8),))
+    turn = (await roost.ended(await roost.run(Ask(prompt, folder=str(sandbox.project))))).turn
+    await roost.restart()
+    paths = files[0], turn.prompt.attachments[0].path, files[2]
+    exchange = await acted(roost, builtin, [Look(str(path)) for path in paths], chat=turn.chat)
+    assert (results(builtin)[:2], statuses(exchange)[2]) == (["1\tmore", "1\tattached"], "failed")
+
+
+async def test_the_approval_of_a_record_names_its_file(builtin, roost):
+    turn = await begun(roost, builtin, tool("remember", text="It rounds up.", type="fact", path="vat.py"))
+    assert (await answered(roost)).title == "Use memory, to keep this fact about vat.py: It rounds up."
+    assert statuses(await roost.ended(turn)) == ["done"]
+
+
 async def test_a_file_that_changes_while_the_approval_waits_is_left_alone(sandbox, builtin, roost):
     (file := sandbox.project / "f").write_text("one\n")
     turn = await begun(roost, builtin, Edit("f", "one", "1"))
@@ -174,7 +195,7 @@ async def test_success_failure_denial_and_skip_are_told_apart(sandbox, builtin, 
     exchange = await roost.ended(turn)
     assert statuses(exchange) == ["done", "failed", "denied", "skipped"]
     assert [told.split()[0] for told in results(builtin)] == ["a", "[failed]", "[denied]", "[skipped]"]
-    assert ("exited with 3" in results(builtin)[1], "Not now." in results(builtin)[2]) == (True, True)
+    assert (results(builtin)[1], "Not now." in results(builtin)[2]) == ("[failed] b\nExit status 3\n", True)
     assert (await detail_of(roost, actions(exchange)[1])).exit_code == 3
     assert not any(sandbox.project.iterdir())
 

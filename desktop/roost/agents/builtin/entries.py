@@ -18,6 +18,7 @@ class Image(Struct, frozen=True):
 class Said(Struct, frozen=True, tag="said"):
     text: str
     images: tuple[Image, ...] = ()
+    readable: tuple[str, ...] = ()  # its attachments and its skills' folders
 
 
 class Call(Struct, frozen=True):

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from roost.agents.builtin.entries import Image, Said
-from roost.agents.builtin.workplace import Workplace
 from roost.agents.files import attached_bytes
 from roost.agents.wording import with_files
 from roost.model.chats import Prompt
@@ -36,14 +35,14 @@ _WRITING = (
 _READING = "You can only read here. Where something should change, say what and how."
 
 
-async def as_said(prompt: Prompt, place: Workplace) -> Said:
-    place.attached |= {each.path for each in prompt.attachments}
+async def as_said(prompt: Prompt) -> Said:
     images = [
         Image(each.media_type, await asyncio.to_thread(attached_bytes, each))
         for each in prompt.attachments
         if each.is_image
     ]
-    return Said(with_files(prompt.text, prompt.attachments), tuple(images))
+    paths = tuple(each.path for each in prompt.attachments)
+    return Said(with_files(prompt.text, prompt.attachments), tuple(images), paths)
 
 
 def instructions(role: Role, folder: str, documents: Iterable[Document], *, may_write: bool) -> str:

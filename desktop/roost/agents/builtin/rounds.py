@@ -41,7 +41,9 @@ class Worker:
         self._card = card
         spec = turn.place.spec
         self._may_write = spec.access is Access.WRITE and role in (Role.ROOT, Role.CODER)
-        self._tools = Toolbox(role, may_write=self._may_write, may_run=spec.may_run_commands, has_memory=bool(spec.memories))
+        self._tools = Toolbox(
+            role, may_write=self._may_write, may_run=spec.may_run_commands, has_memory=bool(spec.memories)
+        )
         self._instructions = ""
         self._may_compact = True
 
@@ -56,7 +58,8 @@ class Worker:
             turn.notice_once(f"The agent follows {names}.")
         for problem in guidance.problems:
             turn.notice_once(problem)
-        place.skill_folders |= {str(Path(skill.path).parent) for skill in guidance.skills}
+        readable = (*said.readable, *(str(Path(skill.path).parent) for skill in guidance.skills))
+        place.readable.update(readable)
         earlier = [each.text for each in self._thread.shown() if isinstance(each, Said)]
         texts = {skill.name: place.hide(prompting.skill_text(skill)) for skill in guidance.skills}
         if not (
@@ -64,7 +67,7 @@ class Worker:
         ):
             return said
         turn.notice(f"Skills for this task: {', '.join(new)}.", "\n\n".join(new.values()), self._card)
-        return Said("\n\n".join([said.text, *new.values()]), said.images)
+        return Said("\n\n".join([said.text, *new.values()]), said.images, readable)
 
     async def work(self) -> str:
         """Until the model has nothing more to call, and nobody has steered. Gives its last message."""

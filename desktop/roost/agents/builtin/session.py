@@ -67,6 +67,7 @@ class BuiltinSession:
             self._thread = await asyncio.to_thread(Thread, self._store, kept)
         except msgspec.DecodeError as error:
             raise forgotten(self._info, str(error)) from error
+        self._place.readable |= self._thread.readable
         if len(kept) == len(stored):
             self._id = bookmark.session
         else:
@@ -83,14 +84,14 @@ class BuiltinSession:
             self._begin(turn, lambda: compact_on_request(turn, self._thread, "".join(summary)))
             return
         worker = Worker(turn, self._thread, self._servers)
-        said = await worker.briefed(await as_said(prompt, self._place))
+        said = await worker.briefed(await as_said(prompt))
         if not (was_refused and self._thread.awaits_answer_to(prompt.text)):
             await self._thread.add(said)
         turn.takes_steering = True
         self._begin(turn, worker.work)
 
     async def steer(self, prompt: Prompt) -> bool:
-        turn, said = self._turn, await as_said(prompt, self._place)
+        turn, said = self._turn, await as_said(prompt)
         if not (turn and turn.takes_steering) or prompt.is_command:
             return False
         turn.steered.append(said)

@@ -43,6 +43,10 @@ class Thread:
     def summary(self) -> Summary:
         return next((each for each in reversed(self.entries) if isinstance(each, Summary)), Summary("", 0))
 
+    @property
+    def readable(self) -> set[str]:
+        return {path for each in self.entries if isinstance(each, Said) for path in each.readable}
+
     def shown(self) -> list[Message]:
         """As the model gets it."""
         summary = self.summary

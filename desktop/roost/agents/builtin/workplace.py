@@ -35,8 +35,7 @@ class Workplace:
         self.folder = spec.folder
         self.endpoint = endpoint
         self.launcher = launcher
-        self.attached: set[str] = set()  # outside the folder, but attaching them was the permission
-        self.skill_folders: set[str] = set()  # of the skills that were chosen
+        self.readable: set[str] = set()  # beyond the folder: attachments, and the chosen skills' folders
         named = {*_PROVIDERS_VARIABLES, *spec.key_variables, endpoint.settings.key_env}
         keys = {endpoint.key or "", *(environment.get(name, "").strip() for name in named)}
         self._keys = [key for key in keys if len(key) >= _SHORTEST_KEY]

@@ -21,7 +21,9 @@ _HEARTBEAT_SECONDS = 20
 
 
 class RunCommand(Tool):
-    """Run a command with POSIX sh in your folder. It gets no input, and must end by itself."""
+    """Run a command with POSIX sh in your folder. It gets no input, and must end by itself.
+    What it leaves in the background is ended with it.
+    """
 
     name, kind = "run_command", ActionKind.COMMAND
     command: Annotated[str, Meta(min_length=1)]
@@ -52,7 +54,7 @@ class RunCommand(Tool):
             heartbeat.cancel()
         act.show(Detail(exit_code=exit_code))
         if exit_code:
-            raise RoostError(output.ending(f"It exited with {exit_code}."))
+            raise RoostError(output.ending())  # which ends in the exit status
         return output.ending() or "It printed nothing, and succeeded."
 
 

@@ -169,9 +169,7 @@ def page(lines: Sequence[str], start: int, room: int, noun: str, most: int | Non
 
 
 def _readable(place: Workplace, path: str) -> Path:
-    if path in place.attached:
-        return Path(path)
-    for folder in place.skill_folders if Path(path).is_absolute() else ():
+    for granted in place.readable if Path(path).is_absolute() else ():
         with suppress(RoostError):
-            return confined(folder, path)
+            return confined(granted, path)
     return confined(place.folder, path)

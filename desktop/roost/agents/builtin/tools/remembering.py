@@ -35,7 +35,8 @@ class Remember(Tool):
         return f"Remember a {self.type}"
 
     async def run(self, act: Act) -> str:
-        await act.ask(Request(RequestKind.TOOL, f"memory, to keep this {self.type}: {self.text}"))
+        about = f" about {self.path}" if self.path else ""
+        await act.ask(Request(RequestKind.TOOL, f"memory, to keep this {self.type}{about}: {self.text}"))
         await act.start()
         return await _memories(act).remember(self.type, self.text, self.path or None)
 
