@@ -7,7 +7,7 @@ import pytest
 from roost.model import limits
 from roost.model.chats import Approve, Prompt
 from roost.model.errors import RoostError
-from roost.model.memory import MemoryKind
+from roost.model.memory import MemoryKind, Scope
 from roost.model.operations.chatting import Ask, DeleteChat, RewindChat
 from roost.model.operations.reading import ReadDetail
 from roost.model.operations.remembering import (
@@ -172,3 +172,16 @@ async def test_a_private_chat_reads_stores_and_archives_nothing(sandbox, scripte
     with roost.database() as db:
         assert db.execute("SELECT text FROM memories").fetchall() == [(ROUNDING,)]
         assert not db.execute("SELECT * FROM turns").fetchall()
+
+
+async def test_words_are_found_in_chinese_and_japanese(builtin, roost):
+    chinese, japanese = "发票金额四舍五入到分", "請求書のテストはpytestで実行します"
+    for text in (chinese, japanese):
+        await remember(roost, text)
+    await remember(roost, "发票由别人负责", scope=Scope.CHAT, chat=await chat_in(roost, agent=builtin))
+    for query, wanted in {"发票": chinese, "分": chinese, "テストを直します": japanese}.items():
+        found = await roost.run(Recall(query, folder=str(roost.sandbox.project)))
+        assert [each.text for each in found] == [wanted]
+    await answer(roost, "请修改发票的计算", builtin)
+    heard = builtin.model.requests[-1].prompts
+    assert (chinese in heard, japanese in heard, "别人" in heard) == (True, False, False)

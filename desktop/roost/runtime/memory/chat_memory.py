@@ -10,10 +10,11 @@ from roost.model.memory import Memory, MemoryDecision, Proposal, Scope, Source, 
 from roost.model.text import moved_path
 from roost.runtime.chats import Chats
 from roost.runtime.memory import relevance
+from roost.runtime.memory.candidates import candidates
 from roost.runtime.memory.records import Blocked, Records, no_such_record
 from roost.runtime.memory.writing import file_in, tidy, written
 from roost.runtime.roster import Roster
-from roost.store import Store, memories
+from roost.store import Store
 
 _SUBJECT_LENGTH = 160
 _READING = "Reading memory"
@@ -73,9 +74,7 @@ class ChatMemory:
             return Selection((), [MemoryDecision(Verdict.BLOCKED, _READING, refusal)])
         await self._records.detect(project := self._chat.project)
         found = await self._store.run(
-            lambda db: relevance.relevant(
-                text, *memories.candidates(db, relevance.words_of(text), project, self._id)
-            )
+            lambda db: relevance.relevant(text, *candidates(db, relevance.words_of(text), project, self._id))
         )
         readable = [each for each in found if self._may_read(each)]
         new = [each for each in readable if each.version not in held]
@@ -163,9 +162,7 @@ async def searched(
     if project:
         await records.detect(project)
     words = relevance.words_of(query) or query.split()[:1]
-    return await store.run(
-        lambda db: relevance.matching(query, *memories.candidates(db, words, project, chat)[:2])
-    )
+    return await store.run(lambda db: relevance.matching(query, *candidates(db, words, project, chat)[:2]))
 
 
 def _at_home(path: str | None, chat: Chat) -> str | None:

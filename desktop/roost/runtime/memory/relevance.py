@@ -3,12 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import PurePath
 
 from roost.model import limits
 from roost.model.memory import Memory
 from roost.store.memories import Candidate
 
+UNSPACED = re.compile(r"[\u30a1-\u30fa\u30fc\u3400-\u9fff]+")  # katakana, and Chinese characters
+
+_HIRAGANA = re.compile(r"[\u3041-\u309f]+")  # mostly endings and particles
 _OPENING = (
     "Notes from Roost's memory that may bear on this. They can be out of date, "
     "and what the user says now comes first:"
@@ -35,8 +39,10 @@ _EMPTY_WORDS = frozenset(word.removesuffix("s") for word in _EMPTY.split())
 def words_of(text: str) -> list[str]:
     """Those that say what it is about, each once."""
     found: dict[str, str] = {}
-    for word in re.findall(r"[^\W_]+", text[:_READ_CHARACTERS].lower()):
-        is_long_enough = len(word) > 2 or (len(word) == 2 and word.isascii() and not word.isdigit())
+    spaced = UNSPACED.sub(_in_pairs, _HIRAGANA.sub(" ", text[:_READ_CHARACTERS].lower()))
+    for word in re.findall(r"[^\W_]+", spaced):
+        is_a_pair = len(word) == 2 and (UNSPACED.match(word) or (word.isascii() and not word.isdigit()))
+        is_long_enough = len(word) > 2 or is_a_pair
         if is_long_enough and (singular := word.removesuffix("s")) not in _EMPTY_WORDS:
             found.setdefault(singular, word)
     return list(found.values())[:_MOST_WORDS]
@@ -82,6 +88,11 @@ def within_budget(memories: Iterable[Memory]) -> list[Memory]:
 
 def for_a_model(memories: Sequence[Memory]) -> str:
     return "\n".join([_OPENING, *map(_line, memories)]) if memories else ""
+
+
+def _in_pairs(run: re.Match[str]) -> str:
+    """Only a dictionary could tell where its words end, and most have two characters."""
+    return f" {' '.join(one + other for one, other in pairwise(run[0]))} "
 
 
 def _line(memory: Memory) -> str:
