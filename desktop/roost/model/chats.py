@@ -12,6 +12,7 @@ from roost.model.items import Attachment, Item
 from roost.model.landing import Landing, LandingStage, PullRequest, PullRequestState
 from roost.model.memory import DEFAULT_SWITCHES, MemoryDecision, Switches
 from roost.model.permissions import Level, Rule
+from roost.model.plans import ChatTask, Claim
 from roost.model.workers import Worker, WorkerState
 from roost.model.worktrees import ProjectCommand, Worktree
 
@@ -122,11 +123,22 @@ AUTOMATIC = Choice()
 
 
 @dataclass(frozen=True)
+class Card:
+    """A result of Roost's own, which the user sees folded and the agent gets in full."""
+
+    title: str
+    text: str
+    has_failed: bool = False
+    instruction: str = ""  # what the agent is to do with it
+
+
+@dataclass(frozen=True)
 class Prompt:
     text: str = ""
     attachments: tuple[Attachment, ...] = ()
     is_command: bool = False  # one of the agent's own commands; otherwise a leading slash is only text
     editor: EditorContext | None = None
+    card: Card | None = None
 
     @property
     def is_compaction(self) -> bool:
@@ -165,6 +177,7 @@ class Project:
     level: Level = Level.ASK
     rules: tuple[Rule, ...] = ()
     memory: Switches = DEFAULT_SWITCHES  # of its new chats
+    claims: tuple[Claim, ...] = ()  # on its plan's tasks, lapsed ones too
 
     @property
     def name(self) -> str:
@@ -214,12 +227,18 @@ class Chat:
     is_private: bool = False  # it lives in memory alone, and ends with Roost
     memory: Switches = DEFAULT_SWITCHES
     worker: Worker | None = None
+    task: ChatTask | None = None  # of the project's plan
 
     @property
     def state(self) -> WorkerState:
         """Of its task, as an owner sees it."""
         stopped_as = self.worker.stopped_as if self.worker and not self.status.is_open else None
         return stopped_as or WorkerState(self.status)
+
+    @property
+    def is_unqualified(self) -> bool:
+        """It has stopped, and still holds a task that is not done."""
+        return bool(self.task and self.task.is_claimed and not self.status.is_open)
 
     @property
     def is_held(self) -> bool:

@@ -74,6 +74,13 @@ class MemoryChanged:
 
 
 @dataclass(frozen=True)
+class BoardChanged:
+    """An open view of this project's board should read it again."""
+
+    project: str
+
+
+@dataclass(frozen=True)
 class TurnRemoved:
     chat: str
     turn: str
@@ -106,6 +113,7 @@ Event = (
     | EditorsChanged
     | IndexProgress
     | MemoryChanged
+    | BoardChanged
     | TurnRemoved
     | ChatRemoved
     | AgentStatus

@@ -11,6 +11,7 @@ class ItemKind(StrEnum):
     ACTION = "action"
     PLAN = "plan"
     NOTICE = "notice"
+    CARD = "card"  # a prompt's: its text is the title, and its detail's output the rest
 
 
 class ActionKind(StrEnum):

@@ -10,7 +10,7 @@ class MemoryKind(StrEnum):
     CONVENTION = "convention"
     CONSTRAINT = "constraint"
     DECISION = "decision"
-    OUTCOME = "outcome"  # work that landed
+    OUTCOME = "outcome"  # work that landed, or what became of a plan's task
     ARCHIVE = "archive"  # the summary of a deleted chat
 
 
@@ -37,6 +37,8 @@ class Source(StrEnum):
     DETECTED = "detected"
     LANDING = "landing"
     CHAT = "chat"
+    PLAN = "plan"
+    HANDOFF = "handoff"
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Memory:
     path: str | None = None  # a file that it is about, from the project's folder
     author: str = ""  # the agent's name, if one wrote it
     proposal: Proposal | None = None
+    task: str | None = None  # the tag of the plan's task that it was written under
 
     @property
     def is_standing(self) -> bool:
@@ -77,6 +80,8 @@ class Memory:
             Source.DETECTED: "detected",
             Source.LANDING: "from a landing",
             Source.CHAT: "from a deleted chat",
+            Source.PLAN: "from the plan",
+            Source.HANDOFF: "from a handoff",
         }[self.source]
 
 

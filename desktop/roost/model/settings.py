@@ -149,6 +149,7 @@ class Settings:
     editor: Annotated[str, "The command that opens `{path}` at `{line}`. Empty: Roost looks for one."] = ""
     editor_context: Annotated[bool, "Tell agents which files a connected editor shows."] = True
     terminal: Annotated[str, "The command that runs `{script}` in a terminal. Empty: Roost finds one."] = ""
+    project_tools: Annotated[bool, "Give agents the tools of the code graph, the plan and memory."] = True
     worker_tools: Annotated[bool, "Give the agents of Roost's own chats the tools to start workers."] = False
     worker_writes: Annotated[bool, "Let workers edit files, where their owner asks for that."] = False
     worker_shell: Annotated[bool, "Let workers that may edit also ask you to run commands."] = False

@@ -10,11 +10,15 @@ class CommandName(StrEnum):
     RUN = "run"
     CHECK = "check"
     TEARDOWN = "teardown"
+    VERIFY = "verify_cmd"  # of a plan's task, so a project has any number of them
+
+
+FILE_COMMANDS = tuple(name for name in CommandName if name is not CommandName.VERIFY)
 
 
 @dataclass(frozen=True)
 class ProjectCommand:
-    """One command of a `.roost.toml`, exactly as it read."""
+    """One command of a `.roost.toml` or of the plan, exactly as it read."""
 
     name: CommandName
     text: str

@@ -9,6 +9,7 @@ from roost.host.launcher import Launcher
 from roost.model import limits
 from roost.model.errors import RoostError
 from roost.workspace.git import Git, shown
+from roost.workspace.records import Record, record_of
 
 
 def existing_folder(folder: str) -> Path:
@@ -41,24 +42,16 @@ def counterparts_of(folder: Path) -> list[Path]:
     top = checkout_of(folder)
     if not (data := _shared_data(top)):
         return []
-    links = [data, *filter(None, map(_named_in, data.glob("worktrees/*/gitdir")))]
+    listed = [data.parent, *(Record(each).checkout for each in data.glob("worktrees/*"))]
     # Any repository can list any folder, so a checkout counts only if it leads back to the same one.
-    tops = [each.parent for each in links if _shared_data(each.parent) == data]
+    tops = [each for each in listed if each and _shared_data(each) == data]
     return [each / folder.relative_to(top) for each in tops] if top in tops else []
 
 
 def _shared_data(top: Path) -> Path | None:
-    if own := _named_in(top / ".git"):
-        return _named_in(own / "commondir")
+    if record := record_of(top):
+        return record.shared_folder
     return Path(os.path.realpath(top / ".git")) if os.access(top / ".git" / "HEAD", os.F_OK) else None
-
-
-def _named_in(file: Path) -> Path | None:
-    try:
-        named = os.fsdecode(file.read_bytes()).rstrip("\r\n").removeprefix("gitdir: ")
-        return (file.parent / named).resolve()
-    except (OSError, ValueError, RuntimeError):
-        return None
 
 
 def is_git_data(path: Path) -> bool:

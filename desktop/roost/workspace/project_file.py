@@ -9,7 +9,7 @@ from typing import Any
 
 from roost.model import limits
 from roost.model.errors import RoostError
-from roost.model.worktrees import CommandName, ProjectCommand
+from roost.model.worktrees import FILE_COMMANDS, CommandName, ProjectCommand
 from roost.workspace.checkouts import checkout_of
 
 FILE_NAME = ".roost.toml"
@@ -29,7 +29,7 @@ def commands_of(folder: Path) -> list[ProjectCommand]:
         found[name] = value
     return [
         ProjectCommand(name, found[name], str(file.parent))
-        for name in CommandName
+        for name in FILE_COMMANDS
         if found.get(name, "").strip()
     ]
 
@@ -37,7 +37,7 @@ def commands_of(folder: Path) -> list[ProjectCommand]:
 def unknown_keys(folder: Path) -> list[str]:
     file = _nearest(folder)
     keys = parsed_toml(file, text_of(file)) if file else {}
-    return [key for key in keys if key.strip().lower() not in list(CommandName)]
+    return [key for key in keys if key.strip().lower() not in FILE_COMMANDS]
 
 
 def _nearest(folder: Path) -> Path | None:
@@ -80,7 +80,7 @@ def _named(value: object, within: _Key = ()) -> Iterator[tuple[CommandName, _Key
             yield from _named(each, within)
     elif isinstance(value, dict):
         for key, inner in value.items():
-            if name := next((each for each in CommandName if each == key.strip().lower()), None):
+            if name := next((each for each in FILE_COMMANDS if each == key.strip().lower()), None):
                 yield name, (*within, key), inner
             else:
                 yield from _named(inner, (*within, key))

@@ -29,6 +29,11 @@ class Record:
         return Path(os.path.realpath(self.folder / pointer)).parent if pointer else None
 
     @property
+    def shared_folder(self) -> Path | None:
+        pointer = _line(self.folder / "commondir")
+        return Path(os.path.realpath(self.folder / pointer)) if pointer else None
+
+    @property
     def lock_reason(self) -> str | None:
         return _line(self.folder / "locked")
 
