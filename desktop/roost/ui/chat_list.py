@@ -18,7 +18,7 @@ from roost.ui.widgets.entry_list import EntryList
 from roost.ui.widgets.menu import PopupMenu
 from roost.ui.workers.entries import group_entry, rest_entry
 from roost.ui.workers.folds import Heading, Line
-from roost.ui.workers.groups import Groups, group_key
+from roost.ui.workers.groups import Groups, group_key, is_put_away
 from roost.ui.workers.words import STATES, short
 
 _STATES: dict[Activity | TurnStatus, Sign] = {
@@ -121,7 +121,8 @@ class ChatList(EntryList):
 
     def _rebuild(self) -> None:
         # By creation, not by last change: rows that jump about while agents work get clicked by mistake.
-        listed = [chat for chat in self._link.chats.values() if not chat.archived or chat.id == self.lit_key]
+        known = self._link.chats
+        listed = [chat for chat in known.values() if not is_put_away(chat, known) or chat.id == self.lit_key]
         unowned = (chat for chat in listed if not chat.worker)
         chats = sorted(unowned, key=lambda chat: (not chat.pinned, -chat.created_at))
         groups, selected = Groups(listed), self.lit_key or ""

@@ -23,6 +23,7 @@ class Camera(QGraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.canvas = CanvasScene(self)
+        self.anchor = ""  # a node that stays in its place, rather than the card in the middle
         self._is_steered = False
         self._window_height = 0
         self.setScene(self.canvas)
@@ -54,9 +55,12 @@ class Camera(QGraphicsView):
         self.canvas.show_picture(picture)
         boxes = self.canvas.boxes
         cards = [row.chat.id for row in picture.rows if row.chat.id in before]
-        if kept := cards or [key for key in boxes if key in before]:
+        held = [self.anchor] * (self.anchor in before and self.anchor in boxes)
+        if kept := held or cards or [key for key in boxes if key in before]:
             anchor = min(kept, key=lambda key: abs(before[key].middle - middle))
             self._scroll(QPointF(0, before[anchor].y - boxes[anchor].y) * self.zoom)
+        if boxes != before:
+            self.anchor = ""
         if not before or (boxes != before and not self._in_view().intersects(self.canvas.extent)):
             self._is_steered = False
             self.frame()

@@ -62,7 +62,8 @@ class _ProjectPart:
         for chat in in_lanes:
             by_worktree.setdefault(chat.worktree.path if chat.worktree else "", []).append(chat)
         at_home = by_worktree.pop("", [])
-        checkout = self._lane("", self._checkout_face(), at_home)
+        is_in_use = any(not chat.worktree for chat in chats)  # or else its branch is not read
+        checkout = self._lane("", self._checkout_face() if is_in_use else None, at_home)
         worktrees = tuple(
             self._lane(path, self._worktree_face(each[0].worktree, each), each)
             for path, each in by_worktree.items()
@@ -196,6 +197,20 @@ class _ProjectPart:
         return outlook.Outlook.of(chat, self._link.conflicts.get(chat.project), self._link.chats)
 
     def _add_card(self, chat: Chat, branch: Face | None) -> None:
+        """The list may hold thousands of stopped workers, so theirs are made once."""
+        if not chat.worker or chat.status.is_open or chat.worktree or chat.stall:
+            face, row = self._card(chat, branch)
+        else:
+            survey, owner = self._survey, owner_name(chat.worker, self._link.chats)
+            failure = survey.failures.get((chat.id, chat.started_at))
+            facts = (chat, branch, self._name, owner, failure, wording.memory(chat, survey.footprints))
+            if chat.id not in survey.at_rest or survey.at_rest[chat.id][0] != facts:
+                survey.at_rest[chat.id] = (facts, *self._card(chat, branch))
+            _, face, row = survey.at_rest[chat.id]
+        self._picture.faces[chat.id] = face
+        self._picture.rows.append(row)
+
+    def _card(self, chat: Chat, branch: Face | None) -> tuple[Face, Row]:
         ahead = self._outlook(chat)
         sign = ahead.sign or wording.state(chat, self._survey.failures.get((chat.id, chat.started_at), ""))
         if ahead.is_ready and chat.worktree:
@@ -207,7 +222,7 @@ class _ProjectPart:
         agent = self._link.agent_name(chat.agent or chat.choice.agent or "") or "Auto"
         who = dotted(agent, wording.one_line(chat.model or ""))
         access = ("Read-only" if chat.access is Access.READ_ONLY else "May write") if chat.worker else ""
-        self._picture.faces[chat.id] = Face(
+        face = Face(
             *(Shape.CARD, wording.one_line(chat.title), sign.icon, sign.tone),
             status=dotted(sign.word, "" if ahead.sign or chat.stall else elapsed.text, tone=sign.tone),
             footer=request or dotted("Private" * chat.is_private, access, plain(who), memory.text),
@@ -234,7 +249,7 @@ class _ProjectPart:
             "Project": Cell(self._name),
             "Waits for": Cell(", ".join(parents)),
         }
-        self._picture.rows.append(Row(chat, cells))
+        return face, Row(chat, cells)
 
 
 def _branch_face(branch: Branch) -> Face:

@@ -17,8 +17,10 @@ from roost.model.errors import Problem, RoostError
 from roost.model.operations.parallel import CheckWorktree, Footprint, MeasureChats, ReadRepository
 from roost.model.operations.reading import ReadTurns
 from roost.model.worktrees import Repository, WorktreeState
+from roost.ui.canvas.faces import Face, Row
 from roost.ui.canvas.prospects import Prospects
 from roost.ui.link import Link
+from roost.ui.workers.groups import is_put_away
 
 _GATHER_MS, _LONGEST_REST_MS = 200, 5000
 _REST_FACTOR = 3  # so that busy agents in a huge repository do not keep Git running without a break
@@ -36,6 +38,7 @@ class Survey(QObject):
         self.failures: dict[tuple[str, float | None], str] = {}  # by a chat's id and `started_at`
         self.sought: set[str] = set()  # the worktrees whose branches a finished reading has looked for
         self.unfolded: set[str] = set()
+        self.at_rest: dict[str, tuple[object, Face, Row]] = {}  # workers' cards, with what each was made from
         self.prospects = Prospects(link, self)
         self.prospects.changed.connect(self.changed)
         self._link = link
@@ -58,8 +61,8 @@ class Survey(QObject):
     @property
     def chats(self) -> list[Chat]:
         """Those on the page, the oldest first."""
-        link = self._link
-        shown = (chat for chat in link.chats.values() if not chat.archived and chat.project in link.projects)
+        known, projects = self._link.chats, self._link.projects
+        shown = (chat for chat in known.values() if chat.project in projects and not is_put_away(chat, known))
         return sorted(shown, key=lambda chat: (chat.created_at, chat.id))
 
     @property
@@ -78,6 +81,7 @@ class Survey(QObject):
             for work in (self._reading, self._measuring, self._checking):
                 work.cancel()
             self._statuses.clear()
+            self.at_rest.clear()
             self._watched.clear()
             self._watch()
 

@@ -18,6 +18,7 @@ from roost.ui.canvas.camera import ZOOM_STEP, Camera
 from roost.ui.canvas.faces import Deed, Shape
 from roost.ui.canvas.layout import neighbour
 from roost.ui.canvas.node import READABLE_ZOOM, Node
+from roost.ui.widgets.field import is_enter
 from roost.ui.widgets.text import plain_tip
 
 Key = Qt.Key
@@ -93,6 +94,7 @@ class CanvasView(Camera):
             if deed:
                 deed.do(self._on_screen(node, deed))
             elif node.face.open:
+                self._hold_if_group(node)
                 node.face.open()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -103,6 +105,8 @@ class CanvasView(Camera):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, node = event.key(), self.canvas.nodes.get(self.current)
+        if node and is_enter(event):
+            self._hold_if_group(node)
         if key == Key.Key_Escape:
             self._end_drag()
         elif key in _ARROWS:
@@ -134,6 +138,10 @@ class CanvasView(Camera):
         if event.type() == QEvent.Type.Leave:
             self._hover(None, None)
         return super().viewportEvent(event)
+
+    def _hold_if_group(self, node: Node) -> None:
+        """Rows are about to come or go beneath it, and a second click must find it where it was."""
+        self.anchor = node.key if node.face.shape is Shape.GROUP else ""
 
     def _under(self, point: QPointF) -> tuple[Node | None, Deed | None]:
         node = self.canvas.node_at(place := self.scene_point(point))

@@ -12,10 +12,12 @@ from roost.model.worktrees import CommandName, ProjectCommand, Removal, Worktree
 from roost.ui.chat.actions import has_worktree_on_disk
 from roost.ui.link import Link
 from roost.ui.parallel.commands import is_approved
+from roost.ui.transcript.wording import count
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.toggles import Tick
+from roost.ui.workers.groups import workers_of
 
 _NEW_TEARDOWN = "The project's teardown command is new or changed, so it is skipped unless you approve it:"
 
@@ -23,6 +25,12 @@ _NEW_TEARDOWN = "The project's teardown command is new or changed, so it is skip
 async def delete_chat(parent: QWidget, link: Link, chat: Chat) -> None:
     removal = await link.run(PlanDelete(chat.id))
     body = list(_consequences(chat, removal))
+    if own := workers_of(chat, link.chats):
+        body.append(
+            f"What it handed to {count(len(own), 'worker')} is kept, and goes on if it has not stopped."
+        )
+    if chat.worker and chat.worker.owner:
+        body.append("Its owner can no longer read what it did.")
     teardown, approval = await _teardown_of(link, chat, removal), Tick("Approve it, and run it first")
     if teardown:
         is_new = not is_approved(link, chat.project, teardown)

@@ -38,7 +38,10 @@ class OwnerBar(QFrame):
         self._parent = Button(on_click=self._open_parent, style="quiet", tone="link")
         self._access, self._lease = Chip(), Chip()
         self._compact = Button(
-            on_click=lambda: do(actions.workers.compact(chat())), style="quiet", icon="minus", tip="Compact…"
+            on_click=lambda: do(actions.workers.compact(chat())),
+            style="quiet",
+            icon="archive",
+            tip="Compact…",
         )
         self._revert = Button(
             on_click=lambda: do(actions.work.undo_all(chat())),

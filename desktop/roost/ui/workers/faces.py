@@ -19,7 +19,7 @@ def group_face(heading: Heading, link: Link, workers: WorkerActions) -> Face:
         status += (*[Span(" · ")] * bool(status), Span(sign.word, sign.tone))
     deeds = []
     if any(chat.status.is_open for chat in group.family):
-        deeds.append(Deed("Cancel all", lambda _: link.do(workers.cancel(group.workers)), "S", "square"))
+        deeds.append(Deed("Cancel all", lambda _: link.do(workers.cancel(group.workers)), "S", "ban"))
     if not all(chat.status.is_open for chat in group.family):
         clean_up = partial(workers.clean_up_group, group)
         deeds.append(Deed("Clean up workers…", lambda _: link.do(clean_up()), "Del", "brush-cleaning"))

@@ -60,6 +60,14 @@ class Groups:
                 yield from self._family(own)
 
 
+def is_put_away(chat: Chat, chats: Mapping[str, Chat]) -> bool:
+    """Archived. A worker that has stopped goes with the chat that owns it."""
+    if chat.archived or not chat.worker or chat.status.is_open:
+        return chat.archived
+    parent = chats.get(chat.worker.parent or "")
+    return bool(parent and is_put_away(parent, chats))
+
+
 def workers_of(chat: Chat, chats: Mapping[str, Chat]) -> list[Chat]:
     """In any project, the newest first."""
     own = (each for each in chats.values() if each.worker and each.worker.parent == chat.id)

@@ -59,7 +59,9 @@ class Resume(WorkDialog):
 
     async def _list_models(self) -> None:
         root = as_owner(self._chat)["workspace_root"]
+        self._dropdown.setEnabled(False)  # a menu that opened now would lack them
         self._models = (await self._link.run(ListModels(workspace_root=root))).models
+        self._dropdown.setEnabled(True)
 
     def _entries(self) -> Iterator[Entry]:
         for model in (None, *self._models):
