@@ -16,7 +16,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from roost.host.folders import OWN_COMMAND, Folders
+from roost.host.folders import INDEXER_OPTION, OWN_COMMAND, Folders
 from roost.host.lock import FolderLock
 from roost.model.errors import RoostError
 
@@ -38,6 +38,11 @@ _SLOW_IMPORTS = (
 
 
 def main() -> None:
+    if sys.argv[1:2] == [INDEXER_OPTION]:
+        from roost.knowledge.graph import indexer
+
+        indexer.serve(*sys.argv[2:])
+        return
     try:
         folders = Folders.of_user()
         if arguments := sys.argv[1:]:

@@ -15,6 +15,7 @@ from roost.model.operations import (
     delegating,
     editing,
     explaining,
+    exploring,
     landing,
     parallel,
     permitting,
@@ -48,6 +49,7 @@ DECLARING_MODULES = (
     remembering,
     scoring,
     editing,
+    exploring,
 )
 SUBSCRIBE = "events.subscribe"
 

@@ -10,6 +10,7 @@ from roost.model.errors import RoostError
 
 # What starts this Roost again. An installer's build is a program of its own.
 OWN_COMMAND = (sys.executable,) if getattr(sys, "frozen", False) else (sys.executable, "-P", "-m", "roost")
+INDEXER_OPTION = "--indexer"  # with it, that command is the code graph's indexer
 
 _LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on macOS, 108 on Linux
 SHORT_FOLDER = Path(f"/tmp/roost-{os.getuid()}")  # not $TMPDIR: a terminal and a launcher must agree on it
@@ -44,6 +45,10 @@ class Folders:
     @property
     def scorecards(self) -> Path:
         return self.data / "scorecards"
+
+    @property
+    def graphs(self) -> Path:
+        return self.data / "graphs"
 
     @property
     def log(self) -> Path:

@@ -1,4 +1,4 @@
-"""What the code graph answers. Paths are relative to the root. Lines and columns, in characters, are from 1."""
+"""What the code graph answers. Paths are from the root. Lines, and columns in characters, are from 1."""
 
 from dataclasses import dataclass
 from enum import StrEnum

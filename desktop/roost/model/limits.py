@@ -71,6 +71,7 @@ GRAPH_FILES: Annotated[int, "Source files in one code graph."] = 200_000
 GRAPH_FILE_BYTES: Annotated[int, "A larger source file is left out of the code graph."] = 2 * MIB
 GRAPH_PARSE_SECONDS: Annotated[float, "Reading one source file. Past it, the file counts as broken."] = 10
 GRAPH_RESULTS: Annotated[int, "Results of one query of the code graph."] = 5000
+GRAPH_DEPENDENTS: Annotated[int, "Definitions that a search for affected tests passes through."] = 20_000
 GRAPH_TEXT_CHARACTERS: Annotated[int, "Source, or a context pack, from the code graph."] = 200_000
 GRAPH_PROCESSES: Annotated[int, "Indexers that wait for a next query. The least recently used ends."] = 6
 GRAPH_IDLE_SECONDS: Annotated[float, "How long an indexer waits for a next query."] = 600

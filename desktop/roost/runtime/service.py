@@ -29,6 +29,7 @@ from roost.runtime.editors.registry import Editors
 from roost.runtime.editors.relay import Relay
 from roost.runtime.endpoints import Endpoints
 from roost.runtime.footprints import Footprints
+from roost.runtime.graph.desk import CodeGraph
 from roost.runtime.handlers import Handler, handlers_of
 from roost.runtime.handoff import Handoff
 from roost.runtime.history import History
@@ -184,12 +185,13 @@ class Service:
         self._closers.push_async_callback(registering.close)
         registering.start()
         self._closers.push_async_callback((editor_models := EditorModelDesk(parts)).close)
+        self._closers.push_async_callback((graph := CodeGraph(parts)).close)
         reading = Reading(parts, conversations)
         scopes, leases = Scopes(parts, conversations), Leases(parts, scheduler)
         self._closers.push_async_callback(leases.close)
         catalog, views = Catalog(parts.roster, scopes), Views(parts, scopes, reading)
         for concern in (
-            *(catalog, views, Assigning(parts, intake, scopes, catalog, leases, views)),
+            *(graph, catalog, views, Assigning(parts, intake, scopes, catalog, leases, views)),
             Tending(parts, scheduler, deletion, scopes, leases, views),
             *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),
             *(scheduler, dependencies, drafting, plans, intake, runs, Repositories(parts)),

@@ -40,15 +40,15 @@ def counterparts_of(folder: Path) -> list[Path]:
     Read from the files: running Git in a folder that is not yet known to be trusted could run its programs.
     """
     top = checkout_of(folder)
-    if not (data := _shared_data(top)):
+    if not (data := shared_data(top)):
         return []
     listed = [data.parent, *(Record(each).checkout for each in data.glob("worktrees/*"))]
     # Any repository can list any folder, so a checkout counts only if it leads back to the same one.
-    tops = [each for each in listed if each and _shared_data(each) == data]
+    tops = [each for each in listed if each and shared_data(each) == data]
     return [each / folder.relative_to(top) for each in tops] if top in tops else []
 
 
-def _shared_data(top: Path) -> Path | None:
+def shared_data(top: Path) -> Path | None:
     if record := record_of(top):
         return record.shared_folder
     return Path(os.path.realpath(top / ".git")) if os.access(top / ".git" / "HEAD", os.F_OK) else None

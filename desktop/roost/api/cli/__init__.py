@@ -8,6 +8,7 @@ import roost
 from roost.api.cli import (
     agents,
     asking,
+    code,
     doctor,
     landing,
     lifecycle,
@@ -55,6 +56,7 @@ COMMAND_LINE = _Verbs(
             undoing,
             landing,
             remembering,
+            code,
             agents,
             scorecard,
             serving,

@@ -32,6 +32,11 @@ class Change(ToolCall):
     name: Annotated[str, "The symbol that changes.", range(501)] = ""
     paths: Annotated[tuple[str, ...], "Files that change. Default: the uncommitted ones.", range(1001)] = ()
 
+    @property
+    def subject(self) -> str:
+        files = self.paths if len(self.paths) <= 3 else (f"{len(self.paths):,} files",)
+        return ", ".join(filter(None, (self.name.strip(), *files))) or "the uncommitted changes"
+
 
 class FindSymbol(Operation[Symbols], ToolCall, method="code.symbol", tool="get_symbol", reads=True):
     """Find where a name is defined, with its kind and how often the name is referred to."""
@@ -64,14 +69,14 @@ class FindReferences(
 
 
 class FindImpact(Operation[Impact], Change, method="code.impact", tool="impact_analysis", reads=True):
-    """List what depends on a symbol, on files or on the uncommitted changes. References are matched by name."""
+    """List what depends on a symbol, files or the uncommitted changes. References are matched by name."""
 
     depth: Depth = 2
     limit: Limit = 100
 
 
 class FindTests(Operation[AffectedTests], Change, method="code.tests", tool="test_impact", reads=True):
-    """List the tests that reach a symbol, files or the uncommitted changes. References are matched by name."""
+    """List tests that reach a symbol, files or the uncommitted changes. References are matched by name."""
 
     depth: Depth = 3
     limit: Limit = 100

@@ -1,0 +1,183 @@
+"""One file's definitions, references and imports, from a single pass of its language's query.
+
+| Capture | Is |
+|---|---|
+| a `SymbolKind` | the name of a definition |
+| `whole` | the definition that the names inside it belong to |
+| `wrapper` | decorators, `export` or `template`, with the definition that it ends with |
+| `scope` | the name of a whole that only holds definitions, like Rust's `impl` |
+| `owner` | the container of the whole that it is in, like Go's receiver |
+| `reference`, `import` | any name; an imported module |
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
+
+import tree_sitter
+from tree_sitter import Node
+
+from roost.knowledge.graph.languages import QUERIES, Language
+from roost.knowledge.graph.texts import Skipped, column_at, line_at
+from roost.model.code import Flaw, SymbolKind
+
+# Where patterns give one name several kinds, the last of these holds.
+_KINDS = ("owner", "scope", *(kind.value for kind in reversed(SymbolKind)))
+_ROUTINES = {"function", "method"}
+_TYPES = {"class", "struct", "union", "interface", "trait", "enum", "scope"}
+_VALUES = {"variable", "constant"}
+_TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_NAME = re.compile(r"~?(?!operator\b)\w+|operator\b.*")
+_span = attrgetter("byte_range")
+
+
+class Definition(NamedTuple):
+    at: int  # its name's offset
+    start: int
+    stop: int
+    name: str
+    kind: str
+    container: str
+    line: int
+    col: int
+    start_line: int
+    end_line: int
+    end_col: int
+    signature: str
+
+
+@dataclass(frozen=True)
+class Contents:
+    definitions: list[Definition]
+    references: dict[str, list[int]]  # each name's offsets
+    imports: list[tuple[str, int]]  # with their lines
+    has_errors: bool
+
+
+@dataclass(slots=True)
+class _Open:
+    """A whole that the sweep is inside."""
+
+    node: Node
+    start: int
+    stop: int
+    container: str
+    outer_kind: str
+    inner_container: str
+    kind: str
+
+
+@cache
+def tools_of(language: Language) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
+    grammar = tree_sitter.Language(language.grammar())
+    patterns = "".join((QUERIES / f"{name}.scm").read_text("utf-8") for name in language.queries.split())
+    return tree_sitter.Parser(grammar), tree_sitter.Query(grammar, patterns)
+
+
+def extract(language: Language, text: bytes) -> Contents:
+    parser, query = tools_of(language)
+    root = parser.parse(text).root_node
+    captures = tree_sitter.QueryCursor(query).captures(root)
+    definitions = list(_definitions(captures, text))
+    # Macros and new syntax give errors in files that compile, so whatever does parse is kept.
+    if root.has_error and not definitions:
+        raise Skipped(Flaw.BROKEN)
+    offsets: defaultdict[bytes, list[int]] = defaultdict(list)
+    defining = {each.at for each in definitions}
+    for start, stop in map(_span, captures.get("reference", ())):
+        if start not in defining:
+            offsets[text[start:stop]].append(start)
+    offsets.pop(b"", None)  # what the parser made up to get past an error
+    imports = [
+        (
+            " ".join(text[node.start_byte : node.end_byte].decode().strip("\"'`<>").split()),
+            node.start_point[0] + 1,
+        )
+        for node in sorted(set(captures.get("import", ())), key=_span)
+    ]
+    references = dict(zip(map(bytes.decode, offsets), offsets.values(), strict=True))
+    return Contents(definitions, references, imports, root.has_error)
+
+
+def _definitions(captures: dict[str, list[Node]], text: bytes) -> Iterator[Definition]:
+    wrappers = {node.end_byte: node for node in captures.get("wrapper", ())}
+    is_ascii = text.isascii()
+    for at, kind, node, whole in _names_in_wholes(captures):
+        if kind in _VALUES and whole.outer_kind in _ROUTINES:
+            whole.kind = whole.outer_kind  # a local
+            continue
+        name, container = text[at : node.end_byte].decode(), whole.container
+        if not name.isidentifier() and not name.startswith(("#", "$")):
+            owners, name = _unqualified(name)
+            at = max(at, text.rfind(name.encode(), at, node.end_byte))
+            if owners:
+                container = _joined(container, owners)
+                kind = "method" if kind == "function" else kind
+        if not name:
+            continue
+        if kind == "owner":
+            whole.container = name
+            continue
+        whole.kind, whole.inner_container = kind, _joined(container, name)
+        if kind == "scope":
+            continue
+        if kind == "variable":
+            kind = "constant" if name.isupper() else "field" if whole.outer_kind in _TYPES else kind
+        elif kind == "function" and whole.outer_kind in _TYPES:
+            kind = "method"
+        first = whole.node
+        # A class's last method ends where the class's wrapper does.
+        if (wrapper := wrappers.get(whole.stop)) and _wraps(wrapper, first):
+            first = wrapper
+        (row, column), (end_row, end_column) = node.start_point, whole.node.end_point
+        if not is_ascii or at != node.start_byte:
+            row += text.count(b"\n", node.start_byte, at)
+            column, end_column = column_at(text, at) - 1, column_at(text, whole.stop) - 1
+        if not end_column and end_row > row:  # a macro takes its line end in
+            end_row, end_column = end_row - 1, column_at(text, whole.stop - 1) - 1
+        yield Definition(
+            *(at, first.start_byte, whole.stop, name, kind, container, row + 1, column + 1),
+            *(first.start_point[0] + 1, end_row + 1, end_column + 1, line_at(text, at)),
+        )
+
+
+def _names_in_wholes(captures: dict[str, list[Node]]) -> Iterator[tuple[int, str, Node, _Open]]:
+    """In the file's order, each with the innermost whole around it."""
+    names = {node.start_byte: (kind, node) for kind in _KINDS for node in captures.get(kind, ())}
+    spans = {(node.start_byte, -node.end_byte): node for node in captures.get("whole", ())}
+    coming = sorted(spans.items(), key=itemgetter(0), reverse=True)
+    around: list[_Open] = []
+    for at in sorted(names):
+        while coming and coming[-1][0][0] <= at:
+            (start, stop), node = coming.pop()
+            while around and around[-1].stop <= start:
+                around.pop()
+            container, kind = (around[-1].inner_container, around[-1].kind) if around else ("", "")
+            around.append(_Open(node, start, -stop, container, kind, container, kind))
+        while around and around[-1].stop <= at:
+            around.pop()
+        if around:
+            yield at, *names[at], around[-1]
+
+
+def _wraps(wrapper: Node, node: Node) -> bool:
+    return wrapper.child(wrapper.child_count - 1) == node
+
+
+def _joined(container: str, name: str) -> str:
+    return f"{container}.{name}" if container else name
+
+
+def _unqualified(written: str) -> tuple[str, str]:
+    """The container and the name in C++'s `a::b<T>::c`."""
+    head, operator, symbol = written.partition("operator")
+    count = 1
+    while count:
+        head, count = _TEMPLATE_ARGUMENTS.subn("", head)
+    *owners, name = map(str.strip, f"{head}{operator}{symbol}".split("::"))
+    found = _NAME.search(name)
+    return ".".join(filter(None, owners)), found[0] if found else ""

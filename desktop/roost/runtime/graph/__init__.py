@@ -1,0 +1,1 @@
+"""The code graph's operations, and the processes that answer them."""
