@@ -143,6 +143,9 @@ def _work(menu: QMenu, shell: Shell) -> None:
         _enable_when(
             shell, partial(is_offered, applies), _add(menu, text, partial(_do_to_chat, shell, act), *keys)
         )
+    menu.addSeparator()
+    for text, act, applies in shell.actions.for_workers():
+        _enable_when(shell, partial(is_offered, applies), _add(menu, text, partial(_do_to_chat, shell, act)))
     workers = shell.actions.workers
     clean_up = _add(
         menu,

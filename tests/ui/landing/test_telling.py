@@ -78,7 +78,7 @@ async def test_a_long_check_says_its_length_and_a_queued_landing_has_committed(s
 
 async def test_worktrees_are_cleaned_up_from_any_page_with_their_sizes(desk):
     await desk.open()
-    (action,) = (each for each in desk.window.menus["Work"].actions() if each.text().startswith("Clean Up"))
+    (action,) = (each for each in desk.window.menus["Work"].actions() if each.text() == "Clean Up Worktrees…")
     assert not action.isEnabled()
     for number in (1, 2):
         await with_work(desk, branch=f"feature/rework-the-cart-again-with-a-rather-long-name-{number}")

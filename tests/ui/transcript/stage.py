@@ -70,7 +70,7 @@ class Stage:
         sandbox.script("puppet", "exit 0")
 
     async def start(self, size=(1000, 700)):
-        def only_the_puppet(_, launcher):
+        def only_the_puppet(_, launcher, _editors):
             return [(self.agent, Program(launcher, "puppet"))]
 
         self.service = Service(self.sandbox.folders, self.sandbox.launcher(), only_the_puppet)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from PySide6.QtWidgets import QApplication
 
-from roost.model.operations.chatting import DeleteChat
+from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.system import Show
 from roost.model.workers import Isolation, Permission
 from roost.ui.canvas.table import HEADINGS
@@ -45,10 +45,13 @@ async def test_workers_hang_under_their_owners_and_a_fold_hides_none_that_asks(
     chain = [board.area(each) for each in ("Paginate the orders API", "Find the callers", "Read the tests")]
     assert all(a.left() < b.left() and a.top() < b.top() for a, b in pairwise(chain))
 
+    place = board.area("3 workers")
     await board.click("3 workers")
+    await until(lambda: not board.node("Find the callers"))
+    assert abs(board.area("3 workers").top() - place.top()) <= 1
     await desk.choose(LABEL)
     await crew.lists("Paginate the orders API", "  3 workers", "  Run the benchmark", LABEL)
-    await until(lambda: not board.node("Find the callers") and not board.node("Check VAT rounding"))
+    await until(lambda: not board.node("Check VAT rounding"))
     await board.click("Run the benchmark", "Review")
     await desk.sees("Asked by “Run the benchmark”, a worker of “Paginate the orders API”")
     await crew.photograph("approval")
@@ -74,13 +77,38 @@ async def test_a_group_outlives_its_parent_and_labels_are_only_text(scripted_cla
     await crew.finished("Survey", caller=parent)
     board = await board_of(desk)
     await board.shows("Survey")
-    await desk.link.run(DeleteChat(parent))
+    await board.click("Plan", "Delete")
+    await desk.sees("What it handed to 1 worker is kept")
+    await desk.click("Delete")
+    await until(lambda: parent not in desk.link.chats)
     await crew.finished("Stray", owner_id=None, owner_label="")
     await crew.finished("Marked", owner_label="<b>a&b</b>\x1b[31m\nsecond line")
     await crew.lists(r"<b>a&b</b>\x1b[31m", "  Marked", "No owner", "  Stray", "Plan (deleted)", "  Survey")
     await board.shows("Plan (deleted)", "1 worker · 1 finished")
     await desk.choose("Survey")
     await desk.sees("Worker of “Plan (deleted)”")
+
+
+async def test_stopped_workers_are_archived_with_their_parent(scripted_claude, desk):
+    crew = await Crew.open(desk)
+    await crew.reaches(parent := await crew.parent("Plan"), "completed")
+    await crew.finished("Done", caller=parent)
+    await crew.spawn("Busy", hang(), caller=parent)
+    await desk.link.run(UpdateChat(parent, archived=True))
+    await crew.lists("Plan", "  Busy")
+
+
+async def test_tab_reaches_both_strips_of_a_worker_that_has_workers(scripted_claude, desk):
+    crew = await Crew.open(desk)
+    await crew.reaches(parent := await crew.parent("Plan"), "completed")
+    await crew.finished("Below", caller=await crew.finished("Middle", caller=parent))
+    await desk.choose("Middle")
+    await desk.tab_to("More", "Backtab")
+    assert desk.tab_through(3) == ["Open its owner, Plan", "Compact…", "1 worker"]
+    desk.press("Return")
+    await desk.tab_to("This chat's workers")
+    desk.press("Return")
+    assert desk.chat.title == "Below"
 
 
 async def test_the_keyboard_folds_unfolds_and_opens(sandbox, scripted_claude, desk):
@@ -125,6 +153,7 @@ async def test_isolated_workers_show_their_branches_and_their_conflict(repositor
     board = await board_of(desk)
     await board.shows("conflict in README.md")
     await crew.photograph("conflict")
+    assert not any("Reading Git" in node.face.in_words for node in board.canvas.nodes.values())
     for chat in desk.link.chats.values():
         assert abs(board.area(chat.branch).center().y() - board.area(chat.title).center().y()) <= 1
 

@@ -79,7 +79,11 @@ class ChatActions(QObject):
 
     def for_any_chat(self, chat: Chat | None = None) -> list[tuple[str, ChatAction]]:
         offers: list[tuple[str, ChatAction]] = [
-            *((text, act) for text, act, applies in self.by_state() if chat and applies(chat)),
+            *(
+                (text, act)
+                for text, act, applies in self.for_workers() + self.by_state()
+                if chat and applies(chat)
+            ),
             ("Rename…", self.rename),
             ("Pin or Unpin" if not chat else "Unpin" if chat.pinned else "Pin", self._toggle_pin),
             (
@@ -212,22 +216,9 @@ class ChatActions(QObject):
         PastPicker(self._current, self.navigator, self.picker).open(typed)
 
     def by_state(self) -> list[tuple[str, ChatAction, Callable[[Chat], bool]]]:
-        def may_have_queued(chat: Chat) -> bool:
-            return bool(chat.worker and (chat.status.is_open or can_resume(chat)))
-
-        work, workers = self.work, self.workers
+        work = self.work
         return [
             ("Retry", self.retry, can_retry),
-            ("Cancel Worker", self.cancel, lambda chat: bool(chat.worker and chat.status.is_open)),
-            ("Resume Worker…", workers.resume, can_resume),
-            ("Discard Queued Messages", workers.discard_queued, may_have_queued),
-            ("Compact Worker…", workers.compact, can_compact),
-            ("Cancel Its Workers", workers.cancel_own, workers.are_busy),
-            (
-                "Clean Up Its Workers…",
-                workers.clean_up_own,
-                lambda chat: bool(workers_of(chat, self._link.chats)),
-            ),
             ("Changes", work.changes, lambda chat: bool(chat.turn_count)),
             ("Compare", work.compare, work.has_peers),
             ("Undo Last Turn…", work.undo, has_checkout),
@@ -241,6 +232,24 @@ class ChatActions(QObject):
             ("Run…", self.run, has_worktree_on_disk),
             ("Open Terminal", self.open_shell, has_worktree_on_disk),
             ("Open Workspace", self.open_workspace, has_worktree_on_disk),
+        ]
+
+    def for_workers(self) -> list[tuple[str, ChatAction, Callable[[Chat], bool]]]:
+        def may_have_queued(chat: Chat) -> bool:
+            return bool(chat.worker and (chat.status.is_open or can_resume(chat)))
+
+        workers = self.workers
+        return [
+            ("Cancel Worker", self.cancel, lambda chat: bool(chat.worker and chat.status.is_open)),
+            ("Resume Worker…", workers.resume, can_resume),
+            ("Discard Queued Messages", workers.discard_queued, may_have_queued),
+            ("Compact Worker…", workers.compact, can_compact),
+            ("Cancel Its Workers", workers.cancel_own, workers.are_busy),
+            (
+                "Clean Up Its Workers…",
+                workers.clean_up_own,
+                lambda chat: bool(workers_of(chat, self._link.chats)),
+            ),
         ]
 
     def _switches(self, chat: Chat | None) -> list[tuple[str, ChatAction]]:

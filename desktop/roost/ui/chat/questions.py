@@ -55,7 +55,7 @@ class _Step(QWidget):
 
 class QuestionSheet(Card):
     def __init__(
-        self, questions: Sequence[Question], answer: Callable[[Answer], None], asked_by: str
+        self, questions: Sequence[Question], answer: Callable[[Answer], None], asked_by: str = ""
     ) -> None:
         super().__init__(edge="waiting")
         self._answer = answer

@@ -32,6 +32,7 @@ class UnsentMessages(Scroller):
         self._workers = workers
         self._work = self._link.latest()
         self._shown: list[Turn] = []
+        self._leaving: set[str] = set()
         self._wait: Wait | None = None
         self._state: WorkerState | None = None  # of a worker
         self.hide()
@@ -62,7 +63,8 @@ class UnsentMessages(Scroller):
             # A message in an idle chat is queued only for the instant before it starts.
             is_blocked = self._current.require().status is TurnStatus.RUNNING
             waits = is_blocked or self._current.require().wait
-            self._show([turn for turn in unsent if waits or not turn.status.is_open])
+            staying = (turn for turn in unsent if turn.id not in self._leaving)
+            self._show([turn for turn in staying if waits or not turn.status.is_open])
 
     def _show(self, turns: list[Turn]) -> None:
         if turns != self._shown:
@@ -112,12 +114,21 @@ class UnsentMessages(Scroller):
         """An owner's message is not the user's to reword, and a worker's held ones go with a resume."""
         if not (turn.request_digest or turn.attempt_of):
             yield Button("Edit", lambda: self._link.do(self._edit(turn)), style="quiet")
-        yield Button("Discard", lambda: self._link.do(DiscardUnsent(turn.id)), style="quiet")
+        yield Button("Discard", lambda: self._link.do(self._discard(turn)), style="quiet")
         if not turn.status.is_open and not self._current.is_worker:
             yield Button("Send", lambda: self._link.do(self._send(turn)))
 
+    async def _discard(self, turn: Turn) -> None:
+        """On its way out it is held for an instant, which is not to be seen."""
+        self._leaving.add(turn.id)
+        try:
+            await self._link.run(DiscardUnsent(turn.id))
+        finally:
+            self._leaving.discard(turn.id)
+            self._work.start(self._load())
+
     async def _edit(self, turn: Turn) -> None:
-        await self._link.run(DiscardUnsent(turn.id))
+        await self._discard(turn)
         self._take_back(turn.prompt)
 
     async def _send(self, turn: Turn) -> None:
