@@ -16,12 +16,13 @@ from roost.ui.widgets.dialogs import confirm
 
 CHAT, PROCESSES, WELCOME, SETTINGS = "chat", "processes", "welcome", "settings"
 AGENTS, CHANGES, COMPARE, INBOX = "agents", "changes", "compare", "inbox"
-MEMORY = "memory"
+MEMORY, BOARD = "memory", "board"
 
 
 class Navigator(QObject):
     moved = Signal()
     changes_wanted = Signal(object)  # of the open chat: a turn's number, or None for all of it
+    board_wanted = Signal(str, object)  # a project, and a task's id or None
     prompt_given = Signal(object, bool)  # to the open chat, and whether to send it at once
 
     def __init__(self, stack: QStackedWidget, current: OpenChat) -> None:
@@ -81,6 +82,13 @@ class Navigator(QObject):
         self._build(CHANGES)
         self.changes_wanted.emit(number)
         self.show(CHANGES)
+
+    def show_board(self, project: str | None = None, task: str | None = None) -> None:
+        """Of the open chat's project, unless one is named."""
+        self._build(BOARD)
+        if project or self.page != BOARD:
+            self.board_wanted.emit(project or self._current.project, task)
+        self.show(BOARD)
 
     def compare(self, chat: str) -> None:
         """With the other chats of its project that began with the same prompt."""

@@ -13,8 +13,8 @@ from roost.model.operations.parallel import ReadCommands
 from roost.model.operations.system import FindProject, TrustProject
 from roost.ui.link import Link
 from roost.ui.open_chat import OpenChat
+from roost.ui.parallel.commands import command_cards, sources
 from roost.ui.theme.fonts import code_font
-from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import ask_paths, confirm
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Paragraph
@@ -59,8 +59,8 @@ async def _ask_for_trust(parent: QWidget, link: Link, folder: str) -> Project | 
         commands = ()
         shown += (Notice(error.problem), "You can still trust it. None of its commands is approved.")
     if commands:
-        shown.append("Trusting also approves these commands of its .roost.toml, for its worktrees:")
-        shown += (CodeCard(each.name, each.text, 5, is_named=True) for each in commands)
+        shown.append(f"Trusting also approves these commands of {sources(commands)}:")
+        shown += command_cards(commands, 5)
     is_trusted = await confirm(
         parent,
         f"Trust “{folder_name(folder)}”?",

@@ -16,6 +16,7 @@ from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.system import CheckAgents, ReadSettings, Show
 from roost.ui.accounts.sidebar_bars import SidebarBars
 from roost.ui.banners import Banners
+from roost.ui.board.watch import PlanWatch
 from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.page import ChatPage
 from roost.ui.chat_list import ChatList, chat_sign
@@ -70,6 +71,8 @@ class Shell:
         self.window, self.link = window, link
         self.closers = AsyncExitStack()  # for the pages that are built later
         self.current = OpenChat(link)
+        self.plans = PlanWatch(link)
+        self.closers.callback(self.plans.close)
         self.quick_ask = QuickAsk(self)
         self.banners = Banners(link, window.banners, lambda: not self.quick_ask.is_in_front)
         self.picker = Picker(window.body, link.latest())
@@ -202,6 +205,7 @@ class Shell:
     def _show_place(self) -> None:
         page, sidebar = self.navigator.page, self.window.sidebar
         chat = self.current.chat if page in (CHAT, CHANGES, COMPARE) else None
+        self.plans.follow(CHAT, self.current.project if page == CHAT else None)
         sidebar.new_chat.light(page == CHAT and not chat)
         sidebar.inbox.light(page == INBOX)
         sidebar.processes.light(page == PROCESSES)

@@ -1,6 +1,7 @@
 """A project's commands run only once the user has seen them."""
 
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Iterable, Iterator, Sequence
 
 from PySide6.QtWidgets import QWidget
 
@@ -37,11 +38,30 @@ def is_approved(link: Link, project: str, command: ProjectCommand) -> bool:
 async def approve(parent: QWidget, link: Link, project: str, commands: Iterable[ProjectCommand]) -> bool:
     """Asks about those that are new or changed."""
     if unseen := [command for command in commands if not is_approved(link, project, command)]:
-        why = "This is new or changed in .roost.toml, and an agent may have written it. It runs as you."
-        cards = (CodeCard(command.name, command.text, is_named=True) for command in unseen)
+        why = (
+            f"This is new or changed in {sources(unseen)}, and an agent may have written it. It runs as you."
+        )
         title = "Run these commands?" if len(unseen) > 1 else "Run this command?"
-        if not await confirm(parent, title, why, *cards, action="Approve and run"):
+        if not await confirm(parent, title, why, *command_cards(unseen), action="Approve and run"):
             return False
-    for command in unseen:
-        await link.run(ApproveCommand(project, command))
+    await asyncio.gather(*(link.run(ApproveCommand(project, command)) for command in unseen))
     return True
+
+
+def sources(commands: Iterable[ProjectCommand]) -> str:
+    names = ("the plan" if each.name is CommandName.VERIFY else ".roost.toml" for each in commands)
+    return " and ".join(sorted(set(names)))
+
+
+def command_cards(commands: Sequence[ProjectCommand], most_lines: int = 6) -> Iterator[CodeCard]:
+    """A plan may have hundreds, each of one line, so they share a card."""
+    checks = [each.text for each in commands if each.name is CommandName.VERIFY]
+    for command in commands:
+        if command.name is not CommandName.VERIFY or len(checks) == 1:
+            yield CodeCard(command.name, command.text, most_lines, is_named=True)
+    if len(checks) > 1:
+        name, text = (
+            f"verify_cmd of the plan: {len(checks)} commands",
+            "\n".join(f"$ {each}" for each in checks),
+        )
+        yield CodeCard(name, text, 2 * most_lines, is_named=True)

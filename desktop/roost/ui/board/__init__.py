@@ -1,0 +1,1 @@
+"""The Board: a project's plan, and what is done to its tasks."""
