@@ -32,6 +32,12 @@ class Flaw(StrEnum):
 
 
 @dataclass(frozen=True)
+class Root:
+    project: str
+    folder: str  # the project's own, or its counterpart in a worktree
+
+
+@dataclass(frozen=True)
 class Symbol:
     name: str
     kind: SymbolKind

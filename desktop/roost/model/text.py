@@ -1,5 +1,6 @@
 """Small rules for showing and matching text."""
 
+import codecs
 import re
 from collections.abc import Mapping
 from datetime import datetime
@@ -11,6 +12,15 @@ _CONTROLS = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 def printable(text: str) -> str:
     """Spell out control characters, which could steer a terminal or hide a part of a command."""
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def decoded(raw: bytes) -> str:
+    """A source file's text, without its byte order mark."""
+    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return raw.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeError:
+        return raw.removeprefix(codecs.BOM_UTF8).decode("latin-1")
 
 
 def moment(at: float, now: float) -> str:

@@ -1,11 +1,11 @@
 """A source file's text, in the one form that the index's offsets count in: UTF-8 with bare line feeds."""
 
-import codecs
 import os
 import stat
 
 from roost.model import limits
 from roost.model.code import Flaw
+from roost.model.text import decoded
 
 _SHOWN_BYTES = 200
 
@@ -33,13 +33,7 @@ def read_text(path: str) -> bytes:
 
 
 def _as_utf8(raw: bytes) -> bytes:
-    if raw.isascii():
-        return raw
-    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return raw.decode("utf-16" if is_wide else "utf-8-sig").encode()
-    except UnicodeError:
-        return raw.removeprefix(codecs.BOM_UTF8).decode("latin-1").encode()
+    return raw if raw.isascii() else decoded(raw).encode()
 
 
 def column_at(text: bytes, offset: int) -> int:

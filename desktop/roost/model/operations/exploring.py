@@ -14,6 +14,7 @@ from roost.model.code import (
     IndexStatus,
     Outline,
     References,
+    Root,
     Sources,
     Symbols,
 )
@@ -36,6 +37,10 @@ class Change(ToolCall):
     def subject(self) -> str:
         files = self.paths if len(self.paths) <= 3 else (f"{len(self.paths):,} files",)
         return ", ".join(filter(None, (self.name.strip(), *files))) or "the uncommitted changes"
+
+
+class FindRoot(Operation[Root], ToolCall, method="code.root", reads=True):
+    """Give a folder's project, and the root from which its paths are told. This builds no index."""
 
 
 class FindSymbol(Operation[Symbols], ToolCall, method="code.symbol", tool="get_symbol", reads=True):

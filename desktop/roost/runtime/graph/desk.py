@@ -38,6 +38,10 @@ class CodeGraph:
         await asyncio.gather(*(link.rest() for link in self._links.values()))
 
     @handles
+    async def _root(self, query: exploring.FindRoot) -> code.Root:
+        return await self._locate(query)
+
+    @handles
     async def _symbol(self, query: exploring.FindSymbol) -> code.Symbols:
         return await self._ask(await self._root_of(query), query)
 
@@ -76,10 +80,13 @@ class CodeGraph:
         return await self._ask(await self._root_of(query), query)
 
     async def _root_of(self, call: ToolCall) -> str:
+        return (await self._locate(call)).folder
+
+    async def _locate(self, call: ToolCall) -> code.Root:
         project, folder = await self._parts.projects.called_from(call)
-        if folder == project.folder:
-            return folder
-        return str(await asyncio.to_thread(_counterpart, Path(project.folder), Path(folder)))
+        if folder != project.folder:
+            folder = str(await asyncio.to_thread(_counterpart, Path(project.folder), Path(folder)))
+        return code.Root(project.folder, folder)
 
     async def _spelt_out(self, root: str, query: Changing) -> Changing:
         if query.name.strip() or query.paths:
@@ -99,8 +106,10 @@ class CodeGraph:
 
     async def _ask(self, root: str, query: Operation[Result]) -> Result:
         # A build goes on when its caller gives up, since the next query would only start it again.
-        outcome = await asyncio.shield(self._tasks.start(self._outcome(root, query)))
-        if isinstance(outcome, RoostError):
+        await asyncio.wait([asking := self._tasks.start(self._outcome(root, query))])
+        if asking.cancelled():
+            raise RoostError("Roost quit before the code graph had answered.", code=Code.UNAVAILABLE)
+        if isinstance(outcome := asking.result(), RoostError):
             raise outcome
         result: Result = outcome
         return result
