@@ -31,5 +31,8 @@ class PlainClient:
         assert result.get("isError", False) == ("error" in value)
         return value
 
+    def text_of(self, tool, **arguments):
+        return self.request("tools/call", name=tool, arguments=arguments)["content"][0]["text"]
+
     def leave(self):
         assert self.process.communicate(timeout=30)[1] == "" and self.process.returncode == 0

@@ -45,7 +45,7 @@ def option(parameter):
 
 def verbs():
     commands = dict(COMMAND_LINE.commands)
-    for group in ("agents", "code", "scorecard"):
+    for group in ("agents", "code", "plan", "scorecard"):
         commands |= {f"{group} {name}": command for name, command in commands[group].commands.items()}
     for name, command in commands.items():
         if not command.hidden:

@@ -20,6 +20,8 @@ class Sandbox:
         self.project = self.folder("мой проект")
         data = make_private(root / "data")
         self.folders = Folders(data, data)
+        # Starting `roost mcp` would add a second to each session, so only the tests of its tools do.
+        self.folders.settings.write_text("project_tools = false\n")
         self.environment = {
             "PATH": f"{self.bin}:/usr/bin:/bin",
             "HOME": str(self.home),

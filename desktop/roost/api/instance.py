@@ -10,7 +10,7 @@ import roost
 from roost.api.server import SocketServer
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
-from roost.model.events import ChatRemoved, Event
+from roost.model.events import BoardChanged, ChatRemoved, Event
 from roost.model.operations import Operation, Result, Runtime
 from roost.model.operations.system import Greet, Greeting, Quit, Show
 from roost.model.scorecard import ScorecardState
@@ -73,6 +73,10 @@ class Instance:
             self._working[event.id] = event.title
         elif isinstance(event, Chat | ChatRemoved):
             self._working.pop(event.id if isinstance(event, Chat) else event.chat, None)
+        elif isinstance(event, BoardChanged) and event.is_at_work:
+            self._working[event.project] = "Running a plan"
+        elif isinstance(event, BoardChanged):
+            self._working.pop(event.project, None)
         elif isinstance(event, ScorecardState) and event.run and event.run.is_running:
             self._working[_SCORING] = "Making a scorecard"
         elif isinstance(event, ScorecardState):

@@ -43,12 +43,16 @@ def marked(marker: Mapping[str, str]) -> set[psutil.Process]:
     return with_descendants(found)
 
 
-def jobs(marker: Mapping[str, str]) -> set[psutil.Process]:
-    """The marked processes that run by themselves: orphans and group leaders, not a program's helpers."""
+def jobs(marker: Mapping[str, str], of_helpers: str = "") -> set[psutil.Process]:
+    """The marked processes that run by themselves: orphans and group leaders, not a program's helpers.
+
+    One that has the variable `of_helpers` is a helper in any case.
+    """
     tree, found = set(filter(is_alive, marked(marker))), set()
     for process in tree:
         with suppress(psutil.Error, OSError):
-            if process.parent() not in tree or os.getpgid(process.pid) == process.pid:
+            is_apart = process.parent() not in tree or os.getpgid(process.pid) == process.pid
+            if is_apart and of_helpers not in process.environ():
                 found.add(process)
     return found
 

@@ -29,6 +29,7 @@ class Capability(StrEnum):
     ASKS_PERMISSION = "asks-permission"  # without it, read-only cannot be enforced
     MCP = "mcp"
     BROWSER_SIGN_IN = "browser-sign-in"
+    MEMORY_TOOLS = "memory-tools"  # of its own, on the memories of its session
     TAKES_SUMMARY = "takes-summary"  # its own /compact puts the user's text in place of a summary
 
 

@@ -1,7 +1,7 @@
 """Projects, chats and their turns."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import PurePath
 
@@ -139,6 +139,12 @@ class Prompt:
     is_command: bool = False  # one of the agent's own commands; otherwise a leading slash is only text
     editor: EditorContext | None = None
     card: Card | None = None
+
+    @property
+    def with_card(self) -> "Prompt":
+        """As an agent gets it."""
+        parts = (self.text, self.card.text, self.card.instruction) if self.card else (self.text,)
+        return replace(self, text="\n\n".join(filter(None, parts)), card=None)
 
     @property
     def is_compaction(self) -> bool:

@@ -31,6 +31,7 @@ class Code(StrEnum):
     REQUEST_CONFLICT = "request_conflict"
     STALE_REVISION = "stale_revision"
     INVALID_STATE = "invalid_state"
+    CHECKS_FAILED = "checks_failed"
     LIMIT = "limit"
     CANCELLED = "cancelled"
     BUSY = "busy"

@@ -78,6 +78,7 @@ class BoardChanged:
     """An open view of this project's board should read it again."""
 
     project: str
+    is_at_work: bool = False  # Run plan is
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,7 @@ class PlanRun:
     is_running: bool
     text: str  # one sentence on how it stands, or how it ended
     troubles: dict[str, str] = field(default_factory=dict, hash=False)  # by task: why it needs the user
+    is_at_work: bool = False  # otherwise it has ended, or can only wait for the user
 
 
 @dataclass(frozen=True)
@@ -127,9 +128,7 @@ class Board:
     chats: dict[str, str] = field(default_factory=dict, hash=False)  # the latest of each task
     eligible: tuple[str, ...] = ()  # the next one first
     obstacles: dict[str, str] = field(default_factory=dict, hash=False)  # by task: why it cannot start
-    unapproved: tuple[
-        ProjectCommand, ...
-    ] = ()  # the `verify_cmd`s of unfinished tasks that are new or changed
+    unapproved: tuple[ProjectCommand, ...] = ()  # of those that its unfinished tasks need to qualify and land
     run: PlanRun | None = None
 
 

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from roost.model import limits
-from roost.model.chats import Chat, Prompt, Turn, first_line
+from roost.model.chats import Chat, Prompt, Turn
 from roost.model.errors import RoostError
 from roost.model.landing import CommitPlan, LandingStage, UncommittedFile
 from roost.model.operations.chatting import Ask
@@ -13,7 +13,7 @@ from roost.model.text import printable
 from roost.runtime.authorship import only_changed_by
 from roost.runtime.handlers import handles
 from roost.runtime.handoff import present_folder
-from roost.runtime.handover import SUBJECT_LENGTH
+from roost.runtime.handover import commit_message
 from roost.runtime.intake import Intake
 from roost.runtime.landing_run import idle_worktree, target_of
 from roost.runtime.parts import Parts
@@ -35,7 +35,7 @@ class Committing:
         chat = await self._present(plan.chat)
         git = Git(self._parts.launcher, await self._parts.writers.locate(chat))
         # A title is made of the prompt, and Git would keep it.
-        message = "" if chat.is_private else first_line(chat.title, SUBJECT_LENGTH)
+        message = "" if chat.is_private else commit_message(chat)
         kinds = {shown(name): kind for name, kind in (await uncommitted(git, await status_of(git))).items()}
         own = await only_changed_by(self._parts, chat, git, kinds)
         files = tuple(UncommittedFile(name, kind, name in own) for name, kind in kinds.items())
@@ -98,7 +98,7 @@ class Committing:
         async with parts.writers.reserving(chat, f"merging {target.name}") as checkout:
             git = Git(parts.launcher, checkout)
             if not (conflicts := await unresolved(git)):
-                await commit_all(git, first_line(chat.title, SUBJECT_LENGTH))
+                await commit_all(git, commit_message(chat))
                 conflicts = await merge_target(git, target, worktree)
             yield target.name, [shown(name) for name in conflicts]
 

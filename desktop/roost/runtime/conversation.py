@@ -127,7 +127,7 @@ class Conversation:
         with suppress(RoostError):
             shared = await from_editor(prompt, self._parts.chats[self.chat].folder)
             selection = await from_memory(self._parts, live, prompt)
-            if await session.steer(followed_by(followed_by(prompt, shared), told(selection))):
+            if await session.steer(followed_by(followed_by(prompt.with_card, shared), told(selection))):
                 live.recorder.add_prompt(prompt)
                 note_shared(live, shared)
                 note_told(live, selection)

@@ -170,6 +170,7 @@ class Delivery:
         prompt = await briefed(self._parts, live, keeper.restoration, is_new=keeper.is_blank)
         if prompt.is_command:
             return prompt
+        prompt = prompt.with_card
         if not keeper.is_blank and keeper.restoration is not Restoration.NONE:
             await carry_over(self._parts, live)
         keeper.restoration, keeper.is_blank = None, False

@@ -39,7 +39,7 @@ def _exchange(exchange: Exchange, details: dict[tuple[str, int], Detail]) -> Ite
     speaker = ""
     for item in exchange.items:
         agent = f"{turn.agent_name} ({item.model or turn.model or 'model not reported'})"
-        if (now_speaking := "You" if item.kind is ItemKind.PROMPT else agent) != speaker:
+        if (now_speaking := "You" if item.kind in (ItemKind.PROMPT, ItemKind.CARD) else agent) != speaker:
             speaker = now_speaking
             yield f"## {speaker}"
         yield from _item(item, details.get((item.turn, item.index), Detail()))
@@ -56,6 +56,8 @@ def _item(item: Item, detail: Detail) -> Iterator[str]:
             yield "\n".join(f"- Attached: {_code(attachment.name)}" for attachment in item.attachments)
         case ItemKind.REASONING | ItemKind.NOTICE:
             yield "\n".join(f"> {line}".rstrip() for line in item.text.splitlines())
+        case ItemKind.CARD:
+            yield from (f"**{item.text}**", _fence(detail.output))
         case ItemKind.PLAN:
             yield item.text
             yield "\n".join(

@@ -47,7 +47,7 @@ class Handoff:
     async def _shell(self, shell: OpenShell) -> None:
         interactive = ["exec", shell_of(await self._parts.launcher.environment()), "-i"]
         chat = self._parts.chats[shell.chat]
-        await self._run_near([*await self._entering(chat), interactive], chat.folder, chat.home)
+        await run_near(self._parts, [*await self._entering(chat), interactive], chat.folder, chat.home)
 
     @handles
     async def _terminal(self, terminal: OpenInTerminal) -> None:
@@ -63,8 +63,6 @@ class Handoff:
             _, folder = await parts.projects.require(terminal.folder)
             commands, near = [["cd", folder]], [folder]
         agent = parts.roster[terminal.agent]
-        if Capability.TERMINAL not in agent.info.capabilities:
-            raise RoostError(f"{agent.info.name} has no terminal program of its own.")
         chat = parts.chats.stopped(terminal.chat) if terminal.chat else None
         bookmark = chat and (chat.bookmark if chat.agent == agent.info.id else chat.parked.get(agent.info.id))
         if bookmark and bookmark.point:
@@ -73,29 +71,41 @@ class Handoff:
             )
         if terminal.chat:
             await self._conversations.release(terminal.chat)  # a conversation has one writer
-        await parts.preferences.reload()
-        program = parts.roster.program(agent.info.id)
-        arguments = agent.terminal_arguments(bookmark.session if bookmark else None, terminal.command)
-        is_subscribed = parts.roster.status(agent.info.id).billing is Billing.SUBSCRIPTION
-        without = agent.info.key_variables if is_subscribed else ()
-        commands += agent_command(program, [await program.locate(), *arguments], without)
-        await self._run_near(commands, *near)
-
-    async def _run_near(self, commands: list[list[str]], *folders: str) -> None:
-        """In the integrated terminal of an editor on one of these folders, or else in the system's."""
-        parts = self._parts
-        if parts.editors.line_to(*folders):
-            environment = await parts.launcher.environment()
-            script = await asyncio.to_thread(desktop.write_script, commands, parts.folders.data, environment)
-            if await parts.editors.try_call(RunScript(str(script)), *folders):
-                return
-            await asyncio.to_thread(script.unlink, missing_ok=True)
-        await run_in_terminal(parts, commands)
+        commands += await own_program(
+            parts, agent.info.id, bookmark.session if bookmark else None, terminal.command
+        )
+        await run_near(parts, commands, *near)
 
     async def _entering(self, chat: Chat) -> list[list[str]]:
         variables = chat.worktree.variables if chat.worktree else {}
         exports = (["export", f"{name}={value}"] for name, value in variables.items())
         return [["cd", await present_folder(self._parts, chat)], *exports]
+
+
+async def own_program(
+    parts: Parts, agent_id: str, session: str | None, command: str | None
+) -> list[list[str]]:
+    """The commands that open an agent's own interface in a terminal."""
+    await parts.preferences.reload()
+    agent, program = parts.roster[agent_id], parts.roster.program(agent_id)
+    if Capability.TERMINAL not in agent.info.capabilities:
+        raise RoostError(f"{agent.info.name} has no terminal program of its own.")
+    is_subscribed = parts.roster.status(agent_id).billing is Billing.SUBSCRIPTION
+    without = agent.info.key_variables if is_subscribed else ()
+    return agent_command(
+        program, [await program.locate(), *agent.terminal_arguments(session, command)], without
+    )
+
+
+async def run_near(parts: Parts, commands: list[list[str]], *folders: str) -> None:
+    """In the integrated terminal of an editor on one of these folders, or else in the system's."""
+    if parts.editors.line_to(*folders):
+        environment = await parts.launcher.environment()
+        script = await asyncio.to_thread(desktop.write_script, commands, parts.folders.data, environment)
+        if await parts.editors.try_call(RunScript(str(script)), *folders):
+            return
+        await asyncio.to_thread(script.unlink, missing_ok=True)
+    await run_in_terminal(parts, commands)
 
 
 async def run_in_terminal(parts: Parts, commands: list[list[str]]) -> None:

@@ -31,6 +31,14 @@ class Handover:
 NOTHING = Handover()
 
 
+def commit_message(chat: Chat, given: str = "") -> str:
+    """By default its title. The work of a plan's task carries that task's tag."""
+    title = first_line(chat.task.title if chat.task else chat.title, SUBJECT_LENGTH)
+    subject, newline, body = (given or title).partition("\n")
+    tag = f" {chat.task.tag}" if chat.task and chat.task.tag not in given else ""
+    return subject + tag + newline + body
+
+
 async def gather(parts: Parts, chat: Chat, access: Access, parents: list[Chat]) -> Handover:
     await parts.journal.settled()
     for parent in parents:
@@ -49,7 +57,7 @@ async def _commit_leftovers(parts: Parts, parent: Chat) -> None:
     if not worktree or parent.access is Access.READ_ONLY or not await asyncio.to_thread(is_present, worktree):
         return
     try:
-        await commit_all(Git(parts.launcher, worktree.path), first_line(parent.title, SUBJECT_LENGTH))
+        await commit_all(Git(parts.launcher, worktree.path), commit_message(parent))
     except RoostError as error:
         message = f"the work of “{parent.title}” could not be committed. {error.problem.message}"
         raise RoostError(message, error.problem.diagnostic) from error

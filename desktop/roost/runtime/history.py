@@ -63,6 +63,7 @@ class History:
             waits_for=(),
             heard_from=(),
             worker=None,
+            task=None,
             landing=None if source.is_landing else source.landing,
             **await self._standing_before(source, source.turn_count),
         )

@@ -11,6 +11,7 @@ from roost.model.chats import Access, Chat, Choice, Prompt, Turn, TurnStatus, fi
 from roost.model.errors import RoostError
 from roost.model.events import TurnRemoved
 from roost.model.operations.chatting import Ask, Choose
+from roost.model.plans import ChatTask
 from roost.model.workers import Worker
 from roost.runtime import privacy
 from roost.runtime.chats import TITLE_LENGTH
@@ -28,7 +29,7 @@ from roost.workspace.checkouts import branch_of
 
 @dataclass(frozen=True)
 class Assignment:
-    """A prompt, with what only a worker's owner adds to it."""
+    """A prompt, with what only a worker's owner, or the plan, adds to it."""
 
     ask: Ask
     worker: Worker | None = None  # of the new chat
@@ -36,6 +37,7 @@ class Assignment:
     digest: str = ""
     takes_up: Turn | None = None  # as its next attempt
     yields_to_hold: bool = False
+    task: ChatTask | None = None  # of the new chat
 
 
 @dataclass(frozen=True)
@@ -172,8 +174,9 @@ class Intake:
         worktree = self._parts.chats.worktree_holding(folder)
         privacy.check_place(ask, worktree)
         if ask.worktree:
+            subject = given.task.title if given.task else given.title or ask.prompt.text
             beside = [chat.worktree for chat in siblings if chat.worktree]
-            worktree = await self._plans.plan(folder, given.title or ask.prompt.text, ask.worktree, beside)
+            worktree = await self._plans.plan(folder, subject, ask.worktree, beside)
             folder = worktree.counterpart(self._plans.home_of(folder))
         named = first_line(given.title, TITLE_LENGTH)
         title = named or first_line(ask.prompt.text, TITLE_LENGTH) or ask.prompt.attachments[0].name
@@ -181,7 +184,8 @@ class Intake:
         chat = Chat(new_id(), title, project.folder, folder, now, now, access, status=TurnStatus.QUEUED)
         if worker:
             parent = self._parts.chats[worker.parent] if worker.parent else chat
-            chat = replace(chat, id=new_id(32), worker=worker, is_renamed=bool(named), memory=parent.memory)
+            chat = replace(chat, id=new_id(32), worker=worker, memory=parent.memory)
+        chat = replace(chat, is_renamed=bool(named), task=given.task)
         branch = worktree.branch if worktree else await branch_of(folder, self._parts.launcher)
         prompt_key = hashlib.sha256(
             " ".join(ask.prompt.text.split()).encode() or chat.id.encode()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from roost.host.tasks import Tasks
 from roost.model import limits
-from roost.model.chats import Chat, Turn, first_line
+from roost.model.chats import Chat, Turn
 from roost.model.errors import Problem, RoostError
 from roost.model.events import ChatRemoved, Event
 from roost.model.landing import Landing, LandingStage
@@ -15,7 +15,7 @@ from roost.model.operations.landing import CancelLanding, Land, ReadLandingLog
 from roost.model.worktrees import CommandName, Worktree
 from roost.runtime.handlers import handles
 from roost.runtime.handoff import present_folder
-from roost.runtime.handover import SUBJECT_LENGTH
+from roost.runtime.handover import commit_message
 from roost.runtime.landing_run import LandingRun, idle_worktree, nothing_to_land, target_of
 from roost.runtime.parts import Parts
 from roost.runtime.project_commands import approved_command
@@ -78,7 +78,7 @@ class Landings:
             landing = Landing(LandingStage.QUEUED, target.name, land.squash)
             run = LandingRun(parts, self._tasks, parts.chats.update(chat.id, landing=landing), landing)
             earlier = [each.task for each in self._latest.values() if each.repository in (None, repository)]
-            message = land.message.strip() or first_line(chat.title, SUBJECT_LENGTH)
+            message = commit_message(chat, land.message.strip())
             self._begin(run, run.carry_out(message, earlier), repository)
         await parts.journal.settled()
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from roost.knowledge.plan.reading import read_plan
 from roost.model.chats import AUTOMATIC, Chat, Project
 from roost.model.errors import Code, RoostError
 from roost.model.events import ProjectRemoved
@@ -20,6 +21,7 @@ from roost.model.operations.system import (
     ListProjects,
     TrustProject,
 )
+from roost.model.plans import PlanTask
 from roost.model.settings import AgentSettings
 from roost.model.worktrees import CommandName, ProjectCommand
 from roost.runtime.chats import Chats
@@ -92,7 +94,10 @@ class Projects:
 
     def approve(self, project: str, command: ProjectCommand) -> None:
         earlier = self._by_folder[project].approved if project in self._by_folder else ()
-        others = (each for each in earlier if (each.name, each.folder) != (command.name, command.folder))
+        if command.name is CommandName.VERIFY:
+            others = [each for each in earlier if each != command]
+        else:
+            others = [each for each in earlier if (each.name, each.folder) != (command.name, command.folder)]
         self.update(project, approved=(*others, command))
 
     def forget_agents_other_than(self, known: Collection[str]) -> None:
@@ -120,7 +125,7 @@ class Projects:
 
     @handles
     async def _commands(self, read: ReadCommands) -> list[ProjectCommand]:
-        return await asyncio.to_thread(lambda: commands_of(existing_folder(read.folder)))
+        return await asyncio.to_thread(lambda: _all_commands(existing_folder(read.folder)))
 
     @handles
     async def _approve(self, approve: ApproveCommand) -> None:
@@ -147,3 +152,13 @@ class Projects:
         top = await asyncio.to_thread(checkout_of, path)
         within = (str(each) for each in (path, *path.parents) if each.is_relative_to(top))
         return next((self._by_folder[folder] for folder in within if folder in self._by_folder), None)
+
+
+def verify_command(project: str, task: PlanTask) -> ProjectCommand | None:
+    return ProjectCommand(CommandName.VERIFY, task.verify_cmd, project) if task.verify_cmd else None
+
+
+def _all_commands(folder: Path) -> list[ProjectCommand]:
+    plan = read_plan(folder)
+    checks = dict.fromkeys(verify_command(str(folder), task) for task in (plan.work if plan else ()))
+    return [*commands_of(folder), *filter(None, checks)]

@@ -63,6 +63,12 @@ class Recorder:
         self._put(
             entry, replace(entry.item, text=prompt.text, attachments=prompt.attachments), ItemStatus.DONE
         )
+        if card := prompt.card:
+            key, status = (
+                f"roost:{len(self._entries)}",
+                ItemStatus.FAILED if card.has_failed else ItemStatus.DONE,
+            )
+            self.record(ItemReported(key, ItemKind.CARD, status, card.title, detail=Detail(output=card.text)))
 
     def add_notice(self, text: str, detail: str = "") -> None:
         key = f"roost:{len(self._entries)}"

@@ -13,7 +13,7 @@ def check_prompt(prompt: Prompt) -> None:
     if not prompt.text.strip() and not prompt.attachments:
         raise RoostError("The prompt is empty.")
     try:
-        size = len(prompt.text.encode())
+        size = len(prompt.with_card.text.encode())
     except UnicodeError as error:
         raise RoostError("The prompt is not valid Unicode text.", str(error)) from error
     if size > limits.PROMPT_BYTES:

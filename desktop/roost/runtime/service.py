@@ -39,7 +39,9 @@ from roost.runtime.landings import Landings
 from roost.runtime.memory.bank import MemoryBank
 from roost.runtime.memory.desk import MemoryDesk
 from roost.runtime.memory.records import Records
+from roost.runtime.memory.tools import MemoryTools
 from roost.runtime.parts import Parts
+from roost.runtime.plans.assembly import plan_concerns
 from roost.runtime.preferences import Preferences
 from roost.runtime.preparation import Preparation
 from roost.runtime.projects import Projects
@@ -191,6 +193,8 @@ class Service:
         self._closers.push_async_callback(leases.close)
         catalog, views = Catalog(parts.roster, scopes), Views(parts, scopes, reading)
         for concern in (
+            *plan_concerns(parts, self, conversations, intake, self._closers),
+            MemoryTools(parts, self),
             *(graph, catalog, views, Assigning(parts, intake, scopes, catalog, leases, views)),
             Tending(parts, scheduler, deletion, scopes, leases, views),
             *(parts.chats, parts.projects, parts.preferences, parts.roster, parts.decisions, parts.worktrees),

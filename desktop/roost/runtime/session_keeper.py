@@ -12,6 +12,7 @@ from roost.host.tasks import LatestTask, Tasks
 from roost.model.agents import Agent, Capability, Session, SessionSpec, Standing
 from roost.model.chats import Access, Approve, Bookmark, Turn, first_line
 from roost.model.errors import ConversationLost
+from roost.model.operations import TOOLS_VARIABLE
 from roost.model.permissions import Level
 from roost.model.reports import (
     BackgroundWork,
@@ -28,7 +29,7 @@ from roost.model.reports import (
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.guidance import ChatDiary, ChatGuide
 from roost.runtime.parts import Parts
-from roost.runtime.tool_servers import gets_worker_tools, users_servers, with_own_server
+from roost.runtime.tool_servers import own_tools, users_servers, with_own_server
 
 log = logging.getLogger(__name__)
 
@@ -65,8 +66,9 @@ class SessionKeeper:
         environment = await parts.launcher.environment()
         chat, settings = parts.chats[self._chat], parts.preferences.current
         servers = users_servers(settings, environment, access)
-        if gets_worker_tools(chat, settings) and not parts.roster.program(agent.info.id).is_elsewhere:
-            servers = with_own_server(servers, self.marker)
+        groups = await asyncio.to_thread(own_tools, chat, agent.info, settings)
+        if groups and not parts.roster.program(agent.info.id).is_elsewhere:
+            servers = with_own_server(servers, groups, self.marker)
         variables = self.marker | (chat.worktree.variables if chat.worktree else {})
         project = parts.projects.get(chat.project)
         trusts_sandbox = bool(
@@ -151,7 +153,7 @@ class SessionKeeper:
         return self._has_background_work or not await self._jobs() <= self._own_jobs
 
     async def _jobs(self) -> set[psutil.Process]:
-        return await asyncio.to_thread(processes.jobs, self.marker)
+        return await asyncio.to_thread(processes.jobs, self.marker, TOOLS_VARIABLE)
 
     async def _close_session(self) -> None:
         session, self.session, self.standing = self.session, None, None

@@ -56,6 +56,9 @@ def _turn(exchange: Exchange, reader: str | None, *, in_full: bool) -> str:
     )
     facts = {
         "User": request if in_full else _cut(request),
+        "With it": (turn.prompt.card.text if in_full else _cut(turn.prompt.card.text))
+        if turn.prompt.card
+        else "",
         "Attached": ", ".join(each.name for each in turn.prompt.attachments),
         "Commands and tools used": actions if in_full else _cut(actions),
         "Files changed": _cut(", ".join(files + [f"{unexplained} that no action names"] * (unexplained > 0))),

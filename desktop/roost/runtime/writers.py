@@ -30,6 +30,9 @@ class Writers:
         self._checkouts[chat.id] = own or await asyncio.to_thread(checkout_of, Path(chat.folder))
         return self._checkouts[chat.id]
 
+    def checkout_of(self, chat: str) -> Path | None:
+        return self._checkouts.get(chat)
+
     def obstacle(self, chat: str, *, may_borrow: bool = False) -> str | None:
         """A sentence about who is writing in a located chat's checkout."""
         if not (writers := self._writing.get(self._checkouts[chat])):

@@ -26,11 +26,15 @@ def one(db: Connection, memory: str) -> Memory | None:
     return next(iter(_where(db, "id = :id", id=memory)), None)
 
 
+def of_task(db: Connection, project: str, tag: str) -> list[Memory]:
+    return _where(db, "project = :project AND json_extract(body, '$.task') = :tag", project=project, tag=tag)
+
+
 def twin(db: Connection, of: Memory) -> Memory | None:
     """One that says the same to the same chats."""
     same = "text = :text COLLATE NOCASE AND scope = :scope AND project IS :project"
     found = _where(db, same, text=of.text, scope=of.scope, project=of.project)
-    alike = (each for each in found if (each.kind, each.path) == (of.kind, of.path))
+    alike = (each for each in found if (each.kind, each.path, each.task) == (of.kind, of.path, of.task))
     return next((each for each in alike if of.scope != "chat" or each.chat == of.chat), None)
 
 

@@ -190,12 +190,18 @@ def prompts(db: Connection, chat: str) -> list[Match]:
 
 
 def find(db: Connection, chat: str, text: str) -> list[Match]:
-    return _matches_in(db, chat, "occurrences(text, :value)", text.casefold()) if text else []
+    in_card = """SELECT occurrences(json_extract(details.body, '$.output'), :value) FROM details
+                 WHERE details.turn = items.turn AND details.position = items.position"""
+    count = f"occurrences(text, :value) + CASE kind WHEN 'card' THEN coalesce(({in_card}), 0) ELSE 0 END"
+    return _matches_in(db, chat, count, text.casefold()) if text else []
 
 
 def earlier_prompt(db: Connection, chat_ids: list[str], back: int) -> Prompt | None:
     row = db.execute(
-        f"""SELECT text, json_extract(turns.body, '$.prompt.is_command') AND position = 0
+        f"""SELECT text, json_extract(turns.body, '$.prompt.is_command') AND position = 0 OR EXISTS (
+                SELECT 1 FROM items AS next
+                WHERE next.turn = items.turn AND next.position = items.position + 1 AND next.kind = 'card'
+            )
             FROM {_ITEMS_IN_TURNS} WHERE kind = 'prompt' AND text != ''
             AND chat IN (SELECT value FROM json_each(?)) ORDER BY items.id DESC LIMIT 1 OFFSET ?""",
         [msgspec.json.encode(chat_ids).decode(), back - 1],

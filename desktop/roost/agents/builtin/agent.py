@@ -40,6 +40,8 @@ _CAPABILITIES = frozenset(
         Capability.IMAGES,
         Capability.ASKS_PERMISSION,
         Capability.MCP,
+        Capability.MEMORY_TOOLS,
+        Capability.TAKES_SUMMARY,
     }
 )
 COMMANDS = (Offer("compact", "compact", "Summarise the older turns, or put your own summary in their place"),)

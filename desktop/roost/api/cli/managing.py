@@ -20,6 +20,7 @@ from roost.model.operations.parallel import PlanDelete, RecreateWorktree, RetryT
 from roost.model.operations.reading import ExportChat, ListChats, SearchChats
 from roost.model.operations.remembering import PlanArchive
 from roost.model.operations.system import ListAgents, RestartAgent, TrustProject
+from roost.model.worktrees import FILE_COMMANDS
 
 
 def verb_of(operation: type[Operation[Any]]) -> Callable[[Callable[..., Awaitable[Outcome]]], click.Command]:
@@ -33,8 +34,10 @@ async def trust(call: Call, folder: str) -> Outcome:
     call.require_the_user("trust a project")
     runtime, path = await call.runtime(), full_path(folder)
     project = await runtime.run(TrustProject(path, await shown_commands(runtime, path)))
-    commands = {str(command.name): command.text for command in project.approved}
-    return Outcome({"folder": project.folder, "commands": commands}, f"Trusted {project.folder}")
+    commands = {str(each.name): each.text for each in project.approved if each.name in FILE_COMMANDS}
+    checks = [each.text for each in project.approved if each.name not in FILE_COMMANDS]
+    value = {"folder": project.folder, "commands": commands, "verify_cmds": checks}
+    return Outcome(value, f"Trusted {project.folder}")
 
 
 @verb_of(ListChats)

@@ -51,18 +51,18 @@ async def offer_setup(call: Call, runtime: Client, project: str) -> None:
     if proposal.has_uncommitted:
         tell("A worktree starts from a commit. Your uncommitted changes stay here.")
     if proposal.setup and not proposal.is_setup_approved:
-        await _offer(call, runtime, project, proposal.setup)
+        await offer_command(call, runtime, project, proposal.setup)
 
 
 async def approve_commands(call: Call, runtime: Client, chat: Chat, *needed: CommandName) -> None:
     project = await runtime.run(FindProject(chat.project))
     for command in await runtime.run(ReadCommands(chat.home)) if project else ():
         is_new = project and command.name in needed and command not in project.approved
-        if is_new and not await _offer(call, runtime, chat.project, command):
+        if is_new and not await offer_command(call, runtime, chat.project, command):
             raise RoostError(f"The project's {command.name} command is not approved. Confirm it with --yes.")
 
 
-async def _offer(call: Call, runtime: Client, project: str, command: ProjectCommand) -> bool:
+async def offer_command(call: Call, runtime: Client, project: str, command: ProjectCommand) -> bool:
     tell(f"The project's {command.name} command is new or has changed: {command.text}")
     if is_confirmed := call.confirm("Let it run from now on?"):
         await runtime.run(ApproveCommand(project, command))

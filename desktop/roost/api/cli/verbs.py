@@ -47,6 +47,9 @@ class Call:
             raise RoostError(f"Only the user can {deed}, and this command was run by an agent.")
 
     async def runtime(self) -> Client:
+        if self._client and self._client.connection.done():  # a verb that runs for hours may outlive a Roost
+            await self.close()
+            self._client = None
         self._client = self._client or (await connect(self.starter))[0]
         return self._client
 

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 from typing import Any, get_args
 
 import mcp_types
@@ -18,24 +19,30 @@ from roost.api.mcp import tools
 from roost.api.mcp.relay import Relay
 from roost.api.reaching import Starter
 from roost.model.agents import OWN_SERVER
-from roost.model.errors import RoostError
-from roost.model.operations import TOOLS
+from roost.model.errors import Code, RoostError
+from roost.model.operations import ToolGroup
 from roost.model.worker_views import WorkerView
 
 Context = ServerRequestContext[Any]
 
 _WORKER = "roost://workers/{id}"
 _LEVELS = get_args(mcp_types.LoggingLevel)
-_INSTRUCTIONS = (
-    "Roost runs other coding agents as your workers. Spawn one with its whole task, call subagent_wait until "
-    "it is no longer busy, and read its output. Give one ownerId throughout your conversation, and a new "
-    "requestId for each piece of work; after a lost reply, repeat the call unchanged. Workers only read "
-    "unless you ask for workspace-write, and they go on after you have ended."
-)
+_INSTRUCTIONS = {
+    ToolGroup.WORKERS: "Roost runs other coding agents as your workers. Spawn one with its whole task, call "
+    "subagent_wait until it is no longer busy, and read its output. Give one ownerId throughout your "
+    "conversation, and a new requestId for each piece of work; after a lost reply, repeat the call unchanged. "
+    "Workers only read unless you ask for workspace-write, and they go on after you have ended.",
+    ToolGroup.PLAN: "Where the project has a plan, take a task with spec_start, read its brief, and finish "
+    "with spec_done, which runs its checks. Never edit a task's status by hand.",
+    ToolGroup.CODE: "The code graph finds definitions, and matches references by name alone.",
+    ToolGroup.MEMORY: "recall finds what the project has decided, and remember adds to that.",
+}
 
 
 class McpServer:
-    def __init__(self, starter: Starter, folder: str) -> None:
+    def __init__(self, starter: Starter, folder: str, groups: Sequence[ToolGroup]) -> None:
+        self._groups = groups
+        self._offered = [name for group in groups for name in tools.names_in(group)]
         self._relay = Relay(starter, self._announce)
         self._folder = "" if self._relay.caller else folder  # a chat's is known to the runtime
         self._bus = InMemorySubscriptionBus()
@@ -48,7 +55,7 @@ class McpServer:
         server: Server[Any] = Server(
             OWN_SERVER,
             version=roost.__version__,
-            instructions=_INSTRUCTIONS,
+            instructions=" ".join(_INSTRUCTIONS[each] for each in self._groups),
             on_list_tools=self._list,
             on_call_tool=self._call,
             on_set_logging_level=self._set_level,
@@ -64,7 +71,7 @@ class McpServer:
             await self._relay.close()
 
     async def _list(self, _: Context, __: object) -> mcp_types.ListToolsResult:
-        return mcp_types.ListToolsResult(tools=[tools.described(name) for name in TOOLS])
+        return mcp_types.ListToolsResult(tools=[tools.described(name) for name in self._offered])
 
     async def _call(
         self, context: Context, call: mcp_types.CallToolRequestParams
@@ -77,6 +84,8 @@ class McpServer:
             return tools.failure(error.problem)
 
     async def _run(self, name: str, arguments: dict[str, object]) -> object:
+        if name not in self._offered:
+            raise RoostError(f"There is no tool {name[:80]!r}.", code=Code.UNKNOWN_TOOL)
         return await self._relay.run(tools.to_operation(name, arguments, self._relay.caller, self._folder))
 
     async def _set_level(self, _: Context, wanted: mcp_types.SetLevelRequestParams) -> mcp_types.EmptyResult:

@@ -8,9 +8,12 @@ import mcp_types
 import msgspec
 
 from roost.api import wire
+from roost.model.code import Answer
+from roost.model.code_text import as_text
 from roost.model.errors import Code, Problem, RoostError
-from roost.model.operations import TOOLS, Operation
+from roost.model.operations import TOOLS, Operation, ToolGroup
 from roost.model.operations.bounds import check_bounds, notes_of
+from roost.model.plan_reports import Qualification, Report
 from roost.model.text import camel_case
 
 _SET_BY_ROOST = "caller"
@@ -19,6 +22,10 @@ _BOUNDS = {
     "integer": ("minimum", "maximum"),
     "array": ("minItems", "maxItems"),
 }
+
+
+def names_in(group: ToolGroup) -> list[str]:
+    return [name for name, declared in TOOLS.items() if declared.method.startswith(f"{group}.")]
 
 
 def described(name: str) -> mcp_types.Tool:
@@ -45,8 +52,6 @@ def described(name: str) -> mcp_types.Tool:
 def to_operation(
     name: str, arguments: Mapping[str, object], caller: str | None, folder: str
 ) -> Operation[Any]:
-    if name not in TOOLS:
-        raise RoostError(f"There is no tool {name[:80]!r}.", code=Code.UNKNOWN_TOOL)
     known = _arguments(declared := TOOLS[name])
     if unknown := arguments.keys() - known.keys():
         said = f"{name} has no argument {min(unknown)[:80]!r}. It has: {', '.join(known)}."
@@ -72,7 +77,14 @@ def as_json(result: object) -> str:
 
 
 def success(result: object) -> mcp_types.CallToolResult:
-    return mcp_types.CallToolResult(content=[mcp_types.TextContent(text=as_json(result))])
+    """What has words of its own is given in those, which cost a model less than JSON."""
+    if isinstance(result, Qualification) and not result.passed:
+        return failure(Problem(result.text, code=Code.CHECKS_FAILED))
+    if isinstance(result, Answer):
+        text = as_text(result)
+    else:
+        text = result.text if isinstance(result, Report) else as_json(result)
+    return mcp_types.CallToolResult(content=[mcp_types.TextContent(text=text)])
 
 
 def failure(problem: Problem) -> mcp_types.CallToolResult:

@@ -7,6 +7,7 @@ then, for a tool, the range of its value or length.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar, dataclass_transform, get_args
 
 from roost.model.events import Event
@@ -15,6 +16,16 @@ Result = TypeVar("Result")
 
 METHODS: dict[str, type["Operation[Any]"]] = {}
 TOOLS: dict[str, type["Operation[Any]"]] = {}
+TOOLS_VARIABLE = "ROOST_TOOLS"  # the groups that `roost mcp` offers, with spaces between
+
+
+class ToolGroup(StrEnum):
+    """Each is the first part of its tools' methods."""
+
+    WORKERS = "workers"
+    PLAN = "plan"
+    CODE = "code"
+    MEMORY = "memory"
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)

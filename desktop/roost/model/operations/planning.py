@@ -130,7 +130,7 @@ class HandOff(Operation[Moved], ByHolder, method="plan.handoff", tool="handoff")
 
 
 class Guard(Operation[Strays], ToolCall, method="plan.guard", tool="guard", reads=True):
-    """List the changed paths that lie outside the `touches` of the tasks in progress here. It only advises."""
+    """List the changed paths outside the `touches` of the tasks in progress here. It only advises."""
 
 
 class CreatePlan(Operation[Report], ToolCall, method="plan.new", tool="spec_new"):
@@ -152,7 +152,7 @@ class AddTask(Operation[Moved], ToolCall, method="plan.add", tool="spec_add"):
     requires: Annotated[tuple[str, ...], "Tasks that must be done first."] = ()
     symbols: Annotated[tuple[str, ...], "Names that must be defined afterwards."] = ()
     touches: Annotated[tuple[str, ...], "Paths, folders or globs that it must change, and no others."] = ()
-    verify_cmd: Annotated[str, "A shell command that must pass. It cannot hold a double quote."] = ""
+    verify_cmd: Annotated[str, "A shell command that must pass, on one line."] = ""
     do: Annotated[tuple[str, ...], "Its steps."] = ()
     reqs: Annotated[tuple[str, ...], "Existing criteria that it meets, such as 3.2."] = ()
     criteria: Annotated[tuple[str, ...], "New ones, which become a requirement of their own."] = ()
@@ -205,7 +205,7 @@ class StopPlan(Operation[None], method="plan.stop"):
 
 
 class Consult(Operation[Card], method="plan.consult"):
-    """Carry out a slash command of the plan or the graph. Send the card in a prompt to give it to the agent."""
+    """Carry out a slash command of the plan or the graph. Put the card in a prompt for the agent."""
 
     topic: Annotated[Topic, "The command."]
     argument: Annotated[str, "What follows it: a task, a name, a query or a handoff's notes."] = ""

@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from roost.model.memory import Memory, MemoryKind, Scope
-from roost.model.operations import Operation
+from roost.model.operations import Operation, ToolCall
 from roost.model.operations.reading import ChatId, TurnId
+from roost.model.plan_reports import Report
 from roost.model.trace import Trace
 
 MemoryId = Annotated[str, "A record's id."]
@@ -33,6 +34,20 @@ class Recall(Operation[list[Memory]], method="memory.recall", verb="recall"):
     folder: InFolder = None
     chat: Annotated[str | None, "Read as this chat may."] = None
     by_agent: ByAgent = False
+
+
+class RememberAsAgent(Operation[Report], ToolCall, method="memory.note", tool="remember"):
+    """Keep something that later work on this project should know. Secrets and raw output are refused."""
+
+    text: Annotated[str, "What to keep, in a sentence or a few."]
+    type: Annotated[str, "decision, constraint, convention, preference or fact."] = "fact"
+    file: Annotated[str | None, "A file of the project that it is about."] = None
+
+
+class RecallAsAgent(Operation[Report], ToolCall, method="memory.look_up", tool="recall", reads=True):
+    """Find what this project has on record: decisions, constraints, facts and outcomes."""
+
+    query: Annotated[str, "Some words.", range(1, 2001)]
 
 
 class ListMemories(Operation[list[Memory]], method="memory.list"):

@@ -60,8 +60,8 @@ class Editors:
             return False
         return True
 
-    def tell(self, note: EditorNote, folder: str) -> None:
-        if line := self.line_to(folder):
+    def tell(self, note: EditorNote, *folders: str) -> None:
+        if line := self.line_to(*folders):
             line.tell(note)
 
     async def read(self, path: str) -> str | None:

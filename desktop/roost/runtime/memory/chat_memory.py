@@ -112,6 +112,7 @@ class ChatMemory:
             if author and scope is Scope.EVERYWHERE:
                 raise Blocked("only the user can make a record hold everywhere")
             path = file_in(_at_home(path, chat), project)
+            memory = replace(memory, task=chat.task.tag if chat.task and project else None)
             kept = await self._records.add(
                 replace(memory, scope=scope, project=project, chat=chat.id, author=author, path=path)
             )
@@ -121,6 +122,9 @@ class ChatMemory:
         is_new = kept.id == memory.id
         self.note(_about(kept, Verdict.STORED) if is_new else _about(kept, Verdict.SKIPPED, "stored already"))
         return kept
+
+    def readable(self, memories: Sequence[Memory]) -> list[Memory]:
+        return [] if self._refusal else [each for each in memories if self._may_read(each)]
 
     def note(self, *decisions: MemoryDecision) -> None:
         if witness := self._witnesses.get(self._id):

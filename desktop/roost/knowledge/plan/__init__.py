@@ -1,0 +1,1 @@
+"""A plan in Codify's kvx format: reading it, changing it, and its rules."""

@@ -1,0 +1,76 @@
+"""Edits outside a task's `touches`. They are pointed out, and never prevented."""
+
+import posixpath
+from collections.abc import Iterable
+from dataclasses import replace
+
+from roost.model.chats import Chat, Turn
+from roost.model.editor_calls import ShowWarning
+from roost.model.events import Event
+from roost.model.items import ActionKind, Item, ItemStatus
+from roost.model.operations.planning import Guard
+from roost.model.plan_reports import Strays
+from roost.model.plans import in_scope
+from roost.runtime.conversations import Conversations
+from roost.runtime.handlers import handles
+from roost.runtime.parts import Parts
+from roost.runtime.plans import wording
+from roost.runtime.plans.book import PlanBook
+from roost.runtime.plans.callers import Callers, folder_of
+from roost.runtime.plans.evidence import Evidence
+from roost.workspace.status import listed
+
+_MOST_STRAYS = 100  # they are saved again at each change of the chat
+
+
+class ScopeGuard:
+    def __init__(
+        self, parts: Parts, conversations: Conversations, book: PlanBook, callers: Callers, evidence: Evidence
+    ) -> None:
+        self._parts = parts
+        self._conversations = conversations
+        self._book = book
+        self._callers = callers
+        self._evidence = evidence
+        parts.journal.subscribe(self._on_event)
+
+    @handles
+    async def _guard(self, call: Guard) -> Strays:
+        caller = await self._callers.of(call)
+        plan = await self._book.present(caller.project)
+        own = self._callers.own_task(caller, plan) if caller.chat else None
+        if not (tasks := [own] if own else self._callers.tasks_in(caller, plan)):
+            return Strays("No task is in progress here, so nothing is out of scope.", (), (), ())
+        ids = tuple(each.id for each in tasks)
+        touches = tuple(path for each in tasks for path in each.touches) * all(each.touches for each in tasks)
+        changed = await self._evidence.changed(caller.folder)
+        # In the project's own folder, Roost itself changes the plan.
+        plans_own = ("spec/*.kvx",) * (bool(touches) and caller.folder == caller.project)
+        paths = tuple(each for each in changed if not in_scope(touches + plans_own, each))
+        named = f"task{'s' * (len(ids) > 1)} {', '.join(ids)}"
+        said = wording.listing(f"Changed outside what {named} may touch:", paths)
+        return Strays(said or f"Every change is within {named}.", ids, touches + plans_own, paths)
+
+    def _on_event(self, event: Event) -> None:
+        if not isinstance(event, Item | Turn) or event.chat not in self._parts.chats:
+            return
+        if not (chat := self._parts.chats[event.chat]).task:
+            return
+        if isinstance(event, Item) and (event.action, event.status) == (ActionKind.EDIT, ItemStatus.DONE):
+            self._note(chat, (posixpath.join(chat.folder, each) for each in event.paths))
+        elif isinstance(event, Turn) and event.step and (top := self._parts.writers.checkout_of(chat.id)):
+            self._note(chat, (str(top / each) for each in event.step.accounted))  # by its commands too
+
+    def _note(self, chat: Chat, files: Iterable[str]) -> None:
+        task = chat.task
+        assert task
+        paths = dict.fromkeys(posixpath.relpath(each, folder_of(chat)) for each in files)
+        new = [each for each in paths if not in_scope(task.touches, each) and each not in task.strays]
+        if not new or len(task.strays) >= _MOST_STRAYS:
+            return
+        self._parts.chats.update(chat.id, task=replace(task, strays=(*task.strays, *new)[:_MOST_STRAYS]))
+        warning = f"Outside what task {task.id} may touch: {listed(new)}."
+        for live in self._conversations.live_turns():
+            if live.turn.chat == chat.id:
+                live.recorder.add_notice(warning, wording.listing("It touches:", task.touches))
+        self._parts.editors.tell(ShowWarning(warning), chat.folder, chat.home)
