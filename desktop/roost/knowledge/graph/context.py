@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
+from itertools import islice, zip_longest
 
 from roost.knowledge.graph import lookup
 from roost.knowledge.graph.index import Index
-from roost.knowledge.graph.languages import language_of
+from roost.knowledge.graph.languages import are_kin, language_of
 from roost.knowledge.graph.lookup import Found
 from roost.knowledge.graph.reach import COMMON, Reach
-from roost.knowledge.graph.searching import ranked
+from roost.knowledge.graph.searching import IN_THE_NAME, ranked
 from roost.model.code import ContextPack, Excerpt, SymbolKind
 from roost.model.code_text import as_text
 
@@ -22,7 +22,10 @@ _LOOKS_LIKE_CODE = re.compile(r"_|\.|::|[a-z][A-Z]")
 
 
 def pack(index: Index, query: str, characters: int) -> ContextPack:
-    chosen = _distinct(chain(_named_in(index, query), ranked(index, query, 3 * _EXCERPTS)))
+    candidates = list(_named_in(index, query))
+    if not (candidates and _TERM.fullmatch(query.strip())):  # one symbol or file is the whole topic
+        candidates += ranked(index, query, 3 * _EXCERPTS, IN_THE_NAME)
+    chosen = _distinct(candidates)
     excerpts: list[Excerpt] = []
     room = int(characters * _SOURCE_SHARE)
     for found in chosen:
@@ -54,7 +57,7 @@ def _named_in(index: Index, query: str) -> Iterator[Found]:
     return (found for rank in zip_longest(*groups) for found in rank if found)
 
 
-def _distinct(candidates: Iterator[Found]) -> list[Found]:
+def _distinct(candidates: list[Found]) -> list[Found]:
     chosen: list[Found] = []
     for found in candidates:
         if not any(_overlap(found, other) for other in chosen):
@@ -77,6 +80,7 @@ def _used_by_these(index: Index, shown: list[Found]) -> Iterator[Found]:
         for name, offsets in sorted(index.offsets(found.file).items()):
             if any(at in inside for at in offsets):
                 candidates = lookup.named(index, name, COMMON + 1)
+                candidates = [each for each in candidates if are_kin(each.path, found.path)]
                 own = [each for each in candidates if each.file == found.file]
                 for each in (own or (candidates if len(candidates) <= COMMON else []))[:1]:
                     is_foreign_test = each.is_test and not found.is_test

@@ -4,6 +4,7 @@
 |---|---|
 | a `SymbolKind` | the name of a definition |
 | `whole` | the definition that the names inside it belong to |
+| `assigned` | a variable whose parent is its whole, which spares a capture for every local |
 | `wrapper` | decorators, `export` or `template`, with the definition that it ends with |
 | `scope` | the name of a whole that only holds definitions, like Rust's `impl` |
 | `owner` | the container of the whole that it is in, like Go's receiver |
@@ -26,13 +27,12 @@ from roost.knowledge.graph.texts import Skipped, column_at, line_at
 from roost.model.code import Flaw, SymbolKind
 
 # Where patterns give one name several kinds, the last of these holds.
-_KINDS = ("owner", "scope", *(kind.value for kind in reversed(SymbolKind)))
+_KINDS = ("owner", "scope", "assigned", *(kind.value for kind in reversed(SymbolKind)))
 _ROUTINES = {"function", "method"}
 _TYPES = {"class", "struct", "union", "interface", "trait", "enum", "scope"}
 _VALUES = {"variable", "constant"}
 _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _NAME = re.compile(r"~?(?!operator\b)\w+|operator\b.*")
-_span = attrgetter("byte_range")
 
 
 class Definition(NamedTuple):
@@ -63,7 +63,6 @@ class _Open:
     """A whole that the sweep is inside."""
 
     node: Node
-    start: int
     stop: int
     container: str
     outer_kind: str
@@ -88,23 +87,25 @@ def extract(language: Language, text: bytes) -> Contents:
         raise Skipped(Flaw.BROKEN)
     offsets: defaultdict[bytes, list[int]] = defaultdict(list)
     defining = {each.at for each in definitions}
-    for start, stop in map(_span, captures.get("reference", ())):
-        if start not in defining:
-            offsets[text[start:stop]].append(start)
+    for node in captures.get("reference", ()):
+        if (start := node.start_byte) not in defining:
+            offsets[text[start : node.end_byte]].append(start)
     offsets.pop(b"", None)  # what the parser made up to get past an error
     imports = [
         (
             " ".join(text[node.start_byte : node.end_byte].decode().strip("\"'`<>").split()),
             node.start_point[0] + 1,
         )
-        for node in sorted(set(captures.get("import", ())), key=_span)
+        for node in sorted(set(captures.get("import", ())), key=attrgetter("start_byte"))
     ]
     references = dict(zip(map(bytes.decode, offsets), offsets.values(), strict=True))
     return Contents(definitions, references, imports, root.has_error)
 
 
 def _definitions(captures: dict[str, list[Node]], text: bytes) -> Iterator[Definition]:
-    wrappers = {node.end_byte: node for node in captures.get("wrapper", ())}
+    wrappers = {
+        node.named_children[-1].id: node for node in captures.get("wrapper", ()) if node.named_children
+    }
     is_ascii = text.isascii()
     for at, kind, node, whole in _names_in_wholes(captures):
         if kind in _VALUES and whole.outer_kind in _ROUTINES:
@@ -129,10 +130,7 @@ def _definitions(captures: dict[str, list[Node]], text: bytes) -> Iterator[Defin
             kind = "constant" if name.isupper() else "field" if whole.outer_kind in _TYPES else kind
         elif kind == "function" and whole.outer_kind in _TYPES:
             kind = "method"
-        first = whole.node
-        # A class's last method ends where the class's wrapper does.
-        if (wrapper := wrappers.get(whole.stop)) and _wraps(wrapper, first):
-            first = wrapper
+        first = wrappers.get(whole.node.id, whole.node)
         (row, column), (end_row, end_column) = node.start_point, whole.node.end_point
         if not is_ascii or at != node.start_byte:
             row += text.count(b"\n", node.start_byte, at)
@@ -153,19 +151,23 @@ def _names_in_wholes(captures: dict[str, list[Node]]) -> Iterator[tuple[int, str
     around: list[_Open] = []
     for at in sorted(names):
         while coming and coming[-1][0][0] <= at:
-            (start, stop), node = coming.pop()
+            (start, _), node = coming.pop()
             while around and around[-1].stop <= start:
                 around.pop()
-            container, kind = (around[-1].inner_container, around[-1].kind) if around else ("", "")
-            around.append(_Open(node, start, -stop, container, kind, container, kind))
+            around.append(_opened(node, around))
         while around and around[-1].stop <= at:
             around.pop()
-        if around:
-            yield at, *names[at], around[-1]
+        kind, node = names[at]
+        if kind != "assigned":
+            if around:
+                yield at, kind, node, around[-1]
+        elif not around or around[-1].kind not in _ROUTINES:
+            yield at, "variable", node, _opened(node.parent or node, around)
 
 
-def _wraps(wrapper: Node, node: Node) -> bool:
-    return wrapper.child(wrapper.child_count - 1) == node
+def _opened(node: Node, around: list[_Open]) -> _Open:
+    container, kind = (around[-1].inner_container, around[-1].kind) if around else ("", "")
+    return _Open(node, node.end_byte, container, kind, container, kind)
 
 
 def _joined(container: str, name: str) -> str:

@@ -1,41 +1,65 @@
 """Git's rules for ignoring files, applied folder by folder. They need no repository."""
 
-from contextlib import suppress
+import re
 from dataclasses import dataclass
+from fnmatch import translate
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
 
 from roost.knowledge.graph.texts import Skipped, read_text
 from roost.workspace.checkouts import checkout_of, shared_data
+from roost.workspace.patterns import fits
 
 RULES_FILE = ".gitignore"
+_UNLIKE_FNMATCH = re.compile(r"\\(.)|\[\^| +$")
+
+
+class _Pattern:
+    """It matches a path itself, never what is below it. Libraries do both, which misreads `!folder/`."""
+
+    def __init__(self, line: str) -> None:
+        self.ignores = not line.startswith("!")
+        glob = _UNLIKE_FNMATCH.sub(_as_fnmatch, line.removeprefix("!"))
+        self.needs_a_folder = glob.endswith("/")
+        glob = glob.removesuffix("/")
+        glob = glob.removeprefix("/") if "/" in glob else f"**/{glob}"
+        self.glob = f"{glob}/*" if glob.endswith("/**") else glob
+        self.name = re.compile(translate(self.glob.rpartition("/")[2]))
+
+
+class _File:
+    def __init__(self, text: str, folder: str) -> None:
+        self._folder = folder
+        self._patterns = [_Pattern(line) for line in reversed(text.split("\n")) if line and line[0] != "#"]
+        self._any_name = re.compile("|".join(each.name.pattern for each in self._patterns))
+
+    def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
+        for each in self._patterns if self._any_name.match(name) else ():
+            may_fit = (is_folder or not each.needs_a_folder) and each.name.match(name)
+            if may_fit and fits(path.removeprefix(self._folder), each.glob):
+                return each.ignores
+        return None
 
 
 @dataclass(frozen=True)
 class Rules:
-    """What holds in one folder. Paths are from the root, and a folder's ends with a slash."""
+    """What holds in one folder."""
 
     lead: str  # the root, from the top of its checkout
-    layers: tuple[tuple[int, GitIgnoreSpec], ...] = ()  # nearest first, with the length of its folder's path
+    files: tuple[_File, ...] = ()  # nearest first
 
     def with_file(self, file: Path, folder: str) -> "Rules":
         """`folder` is where its rules start, from the top of the checkout."""
         try:
-            lines = read_text(str(file)).decode().split("\n")
+            return Rules(self.lead, (_File(read_text(str(file)).decode(), folder), *self.files))
         except Skipped:
             return self
-        spec = GitIgnoreSpec([])
-        for line in lines:
-            with suppress(ValueError):  # Git passes over a malformed pattern too
-                spec += GitIgnoreSpec.from_lines([line])
-        return Rules(self.lead, ((len(folder), spec), *self.layers))
 
     def ignores(self, path: str) -> bool:
-        for skipped, spec in self.layers:
-            if (verdict := spec.check_file((self.lead + path)[skipped:]).include) is not None:
-                return verdict
-        return False
+        """The path is from the root, and a folder's ends with a slash."""
+        path = self.lead + path
+        is_folder, path = path.endswith("/"), path.removesuffix("/")
+        verdicts = (each.verdict(path, path.rpartition("/")[2], is_folder) for each in self.files)
+        return next((each for each in verdicts if each is not None), False)
 
 
 def outer_files(root: Path) -> list[tuple[Path, str]]:
@@ -57,3 +81,9 @@ def outer_rules(root: Path) -> Rules:
 
 def _from(top: Path, folder: Path) -> str:
     return "".join(f"{part}/" for part in folder.relative_to(top).parts)
+
+
+def _as_fnmatch(found: re.Match[str]) -> str:
+    if escaped := found[1]:
+        return f"[{escaped}]" if escaped in "*?[" else escaped
+    return "[!" if found[0] == "[^" else ""

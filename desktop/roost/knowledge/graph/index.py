@@ -17,7 +17,7 @@ from roost.knowledge.graph.survey import UNSURE, Survey
 from roost.knowledge.graph.texts import Skipped, read_text
 from roost.model.code import Flaw, SymbolKind
 
-_SAVE_SECONDS = 1.5  # the most work that a killed indexer loses
+_SAVE_SECONDS = 3  # the most work that a killed indexer loses
 _OFFSETS = msgspec.msgpack.Decoder(dict[str, list[int]])
 _NOTHING = Contents([], {}, [], has_errors=False)
 

@@ -50,6 +50,11 @@ def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(extension.lower()) if dot else None
 
 
+def are_kin(one: str, other: str) -> bool:
+    """Whether code in one file can name what the other defines. Such languages share their first query."""
+    return len({each.queries.partition(" ")[0] for each in map(language_of, (one, other)) if each}) == 1
+
+
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from roost.knowledge.graph.extraction import Definition
 from roost.knowledge.graph.index import Index
@@ -39,6 +40,14 @@ class Found:
     path: str
     is_test: bool
     definition: Definition
+
+
+class Mention(NamedTuple):
+    """A file that refers to a name."""
+
+    file: int
+    path: str
+    tests: range  # the offsets of its test code
 
 
 def select(index: Index, clause: str, values: Sequence[object] | dict[str, object]) -> list[Found]:
@@ -114,14 +123,14 @@ def sources(index: Index, name: str, characters: int) -> Sources:
     return Sources(str(index.root), name, tuple(excerpts), is_cut)
 
 
-def mentioning(index: Index, name: str) -> list[tuple[int, str, range]]:
-    """Each file's id, path and test code, with tests last."""
+def mentioning(index: Index, name: str) -> list[Mention]:
+    """Tests come last."""
     rows = index.database.execute(
         "SELECT id, path, tests_start, tests_stop FROM mentions JOIN files ON id = file WHERE name = ? "
         "ORDER BY test_count = count, path",
         (name,),
     )
-    return [(file, path, range(start, stop)) for file, path, start, stop in rows]
+    return [Mention(file, path, range(start, stop)) for file, path, start, stop in rows]
 
 
 def around(definitions: list[Found], offset: int) -> list[Found]:

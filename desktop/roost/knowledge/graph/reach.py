@@ -8,8 +8,8 @@ from posixpath import dirname
 
 from roost.knowledge.graph import lookup
 from roost.knowledge.graph.index import Index
-from roost.knowledge.graph.languages import is_test, language_of, module_of
-from roost.knowledge.graph.lookup import Found
+from roost.knowledge.graph.languages import are_kin, is_test, language_of, module_of
+from roost.knowledge.graph.lookup import Found, Mention
 from roost.model import limits
 from roost.model.code import AffectedTests, Dependent, Impact, SymbolKind
 
@@ -66,9 +66,9 @@ class Reach:
                         yield from self._top_level(importer, line, 1, path, is_test(importer))
 
     def _users(self, name: str, origin: Found | None, step: int) -> Iterator[tuple[Dependent, Found | None]]:
-        files = [each for each in self._mentioning(name) if (name, each[0]) not in self._followed]
-        if files and origin and len(lookup.named(self._index, name, COMMON + 1)) > COMMON:
-            files = [each for each in files if self._knows(each[0], each[1], origin)]
+        files = [each for each in self._mentioning(name) if (name, each.file) not in self._followed]
+        if files and origin:
+            files = self._meaning(origin, name, files)
         for file, path, tests in files:
             self._followed.add((name, file))
             offsets = sorted(self._offsets(file)[name])
@@ -82,6 +82,15 @@ class Reach:
                 yield from (
                     (each, None) for each in self._top_level(path, line, step, name, offsets[-1] in tests)
                 )
+
+    def _meaning(self, origin: Found, name: str, files: list[Mention]) -> list[Mention]:
+        """The files in which the name may stand for this definition."""
+        if self._holder(origin.path, origin.definition.at) not in (origin, None):
+            return [each for each in files if each.path == origin.path]  # it is local to a function
+        files = [each for each in files if are_kin(each.path, origin.path)]
+        if name.startswith(("_", "#")) or len(lookup.named(self._index, name, COMMON + 1)) > COMMON:
+            return [each for each in files if self._knows(each.file, each.path, origin)]
+        return files
 
     def _top_level(self, path: str, line: int, step: int, uses: str, is_test: bool) -> Iterator[Dependent]:
         if (path, None) not in self._seen:
@@ -118,7 +127,7 @@ class Reach:
         return {
             importer: line
             for importer, module, line in rows
-            if whole_word.search(module) and importer != path
+            if whole_word.search(module) and importer != path and are_kin(importer, path)
         }
 
     def _files_among(self, paths: Sequence[str]) -> list[str]:

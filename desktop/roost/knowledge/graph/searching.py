@@ -6,6 +6,7 @@ from roost.knowledge.graph.index import Index
 from roost.knowledge.graph.lookup import IN_TESTS, Found, as_symbols, select
 from roost.model.code import Symbols
 
+IN_THE_NAME = 4  # a word's score there
 _MOST_WORDS = 16
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _FILLERS = re.compile(
@@ -18,7 +19,7 @@ def words_of(query: str) -> list[str]:
     return [word.lower() for word in _WORD_BREAK.split(query) if word]
 
 
-def ranked(index: Index, query: str, limit: int) -> list[Found]:
+def ranked(index: Index, query: str, limit: int, least_score: int = 1) -> list[Found]:
     """A word counts most as the name, then in it, then around it. Tests and fields count for less."""
     words = words_of(query)
     telling = list(dict.fromkeys(word for word in words if not _FILLERS.fullmatch(word)) or words)[
@@ -38,14 +39,17 @@ def ranked(index: Index, query: str, limit: int) -> list[Found]:
             for column in ("name", "container", "path", "signature")
         )
         scores.append(
-            f"CASE WHEN {name} LIKE :part{number} THEN 4 + ({name} LIKE :word{number} OR {name} LIKE "
-            f":singular{number}) WHEN {container} LIKE :part{number} THEN 2 "
+            f"CASE WHEN {name} LIKE :part{number} THEN {IN_THE_NAME} "
+            f"+ ({name} LIKE :word{number} OR {name} LIKE :singular{number}) "
+            f"WHEN {container} LIKE :part{number} THEN 2 "
             f"ELSE ({path} LIKE :part{number}) + ({signature} LIKE :part{number}) END"
         )
     score = " + ".join(scores)
     weight = f"(1 - 0.4 * {IN_TESTS}) * (1 - 0.25 * (kind IN ('field', 'variable')))"
     order = f"name = :exact DESC, replace(name, '_', '') LIKE :joined DESC, ({score}) * {weight} DESC"
-    return select(index, f"WHERE {score} > 0 ORDER BY {order}, length(name), path, at LIMIT :limit", values)
+    return select(
+        index, f"WHERE {score} >= {least_score} ORDER BY {order}, length(name), path, at LIMIT :limit", values
+    )
 
 
 def search(index: Index, query: str, limit: int) -> Symbols:

@@ -1,0 +1,1 @@
+from tests.support.graph import graph  # noqa: F401
