@@ -1,0 +1,1 @@
+"""`roost lsp`: the code graph, the plan and memory, for any editor."""
