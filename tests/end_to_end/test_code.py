@@ -49,20 +49,20 @@ def test_the_verbs(sandbox, cli):
 def test_the_tools_and_what_the_runtime_never_loads(cli):
     client = PlainClient(cli)
 
-    def call(tool, **arguments):
-        return json.loads(client.request("tools/call", name=tool, arguments=arguments)["content"][0]["text"])
-
     offered = {each["name"]: each for each in client.request("tools/list")["tools"]}
     assert offered["get_symbol"]["annotations"]["readOnlyHint"]
-    assert call("get_symbol", name="save_note")["symbols"][0]["testReferences"] == 1
-    assert call("search_code", query="save", limit=1)["symbols"][0]["name"] == "save_note"
-    assert call("get_source", name="save_note")["excerpts"][0]["text"] == "def save_note(): pass"
-    assert call("get_references", name="save_note")["total"] == 1
-    assert call("impact_analysis", name="save_note")["dependents"][0]["name"] == "test_saving"
-    assert call("test_impact", paths=["notes"])["tests"][0]["name"] == "test_saving"
-    assert call("get_context", query="save_note")["excerpts"][0]["symbol"]["name"] == "save_note"
-    assert call("index_status")["languages"] == {"Python": 32}
-    assert call("impact_analysis", name="a", depth=99)["error"]["code"] == "invalid_arguments"
+    for tool, arguments, part in (
+        ("get_symbol", {"name": "save_note"}, "(1 reference, 1 in tests)"),
+        ("search_code", {"query": "save", "limit": 1}, "function save_note"),
+        ("get_source", {"name": "save_note"}, "def save_note(): pass"),
+        ("get_references", {"name": "save_note"}, "tests/test_store.py:2:5"),
+        ("impact_analysis", {"name": "save_note"}, "function test_saving"),
+        ("test_impact", {"paths": ["notes"]}, "function test_saving"),
+        ("get_context", {"query": "save_note"}, "Used by:"),
+        ("index_status", {}, "32 files"),
+        ("impact_analysis", {"name": "a", "depth": 99}, "invalid_arguments"),
+    ):
+        assert part in client.request("tools/call", name=tool, arguments=arguments)["content"][0]["text"]
 
     owner = cli.owner()
     (indexer,) = indexers(owner)
