@@ -84,7 +84,8 @@ async def test_a_refused_save_leaves_no_key_behind(sandbox, builtin, secrets, ro
     for cause, arguments in refused.items():
         with pytest.raises(RoostError, match=cause):
             await roost.run(SaveEndpoint(*arguments))
-    (sandbox.folders.settings.parent / ".settings.toml.new").mkdir()
+    # No draft fits beside a name this long, whoever runs the test.
+    sandbox.folders.settings.symlink_to(sandbox.folders.settings.rename(sandbox.root / ("a" * 255)))
     with pytest.raises(RoostError, match="cannot be saved"):
         await roost.run(SaveEndpoint("new", in_keyring(builtin), KEY))
     assert secrets.entries() == {} and list((await roost.run(ReadSettings())).agents) == ["own"]

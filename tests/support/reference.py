@@ -49,7 +49,9 @@ def verbs():
         commands |= {f"{group} {name}": command for name, command in commands[group].commands.items()}
     for name, command in commands.items():
         if not command.hidden:
-            own = [each for each in command.params if each not in COMMON]
+            own = [
+                each for each in command.params if each not in COMMON and not getattr(each, "hidden", False)
+            ]
             context = click.Context(command)
             arguments = [each.make_metavar(context) for each in own if isinstance(each, click.Argument)]
             options = [": ".join(option(each)) for each in own if isinstance(each, click.Option)]

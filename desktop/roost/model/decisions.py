@@ -76,7 +76,9 @@ class Request:
             return "Delete"
         if self.removes:
             return "Empty" if self.changes else "Delete"
-        return "Change"
+        if self.changes and all(each.moved_to and not each.diff for each in self.changes):
+            return "Rename"
+        return "Make" if self.subject.endswith("/") and not self.changes else "Change"
 
     @property
     def needs_a_person(self) -> bool:

@@ -166,11 +166,15 @@ def _check_replies(request: Request, answer: Answer) -> None:
 def _title(request: Request, chat: Chat) -> str:
     if request.questions:
         return first_line(request.questions[0].text, 200)
-    paths = [PurePath(change.path) for change in request.changes]
     names = [
-        str(path.relative_to(chat.folder) if path.is_relative_to(chat.folder) else path) for path in paths
+        " to ".join(_from(chat.folder, path) for path in (each.path, each.moved_to) if path)
+        for each in request.changes
     ]
     subject = ", ".join(names) or " ⏎ ".join(unwrapped(request.subject)[:1000].strip().splitlines())
     warning = "Outside the chat's folder: " if request.outside else ""
     verb = request.edit_verb if request.kind is RequestKind.EDIT else _VERBS.get(request.kind, "Answer")
     return first_line(f"{warning}{verb} {subject}", 200)
+
+
+def _from(folder: str, path: str) -> str:
+    return str(PurePath(path).relative_to(folder)) if PurePath(path).is_relative_to(folder) else path

@@ -263,3 +263,11 @@ async def test_a_tool_of_the_users_mcp_server_asks_first_and_a_broken_server_is_
     exchange = await roost.ended(turn)
     assert (stamp.exists(), results(builtin)) == (True, ["Stamped"])
     assert notices(exchange) == ["The MCP server broken cannot be used, so the agent works without it."]
+
+
+async def test_null_leaves_an_argument_out_and_a_request_names_its_deed(builtin, roost):
+    (roost.sandbox.project / "a.txt").write_text("one\n")
+    steps = (tool("read_file", path="a.txt", start=None), tool("rename_file", path="a.txt", new_path="b.txt"))
+    turn = await begun(roost, builtin, *steps, tool("make_folder", path="new"))
+    assert [(await answered(roost)).title for _ in range(2)] == ["Rename a.txt to b.txt", "Make new/"]
+    assert statuses(await roost.ended(turn)) == ["done"] * 3

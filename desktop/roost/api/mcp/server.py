@@ -30,8 +30,8 @@ _LEVELS = get_args(mcp_types.LoggingLevel)
 _INSTRUCTIONS = {
     ToolGroup.WORKERS: "Roost runs other coding agents as your workers. Spawn one with its whole task, call "
     "subagent_wait until it is no longer busy, and read its output. Give one ownerId throughout your "
-    "conversation, and a new requestId for each piece of work; after a lost reply, repeat the call unchanged. "
-    "Workers only read unless you ask for workspace-write, and they go on after you have ended.",
+    "conversation, and a new requestId for each piece of work; after a lost reply, repeat the call "
+    "unchanged. Workers only read unless you ask for workspace-write, and they go on after you have ended.",
     ToolGroup.PLAN: "Where the project has a plan, take a task with spec_start, read its brief, and finish "
     "with spec_done, which runs its checks. Never edit a task's status by hand.",
     ToolGroup.CODE: "The code graph finds definitions, and matches references by name alone.",

@@ -126,7 +126,7 @@ class PlanRunner:
             elif outcome:
                 troubles[task.id] = outcome
         unlanded = [each for each in plan.work if each in at_work or each.id in troubles]
-        if task_id := self._startable(run, plan, unlanded):
+        if task_id := self._startable(run, plan, at_work, unlanded):
             run.started.add(task_id)
             try:
                 await self._starting.start_agent(StartAgent(run.project, task_id, run.choice, worktree=True))
@@ -139,9 +139,11 @@ class PlanRunner:
         }
         return _state(plan, at_work, troubles)
 
-    def _startable(self, run: _Run, plan: Plan, unlanded: list[PlanTask]) -> str | None:
-        """A new worktree has only what has landed."""
-        running = rules.in_progress(plan)
+    def _startable(
+        self, run: _Run, plan: Plan, at_work: list[PlanTask], unlanded: list[PlanTask]
+    ) -> str | None:
+        """A new worktree has only what has landed, so a task keeps its place until then."""
+        running = [*dict.fromkeys(rules.in_progress(plan) + at_work)]
         for task in rules.eligible(plan) if self._runs.get(run.project) is run else ():
             builds_on = any(each.id in task.requires for each in unlanded)
             is_held_up = (

@@ -29,6 +29,8 @@ def refusal(
         Failure.CONTEXT: "This conversation no longer fits the model. Compact it, or start a new chat.",
         Failure.SERVER: f"{name} got no answer from {address.url}. Check that it can be reached.",
     }
+    if said:
+        sentences[Failure.SERVER] = f"{name}'s server failed: {one_line(_hidden(said, address))}"
     other = f"{name} refused the request" + (f": {one_line(_hidden(said, address))}" if said else ".")
     diagnostic = _hidden(diagnostic, address)[: limits.DIAGNOSTIC_BYTES]
     return Refusal(sentences.get(failure, other), diagnostic, failure, retry_after)

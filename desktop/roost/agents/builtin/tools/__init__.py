@@ -86,5 +86,12 @@ def _offer(tool: type[Tool]) -> Offered:
             shape.pop(unread, None)
     schema = shapes.pop(tool.__name__) | ({"$defs": shapes} if shapes else {})
     description = " ".join(cleandoc(tool.__doc__ or "").split())
-    # Not strict, since small models quote their numbers.
-    return ToolSpec(tool.name, description, schema), msgspec.json.Decoder(tool, strict=False).decode
+
+    def made(arguments: str) -> Tool:
+        # Small models quote their numbers, and send null for what they mean to leave out.
+        given = msgspec.json.decode(arguments, type=dict[str, object])
+        return msgspec.convert(
+            {name: each for name, each in given.items() if each is not None}, tool, strict=False
+        )
+
+    return ToolSpec(tool.name, description, schema), made
