@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+from pathlib import Path
 
 import pytest
 
@@ -74,7 +75,7 @@ def test_a_new_plan_is_run_to_its_end(repository, sandbox, scripted_claude, cli)
         spec.write(f"note = {play(wait_for(sandbox.root / 'gate'))}\n")
     running = cli.start("plan", "run", "--yes")
     (chat,) = eventually(
-        lambda: [each for each in cli.json("chats") if os.path.exists(f"{each['folder']}/README.md")]
+        lambda: [each for each in cli.json("chats") if Path(each["folder"], "README.md").exists()]
     )
     write(chat["folder"], {"manual.md": "Read me"})
     (sandbox.root / "gate").touch()
