@@ -12,7 +12,13 @@ from roost.model.agents import Capability
 from roost.model.chats import Billing, Chat
 from roost.model.editor_calls import RunScript, ShowFile, ShowFolder
 from roost.model.errors import RoostError
-from roost.model.operations.system import OpenInEditor, OpenInTerminal, OpenShell, OpenWorkspace
+from roost.model.operations.system import (
+    OpenInEditor,
+    OpenInTerminal,
+    OpenProjectFile,
+    OpenShell,
+    OpenWorkspace,
+)
 from roost.model.worktrees import WorktreeState
 from roost.runtime.conversations import Conversations
 from roost.runtime.handlers import handles
@@ -27,9 +33,18 @@ class Handoff:
 
     @handles
     async def _edit(self, edit: OpenInEditor) -> None:
-        parts, chat, line = self._parts, self._parts.chats[edit.chat], max(edit.line, 1)
-        file = await asyncio.to_thread(file_inside, chat.folder, edit.path)
-        if await parts.editors.try_call(ShowFile(str(file), line), chat.folder, chat.home):
+        chat = self._parts.chats[edit.chat]
+        await self._show_file(edit.path, edit.line, chat.folder, chat.home)
+
+    @handles
+    async def _edit_in_project(self, edit: OpenProjectFile) -> None:
+        project, folder = await self._parts.projects.require(edit.folder, or_its_worktree=True)
+        await self._show_file(edit.path, edit.line, folder, project.folder)
+
+    async def _show_file(self, path: str, line: int, folder: str, home: str) -> None:
+        parts, line = self._parts, max(line, 1)
+        file = await asyncio.to_thread(file_inside, folder, path)
+        if await parts.editors.try_call(ShowFile(str(file), line), folder, home):
             return
         settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
         await asyncio.to_thread(desktop.open_in_editor, settings.editor, file, line, environment)

@@ -90,6 +90,7 @@ def _view(menu: QMenu, shell: Shell) -> None:
     _add(menu, "Command Palette", shell.palette.open, "Ctrl+K", "Ctrl+Shift+P")
     _add(menu, "Inbox", partial(shell.navigator.show, INBOX), "Ctrl+I")
     _add(menu, "Processes", partial(shell.navigator.show, PROCESSES), "Ctrl+P")
+    _add(menu, "Board", shell.navigator.show_board, "Ctrl+B")
     _add(menu, "Memory", partial(shell.navigator.show, MEMORY))
     _add(menu, "Next Chat", partial(go, 1), Key.NextChild, "Ctrl+PgDown")
     _add(menu, "Previous Chat", partial(go, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp")

@@ -25,6 +25,7 @@ from roost.ui.link import Link
 from roost.ui.menus import fill_menus
 from roost.ui.navigator import (
     AGENTS,
+    BOARD,
     CHANGES,
     CHAT,
     COMPARE,
@@ -78,7 +79,7 @@ class Shell:
         self.picker = Picker(window.body, link.latest())
         self.navigator = navigator = Navigator(window.pages, self.current)
         self.actions = ChatActions(window, self.current, navigator, self.picker)
-        self.chat_page = ChatPage(self.current, self.actions)
+        self.chat_page = ChatPage(self.current, self.actions, self.plans)
         self.chat_list = ChatList(link, self.actions)
         self.usage_bars = SidebarBars(link, window, partial(navigator.show, AGENTS))
         self.palette = Palette(self)
@@ -87,6 +88,7 @@ class Shell:
             CHAT: lambda: self.chat_page,
             INBOX: self._build_inbox,
             PROCESSES: self._build_processes,
+            BOARD: self._build_board,
             CHANGES: self._build_changes,
             COMPARE: self._build_compare,
             AGENTS: self._build_agents,
@@ -138,6 +140,11 @@ class Shell:
 
         return AgentsPage(self.link)
 
+    def _build_board(self) -> QWidget:
+        from roost.ui.board.page import BoardPage
+
+        return BoardPage(self)
+
     def _build_memory(self) -> QWidget:
         from roost.ui.memory.page import MemoryPage
 
@@ -188,6 +195,7 @@ class Shell:
         sidebar.search.clicked.connect(lambda: self.palette.search())
         sidebar.open_project.clicked.connect(lambda: navigator.choose_project())
         sidebar.processes.clicked.connect(lambda: navigator.show(PROCESSES))
+        sidebar.board.clicked.connect(lambda: navigator.show_board())
         sidebar.agents.clicked.connect(lambda: navigator.show(AGENTS))
         sidebar.memory.clicked.connect(lambda: navigator.show(MEMORY))
         self.link.memory_changed.connect(self._count_proposals)
@@ -209,6 +217,7 @@ class Shell:
         sidebar.new_chat.light(page == CHAT and not chat)
         sidebar.inbox.light(page == INBOX)
         sidebar.processes.light(page == PROCESSES)
+        sidebar.board.light(page == BOARD)
         sidebar.agents.light(page == AGENTS)
         sidebar.memory.light(page == MEMORY)
         sidebar.settings.light(page == SETTINGS)

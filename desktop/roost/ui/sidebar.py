@@ -62,14 +62,24 @@ class Sidebar(QFrame):
         self.search = SidebarRow("Search", "search")
         self.open_project = SidebarRow("Open project", "folder-open")
         self.processes = SidebarRow("Processes", "workflow")
+        self.board = SidebarRow("Board", "list-checks")
         self.agents = SidebarRow("Agents", "bot")
         self.memory = SidebarRow("Memory", "brain")
         self.settings = SidebarRow("Settings", "settings")
         self.middle = column(STRETCH)
         name = row(Icon("bird", "link", 22), Label("Roost", title_font(24)), STRETCH, margins=(8, 0, 0, 8))
-        rows = (self.new_chat, self.inbox, self.search, self.open_project, self.processes, self.agents)
+        rows = (self.new_chat, self.inbox, self.search, self.open_project, self.processes, self.board)
         layout = column(
-            name, *rows, self.memory, 6, self.middle, 6, self.settings, spacing=0, margins=(10, 14, 10, 12)
+            name,
+            *rows,
+            self.agents,
+            self.memory,
+            6,
+            self.middle,
+            6,
+            self.settings,
+            spacing=0,
+            margins=(10, 14, 10, 12),
         )
         layout.setStretchFactor(self.middle, 1)
         self.setLayout(layout)

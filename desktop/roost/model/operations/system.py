@@ -94,6 +94,14 @@ class OpenInEditor(Operation[None], method="desktop.edit"):
     line: Annotated[int, "The line, from 1."] = 1
 
 
+class OpenProjectFile(Operation[None], method="desktop.edit_in_project", is_local=True):
+    """Open a file of a trusted project, or of one of its worktrees, in the user's editor."""
+
+    folder: Folder
+    path: Annotated[str, "From that folder."]
+    line: Annotated[int, "The line, from 1."] = 1
+
+
 class OpenInTerminal(Operation[None], method="desktop.terminal"):
     """Run an agent's own program in a connected editor's terminal, or else the system's."""
 

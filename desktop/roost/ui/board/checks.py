@@ -1,6 +1,7 @@
 """A task's checks while they run, and what can be done about those that fail."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -81,10 +82,10 @@ class ChecksDialog(WorkDialog):
         self._verdict = None
         self._hand_button.hide()
         self._force_button.hide()
-        task, running = self._task, ("loader-circle", "link")
-        parts = [signed(*running, "verify_cmd"), _indented("Command", self._command)] * bool(self._command)
-        parts += (signed(*running, f"symbol {name}") for name in task.symbols)
-        parts += (signed(*running, f"touches {pattern}") for pattern in task.touches)
+        task, running = self._task, partial(signed, "loader-circle", "link")
+        parts = [running("verify_cmd"), _indented("Command", self._command)] if self._command else []
+        parts += (running(f"symbol {name}") for name in task.symbols)
+        parts += (running(f"touches {pattern}") for pattern in task.touches)
         self.fill(Paragraph(task.title), *parts)
 
     def _result(self, check: Check) -> Iterator[QWidget]:

@@ -24,7 +24,8 @@ class MessageBox(QWidget):
         self.editor.key_takers.append(self._take_enter)
         self.editor.submitted.connect(submit)
         keys = QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText)
-        self.setLayout(column(framed(self.editor), note(f"{keys} {outcome}."), spacing=2))
+        hint = [note(f"{keys} {outcome}.")] if outcome else []
+        self.setLayout(column(framed(self.editor), *hint, spacing=2))
         self.setFocusProxy(self.editor)
 
     def required(self) -> str:

@@ -35,14 +35,17 @@ def is_approved(link: Link, project: str, command: ProjectCommand) -> bool:
     return project in link.projects and command in link.projects[project].approved
 
 
-async def approve(parent: QWidget, link: Link, project: str, commands: Iterable[ProjectCommand]) -> bool:
-    """Asks about those that are new or changed."""
+async def approve(
+    parent: QWidget, link: Link, project: str, commands: Iterable[ProjectCommand], *, is_ahead: bool = False
+) -> bool:
+    """Asks about those that are new or changed. `is_ahead`: none of them is about to run."""
     if unseen := [command for command in commands if not is_approved(link, project, command)]:
         why = (
             f"This is new or changed in {sources(unseen)}, and an agent may have written it. It runs as you."
         )
-        title = "Run these commands?" if len(unseen) > 1 else "Run this command?"
-        if not await confirm(parent, title, why, *command_cards(unseen), action="Approve and run"):
+        verb, action = ("Approve", "Approve") if is_ahead else ("Run", "Approve and run")
+        title = f"{verb} {'these commands' if len(unseen) > 1 else 'this command'}?"
+        if not await confirm(parent, title, why, *command_cards(unseen), action=action):
             return False
     await asyncio.gather(*(link.run(ApproveCommand(project, command)) for command in unseen))
     return True

@@ -14,7 +14,7 @@ from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.picker import Picker
 
 
-class _PlannedChat(OpenChat):
+class PlannedChat(OpenChat):
     """Its choice is its own, and is not remembered for the project."""
 
     def __init__(self, link: Link, choice: Choice) -> None:
@@ -32,7 +32,7 @@ class _PlannedChat(OpenChat):
 
 
 class _Row(QWidget):
-    def __init__(self, chat: _PlannedChat, picker: Picker) -> None:
+    def __init__(self, chat: PlannedChat, picker: Picker) -> None:
         super().__init__()
         chat.setParent(self)
         self.chat = chat
@@ -75,7 +75,7 @@ class TaskAgents(QWidget):
         self._add(Choice(min(able, key=taken.count, default=None)))
 
     def _add(self, choice: Choice) -> None:
-        added = _Row(_PlannedChat(self._link, choice), self._picker)
+        added = _Row(PlannedChat(self._link, choice), self._picker)
         added.remove.clicked.connect(partial(self._remove, added))
         self._rows.append(added)
         self._column.addWidget(added)

@@ -21,23 +21,27 @@ class Placeholder(QWidget):
         super().__init__()
         self._contents = column(spacing=10)
         self.setLayout(column(STRETCH, centred(holding(self._contents)), STRETCH))
+        self._awaited = ""
         self._say_wait = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
-        self._say_wait.timeout.connect(lambda: self.say(Sign("Reading the changes…", "loader-circle")))
+        self._say_wait.timeout.connect(lambda: self.say(Sign(self._awaited, "loader-circle")))
 
     def clear(self) -> None:
         self._say_wait.stop()
         replace_contents(self._contents)
 
-    def wait(self) -> None:
+    def wait(self, saying: str = "Reading the changes…") -> None:
         self.clear()
+        self._awaited = saying
         self._say_wait.start()
 
-    def say(self, sign: Sign, text: str = "") -> None:
+    def say(self, sign: Sign, text: str = "", *offers: Button) -> None:
         self.clear()
         parts = (Icon(sign.icon, sign.tone, 30), Label(sign.word, title_font(24)))
         paragraph = Paragraph(text, tone="dim")
         paragraph.setAlignment(Qt.AlignmentFlag.AlignCenter)
         replace_contents(self._contents, *(holding(row(STRETCH, part, STRETCH)) for part in parts), paragraph)
+        if offers:
+            self._contents.addWidget(holding(row(STRETCH, *offers, STRETCH, margins=(0, 6, 0, 0))))
 
     def fail(self, problem: Problem, retry: Callable[[], object]) -> None:
         self.clear()

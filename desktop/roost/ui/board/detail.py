@@ -1,0 +1,161 @@
+"""The opened task."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFont, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from roost.model.code import IndexProgress
+from roost.model.errors import RoostError
+from roost.model.events import Event
+from roost.model.operations.planning import TraceTask
+from roost.model.plans import USER, Plan, TaskStatus
+from roost.ui.board import sections
+from roost.ui.board.deeds import Deed, Deeds
+from roost.ui.board.faces import Face
+from roost.ui.board.lines import beside
+from roost.ui.board.slot import Slot
+from roost.ui.link import Link
+from roost.ui.theme.fonts import code_font, text_font
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.card import Card
+from roost.ui.widgets.dropdown import Dropdown
+from roost.ui.widgets.entry import Entry
+from roost.ui.widgets.form import note
+from roost.ui.widgets.layout import STRETCH, centred, column, holding, row
+from roost.ui.widgets.notice import Notice
+from roost.ui.widgets.picker import Picker
+from roost.ui.widgets.text import Icon, Label, Paragraph
+
+_PAUSE_MILLISECONDS = 80  # so that a held arrow key asks nothing of Git
+_MOST_BUTTONS = 3
+_STRAYS = "Changed outside this task's touches. This is only advice."
+
+
+class TaskDetail(QScrollArea):
+    def __init__(self, link: Link, deeds: Deeds, picker: Picker, show_task: Callable[[str], object]) -> None:
+        super().__init__()
+        self._link, self._deeds, self._picker, self._show_task = link, deeds, picker, show_task
+        self._subject: tuple[str, str] | None = None  # the project and the task
+        self._grounds: object = None  # what the evidence was last asked for
+        self._has_evidence = False
+        self._tracing = link.latest()
+        self._trace_soon = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._trace_soon.timeout.connect(lambda: self._tracing.start(self._trace()))
+        self._slots = [Slot(self) for _ in range(5)]
+        self._head, self._buttons, self._warnings, self._demands, self._evidence = self._slots
+        body = column(*self._slots, STRETCH, spacing=12, margins=(0, 16, 0, 24))
+        self.setWidget(holder := holding(centred(holding(body))))
+        holder.setMinimumHeight(1)  # or Qt takes the height that its text needs when very narrow
+        self.setWidgetResizable(True)
+        self.setAccessibleName("The task")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        link.memory_changed.connect(self.look_again)
+        self._unsubscribe = link.runtime.subscribe(self._on_event)
+
+    def dispose(self) -> None:
+        self._unsubscribe()
+        self._trace_soon.stop()
+
+    def present(self, project: str, plan: Plan, face: Face) -> None:
+        task, chat = face.task, face.chat
+        if self._subject != (subject := (project, task.id)):
+            self._subject, self._has_evidence = subject, False
+            self._tracing.cancel()
+            self._evidence.present(None)
+            self.verticalScrollBar().setValue(0)
+        deeds, remedies = self._deeds.offered(project, plan, face), self._deeds.remedies(project, plan, face)
+        offers = (subject, plan.path, task.line, chat and chat.id, [(each.name, each.icon) for each in deeds])
+        self._head.present((task, face.sign, face.remark, face.is_next), partial(_heading, face))
+        self._buttons.present(
+            offers,
+            lambda: [
+                self._button_row(deeds, is_urged=not remedies and face.task.status is not TaskStatus.DONE)
+            ],
+        )
+        self._warnings.present(
+            (offers, face.trouble, face.strays, len(remedies)), partial(_warnings, face, remedies)
+        )
+        asked = (task, plan.criteria, [plan.task(each) for each in task.requires])
+        self._demands.present(asked, partial(sections.demands, plan, task, self._show_task))
+        if self._grounds != (
+            grounds := (subject, task, chat and (chat.revision, chat.status, chat.is_landed))
+        ):
+            self._grounds = grounds
+            self.look_again()
+
+    def look_again(self) -> None:
+        if self.isVisible() and self._subject:
+            self._trace_soon.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.look_again()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._trace_soon.stop()
+        self._tracing.cancel()
+
+    async def _trace(self) -> None:
+        assert self._subject
+        project, task = self._subject
+        self._say_wait("Looking at the code and its history…")
+        try:
+            trace = await self._link.run(TraceTask(task, workspace_root=project, agent=USER))
+        except RoostError as error:
+            notice = partial(Notice, error.problem)
+            self._has_evidence = False
+            self._evidence.present(error.problem, lambda: [notice(Button("Try again", self.look_again))])
+        else:
+            self._has_evidence = True
+            shown = (trace.folder, trace.symbols, trace.touches, trace.commits, trace.memories)
+            self._evidence.present(shown, partial(sections.evidence, trace, self._deeds.open_file))
+
+    def _on_event(self, event: Event) -> None:
+        is_waiting = self.isVisible() and self._tracing.is_running
+        if isinstance(event, IndexProgress) and is_waiting and not event.is_over:
+            self._say_wait(f"Indexing the code: {event.done:,} of {event.total:,} files…")
+
+    def _say_wait(self, text: str) -> None:
+        if not self._has_evidence:
+            self._evidence.present(text, lambda: [beside(Icon("loader-circle", size=14), note(text))])
+
+    def _button_row(self, deeds: list[Deed], *, is_urged: bool) -> QWidget:
+        main = [each for each in deeds if each.icon][:_MOST_BUTTONS]
+        buttons = [
+            Button(
+                name,
+                act,
+                icon=icon,
+                style="primary" if not at and (is_urged or icon == "git-merge") else "outline",
+            )
+            for at, (name, act, icon) in enumerate(main)
+        ]
+        rest = [Entry(each.name, each.act) for each in deeds if each not in main]
+        return holding(row(*buttons, Dropdown("More", lambda: rest, self._picker), STRETCH, spacing=6))
+
+
+def _heading(face: Face) -> Iterator[QWidget]:
+    task, (word, icon, tone) = face.task, face.sign
+    place = " · ".join(filter(None, (f"Wave {task.wave}", task.section, "next to start" * face.is_next)))
+    yield holding(row(Label(task.id, code_font(12), "link"), Label(place, text_font(12), "dim"), STRETCH))
+    yield Paragraph(task.title, text_font(17, QFont.Weight.DemiBold))
+    yield beside(Icon(icon, tone, 15), Paragraph(" · ".join(filter(None, (word, face.remark))), tone=tone))
+
+
+def _warnings(face: Face, remedies: list[Deed]) -> Iterator[QWidget]:
+    if face.trouble:
+        buttons = [Button(name, act, icon=icon) for name, act, icon in remedies]
+        offers = [row(*buttons, STRETCH, spacing=6, margins=(0, 6, 0, 0))] if buttons else []
+        yield _warning(beside(Icon("hand", "waiting"), Paragraph(face.trouble), *offers, drop=0))
+    if face.strays:
+        paths = Paragraph("\n".join(face.strays), code_font(12), "dim")
+        yield _warning(beside(Icon("triangle-alert", "waiting"), Paragraph(_STRAYS), paths, drop=0))
+
+
+def _warning(contents: QWidget) -> Card:
+    return Card(column(contents, margins=(14, 10, 10, 10)), "waiting")

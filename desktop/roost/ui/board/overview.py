@@ -1,0 +1,114 @@
+"""The plan as a whole: its goal, its progress, its run, and what is wrong with it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QFrame, QWidget
+
+from roost.model.errors import Problem
+from roost.model.kvx import Finding
+from roost.model.plans import Board, Plan, PlanRun
+from roost.ui.board.deeds import Deeds
+from roost.ui.board.progress import ProgressBar, in_words, tally_of
+from roost.ui.board.slot import Slot
+from roost.ui.link import Link
+from roost.ui.parallel.commands import approve, sources
+from roost.ui.theme.fonts import text_font
+from roost.ui.transcript.wording import count
+from roost.ui.widgets.button import Button
+from roost.ui.widgets.card import Card
+from roost.ui.widgets.entry import Entry
+from roost.ui.widgets.entry_list import ShortList
+from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.widgets.notice import Notice
+from roost.ui.widgets.text import Icon, Label, plain_tip
+
+_MOST_FINDINGS_IN_VIEW = 4
+
+
+class Overview(QFrame):
+    def __init__(self, page: QWidget, link: Link, deeds: Deeds) -> None:
+        super().__init__()
+        self._link, self._deeds = link, deeds
+        self._feature = Label(font=text_font(15, QFont.Weight.DemiBold))
+        self._mode, self._progress = (
+            Label(font=text_font(12), tone="dim"),
+            Label(font=text_font(12), tone="dim"),
+        )
+        self._intro, self._bar = Label(tone="dim"), ProgressBar()
+        self._warnings = Button(style="quiet", icon="triangle-alert", tone="waiting")
+        self._warnings.setCheckable(True)
+        self._warnings.toggled.connect(self._show_findings)
+        self._run, self._commands, self._findings = (Slot(page, margins=(0, 4, 0, 0)) for _ in range(3))
+        self._board: Board | None = None
+        naming = row(self._feature, self._mode, self._warnings, STRETCH, self._progress)
+        naming.addStrut(self._warnings.sizeHint().height())
+        parts = (naming, self._intro, 4, self._bar, 4, self._findings, self._run, self._commands)
+        self.setLayout(column(*parts, spacing=3, margins=(20, 10, 16, 10)))
+        self.setObjectName("header")
+
+    def present(self, board: Board, plan: Plan) -> None:
+        self._board, tally = board, tally_of(plan.work)
+        self._feature.setText(plan.feature or "No active feature")
+        self._mode.setText(f"{plan.mode.capitalize()} mode")
+        self._progress.setText(in_words(tally, fully=True) if tally else "")
+        self._intro.setText(plan.intro)
+        self._intro.setToolTip(plain_tip(plan.intro))
+        self._intro.setVisible(bool(plan.intro))
+        self._bar.show_tally(tally)
+        self._warnings.setText(count(len(plan.findings), "warning"))
+        self._warnings.setVisible(bool(plan.findings) and not plan.errors)
+        self._show_findings()
+        self._run.present(
+            board.run and (board.run.text, board.run.is_at_work, board.run.is_running),
+            partial(_run_notice, board.run),
+        )
+        unapproved = () if plan.errors else board.unapproved
+        self._commands.present(unapproved, lambda: [self._asking(board)] if unapproved else [])
+
+    def _show_findings(self) -> None:
+        assert self._board and self._board.plan
+        project, plan = self._board.project, self._board.plan
+        shown = plan.findings if plan.errors or self._warnings.isChecked() else ()
+        self._findings.present((project, shown), lambda: [self._listing(project, plan)] if shown else [])
+
+    def _listing(self, project: str, plan: Plan) -> Card:
+        findings = ShortList("Findings", _MOST_FINDINGS_IN_VIEW)
+        in_order = sorted(plan.findings, key=lambda each: not each.is_error)
+        findings.set_entries([self._entry(project, each) for each in in_order])
+        if not plan.errors:
+            return Card(column(findings, margins=(6, 4, 6, 4)), "waiting")
+        said = (
+            f"The plan has {count(len(plan.errors), 'error')}. No task can start or finish until it has none."
+        )
+        heading = row(Icon("circle-x", "error"), Label(said), STRETCH, spacing=7, margins=(8, 6, 0, 4))
+        return Card(column(heading, findings, spacing=0, margins=(6, 4, 6, 4)), "error")
+
+    def _entry(self, project: str, finding: Finding) -> Entry:
+        return Entry(
+            finding.message[:1].upper() + finding.message[1:],
+            partial(self._deeds.open_file, project, finding.path, finding.line),
+            f"{finding.path.rpartition('/')[2]}:{finding.line}",
+            "x" if finding.is_error else "triangle-alert",
+            "error" if finding.is_error else "waiting",
+            state=finding.text,
+        )
+
+    def _asking(self, board: Board) -> Notice:
+        commands = board.unapproved
+        said = f"{count(len(commands), 'command')} in {sources(commands)} must be approved before any use."
+        review = Button(
+            "Review…",
+            lambda: self._link.do(approve(self, self._link, board.project, commands, is_ahead=True)),
+        )
+        return Notice(Problem(said), review, icon="shield-check", tone="dim")
+
+
+def _run_notice(run: PlanRun | None) -> Iterator[QWidget]:
+    if run and run.is_at_work:
+        yield Notice(Problem(f"Running. {run.text}"), icon="loader-circle", tone="link")
+    elif run and run.is_running:
+        yield Notice(Problem(run.text), icon="hand", tone="waiting")
+    elif run:
+        yield Notice(Problem(run.text), icon="info", tone="dim")
