@@ -11,7 +11,7 @@ from tests.support.waiting import until
 
 OWN = (
     "help new clear model effort compact rewind fork rename info usage resume export cancel terminal "
-    "undo redo changes commit land"
+    "undo redo diff new-task commit land"
 )
 
 

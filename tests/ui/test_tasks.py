@@ -11,7 +11,7 @@ from tests.support.waiting import until
 
 
 async def new_task(desk, prompt=""):
-    await desk.send(f"/task {prompt}")
+    await desk.send(f"/new-task {prompt}")
     await desk.sees("Isolation")
 
 

@@ -20,6 +20,8 @@ from roost.store.changes import Observation
 Row = TypeVar("Row")
 
 _EXCERPT = 160
+# In the order of acceptance, which the clock may not tell. With the +, the index of open turns is still used.
+_OPEN = "is_open ORDER BY +rowid"
 _MARKUP = re.compile(r"\*\*|`|^#+ ", re.MULTILINE)
 _BY = "json_extract(body, '$.choice.agent') = ?"
 _ITEMS_IN_TURNS = "turns JOIN items ON items.turn = turns.id"
@@ -30,7 +32,7 @@ def projects(db: Connection) -> list[Project]:
 
 
 def chats(db: Connection) -> list[Chat]:
-    return rows(db, Chat, "chats")
+    return rows(db, Chat, "chats ORDER BY rowid")
 
 
 def exchanges(db: Connection, chat: str, start: int, stop: int) -> list[Exchange]:
@@ -47,11 +49,11 @@ def exchange(db: Connection, turn: str) -> Exchange | None:
 
 
 def open_exchanges(db: Connection) -> list[Exchange]:
-    return _exchanges(db, "is_open")
+    return _exchanges(db, _OPEN)
 
 
 def open_turns(db: Connection) -> list[Turn]:
-    return sorted(rows(db, Turn, "turns WHERE is_open"), key=lambda turn: turn.created_at)
+    return rows(db, Turn, f"turns WHERE {_OPEN}")
 
 
 def unsent(db: Connection, chat: str) -> list[Turn]:

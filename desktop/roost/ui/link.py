@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from roost.host.tasks import LatestTask, Tasks
 from roost.model.agents import AgentStatus
 from roost.model.chats import Chat, Project, Turn
+from roost.model.code import IndexProgress
 from roost.model.decisions import Decision, DecisionStatus
 from roost.model.editors import EditorWindow
 from roost.model.errors import Problem, RoostError
@@ -41,6 +42,7 @@ class Link(QObject):
     action_ended = Signal(str)  # in this chat
     decisions_changed = Signal(str)  # of this chat
     conflicts_changed = Signal()
+    indexing = Signal(object)  # an IndexProgress
     projects_changed = Signal()
     editors_changed = Signal()
     memory_changed = Signal()
@@ -172,6 +174,8 @@ class Link(QObject):
             case AgentStatus():
                 self._take_agents(event)
                 self.agents_changed.emit()
+            case IndexProgress():
+                self.indexing.emit(event)
             case Settings():
                 self.settings = event
                 self.settings_changed.emit(event)

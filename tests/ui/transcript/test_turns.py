@@ -139,10 +139,10 @@ async def test_plans_show_progress_and_only_a_notice_with_a_detail_offers_one(st
             item(ItemKind.NOTICE, "Compacted.", detail=Detail(output="The summary")),
         )
     )
-    await stage.sees("Details")
+    await stage.sees("Compacted.")
     assert lines(stage)[1:-1] == [
         *("Plan  1 of 2 done", "Done: Read", "In progress: Write"),
-        *("Reconnected.", "Compacted.", "Details"),
+        *("Reconnected.", "Compacted."),
     ]
     stage.click("Details")
     await stage.sees("The summary")

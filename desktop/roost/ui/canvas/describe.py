@@ -14,6 +14,7 @@ from roost.ui.canvas.faces import Cell, Deed, Face, Picture, Row, Shape, dotted,
 from roost.ui.canvas.layout import FOLD_HEIGHT, GROUP_HEIGHT, Lane, Tree, Twig
 from roost.ui.canvas.survey import Survey
 from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
+from roost.ui.chat.task_facts import stray_warning
 from roost.ui.chat_list import named_projects
 from roost.ui.link import Link
 from roost.ui.workers.faces import group_face, rest_face
@@ -225,9 +226,13 @@ class _ProjectPart:
         face = Face(
             *(Shape.CARD, wording.one_line(chat.title), sign.icon, sign.tone),
             status=dotted(sign.word, "" if ahead.sign or chat.stall else elapsed.text, tone=sign.tone),
-            footer=request or dotted("Private" * chat.is_private, access, plain(who), memory.text),
+            footer=wording.after_task(
+                chat, request or dotted("Private" * chat.is_private, access, plain(who), memory.text)
+            ),
             deeds=deeds_of(ahead, self._link, self._actions),
-            note="\n".join(filter(None, (trouble, *(f"Conflicts {each}" for each in clashes)))),
+            note="\n".join(
+                filter(None, (trouble, stray_warning(chat), *(f"Conflicts {each}" for each in clashes)))
+            ),
             can_wait=chat.status is TurnStatus.QUEUED and not chat.worker,
             open=partial(self._actions.navigator.open_chat, chat.id),
         )
@@ -237,6 +242,7 @@ class _ProjectPart:
             "Chat": Cell(wording.one_line(chat.title)),
             "State": Cell(sign.word, wording.urgency(chat)),
             "Owner": Cell(owner_name(chat.worker, self._link.chats) if chat.worker else ""),
+            "Task": Cell(plain(wording.after_task(chat, ()))),
             "Conflicts": Cell("\n".join(clashes), len(clashes)),
             "Pull request": Cell(plain(request)),
             "Time": elapsed,

@@ -17,11 +17,11 @@ from roost.ui.widgets.text import Label, plain_tip
 
 Role = Qt.ItemDataRole
 WIDTHS = {
-    "Chat": 156, "State": 176, "Owner": 130, "Conflicts": 250, "Pull request": 190, "Time": 66, "Agent": 120,
-    "Memory": 80, "Branch": 144, "Changes": 102, "Project": 76, "Waits for": 104,
+    "Chat": 156, "State": 176, "Owner": 130, "Task": 150, "Conflicts": 250, "Pull request": 190, "Time": 66,
+    "Agent": 120, "Memory": 80, "Branch": 144, "Changes": 102, "Project": 76, "Waits for": 104,
 }  # fmt: skip
 HEADINGS = list(WIDTHS)
-_OCCASIONAL = ("Owner", "Conflicts", "Pull request")  # shown only while some row has one
+_OCCASIONAL = ("Owner", "Task", "Conflicts", "Pull request")  # shown only while some row has one
 _TWO_LINES = 44
 
 
@@ -42,7 +42,7 @@ class _Model(QAbstractTableModel):
         line, heading = self.picture.rows[index.row()], HEADINGS[index.column()]
         cell, face = line.cells[heading], self.picture.faces[line.chat.id]
         match role:
-            case Role.DisplayRole if heading in ("Agent", "Changes", "Pull request"):
+            case Role.DisplayRole if heading in ("Task", "Agent", "Changes", "Pull request"):
                 return cell.text.replace(" · ", "\n", 1)
             case Role.DisplayRole | Role.AccessibleTextRole:
                 return cell.text

@@ -9,10 +9,11 @@ from roost.model.text import printable
 from roost.model.workers import WorkerState
 from roost.model.worktrees import Branch, Repository, WorktreeState
 from roost.ui.attention import needs_you
-from roost.ui.canvas.faces import Cell, Line, Span, dotted
+from roost.ui.canvas.faces import Cell, Line, Span, dotted, plain
+from roost.ui.chat.task_facts import stray_warning, task_sign
 from roost.ui.chat_list import chat_sign
 from roost.ui.landing.wording import has_failed
-from roost.ui.transcript.wording import WORK, Sign, byte_size, duration
+from roost.ui.transcript.wording import WORK, Sign, byte_size, count, duration
 
 _BY_URGENCY = ("needs you", "blocked", "running", "queued", "resuming", "failed", "stopped", "finished")
 _SUMMED = (
@@ -115,3 +116,13 @@ def _landing_group(chat: Chat) -> str | None:
     if chat.is_landing:
         return "landing"
     return "not landed" if chat.landing and has_failed(chat.landing) and not chat.status.is_open else None
+
+
+def after_task(chat: Chat, rest: Line) -> Line:
+    """The chat's task, and then its strays, which matter more than the rest."""
+    if not (task := chat.task):
+        return rest
+    named = dotted(f"Task {task.id} {task_sign(task).word}")
+    if stray_warning(chat):
+        return (*named, Span(f" · {count(len(task.strays), 'file')} out of scope", "waiting"))
+    return (*named, Span(f" · {plain(rest)}")) if rest else named

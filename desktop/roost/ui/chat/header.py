@@ -8,6 +8,7 @@ from roost.model.chats import Billing, folder_name
 from roost.model.worktrees import WorktreeState
 from roost.ui.agent_words import BILLING
 from roost.ui.chat.actions import ChatActions, has_worktree_on_disk, is_in_git
+from roost.ui.chat.task_facts import task_sign
 from roost.ui.chat.worktree_tools import WorktreeTools
 from roost.ui.memory.switches import SwitchesButton
 from roost.ui.open_chat import OpenChat
@@ -17,8 +18,9 @@ from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
 from roost.ui.widgets.layout import STRETCH
-from roost.ui.widgets.text import Label
+from roost.ui.widgets.text import Label, plain_tip
 
+_TIGHT = 560
 _ROOMY = 700
 _SPACIOUS = 960
 _WIDEST_PART = 180
@@ -42,8 +44,9 @@ class ChatHeader(Header):
         land = Button(icon="git-merge", tone="dim", tip="Land")
         switches = SwitchesButton(current)
         buttons = (tools, changes, land, switches, billing, prompts, search, more)
-        super().__init__(title, place, landing, STRETCH, *buttons)
-        self._switches = switches
+        task = Button(on_click=self._show_task)
+        super().__init__(title, task, place, landing, STRETCH, *buttons)
+        self._switches, self._task, self._navigator = switches, task, actions.navigator
         self._changes, self._land = changes, land
         changes.clicked.connect(lambda: current.link.do(actions.work.changes(current.require())))
         land.clicked.connect(lambda: current.link.do(actions.work.land(current.require())))
@@ -58,9 +61,27 @@ class ChatHeader(Header):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
 
+    def _show_task(self) -> None:
+        if task := (chat := self._current.require()).task:
+            self._navigator.show_board(chat.project, task.id)
+
+    def _refresh_task(self) -> None:
+        task, button = self._current.chat.task if self._current.chat else None, self._task
+        button.setVisible(bool(task))
+        if task:
+            sign = task_sign(task)
+            button.icon_name, button.tone = sign.icon, sign.tone
+            button.setText(f"{task.id} · {sign.word}" if self.width() >= _TIGHT else task.id)
+            button.setAccessibleName(f"Task {task.id}, {sign.word}. Show it on the Board")
+            button.setToolTip(plain_tip(f"{task.id} {task.title}: {sign.word}\nShow it on the Board"))
+            button.setMinimumWidth(min(button.sizeHint().width(), _WIDEST_PART + _SHORTENED_NAME))
+            button.update()
+
     def _refresh(self) -> None:
         chat, agent, folder = self._current.chat, self._current.agent, self._current.folder
-        is_roomy = self.width() >= _ROOMY
+        self._refresh_task()
+        width = self.width() - (self._task.sizeHint().width() if chat and chat.task else 0)
+        is_roomy = width >= _ROOMY
         self._title.setText(chat.title if chat else "New chat")
         worktree, branch = chat and chat.worktree, chat and chat.branch
         target = worktree and worktree.target
@@ -69,14 +90,16 @@ class ChatHeader(Header):
             landing = "landed"
         tip = f"{branch}: {landing}\n{folder}" if worktree else folder
         self._place.show_as(branch or folder_name(folder), "git-branch" if branch else "folder", tip)
-        self._place.setVisible(is_roomy or not chat or bool(worktree))
+        self._place.setVisible(
+            is_roomy or not chat or (bool(worktree) and not (chat.task and width < _TIGHT))
+        )
         self._landing.setText(landing)
         self._landing.setVisible(bool(worktree) and is_roomy)
         self._changes.setVisible(bool(chat and is_in_git(chat)))
         self._land.setVisible(bool(chat and has_worktree_on_disk(chat)))
         self._land.setText("Land" * is_roomy)
         self.tools.setVisible(bool(chat and has_worktree_on_disk(chat)))
-        has_room_left = self.width() >= _SPACIOUS if worktree else is_roomy
+        has_room_left = width >= _SPACIOUS if worktree else is_roomy
         self.tools.set_roomy(has_room_left)
         self._changes.setText("Changes" * has_room_left)
         self._switches.refresh(has_room_left or not worktree)

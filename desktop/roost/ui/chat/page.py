@@ -7,11 +7,14 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from roost.model.operations.reading import ListPrompts, Match
+from roost.ui.board.watch import PlanWatch
 from roost.ui.chat.actions import ChatActions
+from roost.ui.chat.consulted import Consulted
 from roost.ui.chat.decisions import WaitingDecisions
 from roost.ui.chat.empty import EmptyChat
 from roost.ui.chat.find import FindBar
 from roost.ui.chat.header import ChatHeader
+from roost.ui.chat.plan_bar import PlanBar
 from roost.ui.chat.reading import ChatTranscript
 from roost.ui.chat.stall import StallNotice
 from roost.ui.chat.standing import StandingNotices
@@ -20,17 +23,20 @@ from roost.ui.composer.composer import Composer
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.card import GLOW
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.layout import centred, column, holding
+from roost.ui.widgets.layout import centred, column, holding, order_tabs, tab_stops
 from roost.ui.workers.bars import OwnerBar, WorkersBar
 
 
 class ChatPage(QWidget):
-    def __init__(self, current: OpenChat, actions: ChatActions) -> None:
+    def __init__(self, current: OpenChat, actions: ChatActions, plans: PlanWatch) -> None:
         super().__init__()
         self._current, self._link, self._picker = current, current.link, actions.picker
         bars = (OwnerBar(current, actions), WorkersBar(current, actions))
         self.transcript = ChatTranscript(current, actions)
         self.composer = Composer(current, actions, self)
+        commands = PlanBar(
+            current, plans, self.composer.sending.consultations, self.composer.slash.choose_topic
+        )
         self.find_bar = FindBar(current, self.transcript, self.composer)
         self.decisions = WaitingDecisions(current, self.composer)
         self._empty = EmptyChat(current, self.composer.take_back, actions.picker)
@@ -42,11 +48,12 @@ class ChatPage(QWidget):
             StandingNotices(current, actions),
             StallNotice(current),
             UnsentMessages(current, actions.workers, self.composer.take_back),
+            Consulted(current, self.composer.sending.consultations),
             self.decisions,
         )
         above = column(*waiting, spacing=6, margins=(GLOW, 0, GLOW, 0))
         bottom = centred(holding(column(above, self.composer, spacing=6, margins=(0, 4, 0, 15))), GLOW)
-        layout = column(self._header, *bars, self.find_bar, self._middle, bottom, spacing=0)
+        layout = column(self._header, commands, *bars, self.find_bar, self._middle, bottom, spacing=0)
         layout.setStretchFactor(self._middle, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.composer)
@@ -77,6 +84,11 @@ class ChatPage(QWidget):
         self._header.tools.watch.close()
         await self.composer.draft.save_now()
         await self.transcript.dispose()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        if layout := self.layout():  # notices come and go, and Qt would put each new one last
+            order_tabs(tab_stops(layout))
+        return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Typing that nothing else wants, as after a click in the transcript, goes to the composer."""

@@ -14,6 +14,7 @@ from roost.model.worktrees import WorktreeState
 from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.private import private_facts
 from roost.ui.chat.standing_fact import Fact
+from roost.ui.chat.task_facts import task_facts
 from roost.ui.chat.work_facts import work_facts
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.layout import column, replace_contents
@@ -25,7 +26,7 @@ class StandingNotices(QWidget):
     def __init__(self, current: OpenChat, actions: ChatActions) -> None:
         super().__init__()
         self._current, self._link = current, current.link
-        self._work, self._workers = actions.work, actions.workers
+        self._actions, self._work, self._workers = actions, actions.work, actions.workers
         self._shown: tuple[str | None, list[Fact]] = (None, [])
         self._column = column(spacing=6)
         self.setLayout(self._column)
@@ -46,6 +47,7 @@ class StandingNotices(QWidget):
             yield obstacle
         if chat:
             yield from work_facts(chat, self._link, self._work)
+            yield from task_facts(chat, self._link, self._actions, self)
         if agent and not agent.asks_permission and not self._current.is_under_way:
             unasking = "This agent never asks permission: it runs commands and changes files at once."
             yield Fact(unasking, tone="waiting")

@@ -11,6 +11,7 @@ from roost.model.operations.chatting import Ask, DiscardUnsent
 from roost.model.operations.reading import ListUnsent
 from roost.model.workers import WorkerState
 from roost.ui.chat.actions import ChatAction
+from roost.ui.chat.consulted import card_text, card_verdict
 from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import text_font
 from roost.ui.transcript.wording import count
@@ -39,6 +40,7 @@ class UnsentMessages(Scroller):
         current.switched.connect(self._on_switched)
         current.changed.connect(self._on_changed)
         self._link.turn_changed.connect(self._on_turn)
+        workers.discarded.connect(lambda: self._work.start(self._load()))
 
     def _on_switched(self) -> None:
         self._show([])
@@ -63,6 +65,8 @@ class UnsentMessages(Scroller):
             # A message in an idle chat is queued only for the instant before it starts.
             is_blocked = self._current.require().status is TurnStatus.RUNNING
             waits = is_blocked or self._current.require().wait
+            if self._current.id in self._workers.discarding:
+                unsent = []
             staying = (turn for turn in unsent if turn.id not in self._leaving)
             self._show([turn for turn in staying if waits or not turn.status.is_open])
 
@@ -97,11 +101,15 @@ class UnsentMessages(Scroller):
             Icon("circle-pause" if is_held else "clock"),
             state,
             Label(text),
+            *card_verdict(turn.prompt.card),
             STRETCH,
             *self._controls(turn),
             spacing=6,
         )
         lines = column(line, spacing=2, margins=(14, 5, 6, 5))
+        if card := turn.prompt.card:
+            lines.addWidget(card_text(card, 5))
+            lines.addSpacing(4)
         is_next = turn is next((each for each in self._shown if each.status.is_open), None)
         if (
             is_next and (wait := self._wait) and wait.reason is not WaitReason.BLOCKED
@@ -111,8 +119,8 @@ class UnsentMessages(Scroller):
         return Card(lines)
 
     def _controls(self, turn: Turn) -> Iterator[QWidget]:
-        """An owner's message is not the user's to reword, and a worker's held ones go with a resume."""
-        if not (turn.request_digest or turn.attempt_of):
+        """A card or an owner's message is not the user's to reword. A worker's held go with a resume."""
+        if not (turn.request_digest or turn.attempt_of or turn.prompt.card):
             yield Button("Edit", lambda: self._link.do(self._edit(turn)), style="quiet")
         yield Button("Discard", lambda: self._link.do(self._discard(turn)), style="quiet")
         if not turn.status.is_open and not self._current.is_worker:

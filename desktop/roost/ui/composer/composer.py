@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.agents import Capability
 from roost.model.chats import Activity, Prompt, TurnStatus
+from roost.model.operations.planning import Topic
 from roost.ui.chat.actions import ChatActions
 from roost.ui.composer.attachments import Attachments
 from roost.ui.composer.choices import Choices
@@ -35,7 +36,7 @@ class Composer(Card):
         self.editor = Editor("Message", self.attachments)
         self.draft = Draft(current, self.editor, self.attachments)
         self.choices = Choices(current, actions.picker)
-        self.slash = Slash(current, actions, self.choices, self.take_back)
+        self.slash = Slash(current, actions, self.choices, self.take_back, self._consult)
         ambient = EditorContextBar(current)
         self.sending = Sender(self, current, self.draft, self.slash, ambient)
         self.completion = Completion(current, self.editor, self.slash, self, page)
@@ -82,6 +83,9 @@ class Composer(Card):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
+
+    def _consult(self, topic: Topic) -> None:
+        self.sending.consult(topic)
 
     def _refresh(self) -> None:
         chat = self._current.chat

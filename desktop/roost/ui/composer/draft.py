@@ -1,6 +1,7 @@
 """Keeps what is typed and attached, for each chat, across restarts."""
 
 import asyncio
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -42,6 +43,15 @@ class Draft(QObject):
 
     def put_last(self, prompt: Prompt) -> None:
         self._join(self.prompt, prompt)
+
+    async def give_back(self, key: str, text: str) -> None:
+        """To the draft that it was typed in, in view or not."""
+        stored = await self._link.run(ReadDraft(key))
+        if key == self._key:
+            await self._loading.finished()
+            self.put_first(Prompt(text))
+        else:
+            await self._link.run(SaveDraft(key, replace(stored, text=f"{text}\n\n{stored.text}".rstrip())))
 
     def take_over(self, other: "Draft") -> None:
         async def take() -> None:

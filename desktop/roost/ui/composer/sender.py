@@ -10,6 +10,8 @@ from roost.model.chats import Prompt, Turn
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask
 from roost.model.operations.parallel import FindRival
+from roost.model.operations.planning import Consult, Topic
+from roost.ui.composer.consultations import Consultation, Consultations
 from roost.ui.composer.draft import Draft
 from roost.ui.composer.editor_context import EditorContextBar
 from roost.ui.composer.slash import Slash, as_typed
@@ -27,6 +29,8 @@ class Sender(QObject):
         self._composer, self._current, self._link = composer, current, current.link
         self._draft, self._slash, self._ambient = draft, slash, ambient
         self._sending: asyncio.Task[None] | None = None
+        self._one_at_a_time = asyncio.Lock()  # or a message and a card could each start the new chat
+        self.consultations = Consultations(composer, current, draft, self._send_card, self._one_at_a_time)
 
     @property
     def is_sending(self) -> bool:
@@ -35,6 +39,16 @@ class Sender(QObject):
     def submit(self) -> None:
         if not self.is_sending:
             self._sending = self._link.do(self._send_draft())
+
+    def consult(self, topic: Topic) -> None:
+        """From a click, so the draft stays as it is."""
+
+        async def start(consultation: Consultation) -> None:
+            self.consultations.start(consultation)
+            self.accepted.emit()
+
+        ask = self._asking(Prompt())
+        self._link.do(start(Consultation(Consult(topic), ask, None, self._current.wants_worktree)))
 
     def take(self, prompt: Prompt, at_once: bool) -> None:
         """The draft keeps what was typed, and gains this prompt unless it was sent."""
@@ -56,16 +70,43 @@ class Sender(QObject):
             self.accepted.emit()
             self.sent.emit()
 
+    async def _send_card(self, prompt: Prompt) -> Turn | None:
+        ask, key = self._asking(prompt), self._current.key
+        if turn := await self._ask(ask):
+            self._enter(ask, turn, key)
+            if turn.chat == self._current.id:
+                self.sent.emit()
+            if not ask.chat and key != self._current.key:
+                await self._draft.forget_sent(key)
+        return turn
+
+    def _enter(self, ask: Ask, turn: Turn, key: str) -> None:
+        """Shows the chat if this turn began it, unless the user has gone elsewhere."""
+        if ask.chat:
+            return
+        self.consultations.move_into(turn.chat, ask.folder)
+        if key == self._current.key:
+            following = self._draft.prompt  # typed while the new chat took to appear
+            self._draft.clear()
+            self._current.show_started(self._link.chats[turn.chat])
+            self._draft.put_first(following)
+
     async def _send_draft(self) -> None:
+        async with self._one_at_a_time:
+            await self._send_typed()
+
+    async def _send_typed(self) -> None:
         draft, current = self._draft, self._current
         await draft.settled()
         typed, key = draft.prompt, current.key
         if not typed.text.strip() and not typed.attachments:
             return
-        ask = self._asking(typed)
+        ask, wants_worktree = self._asking(typed), current.wants_worktree
         draft.set_aside()
         try:
             resolved = await self._slash.resolve(replace(typed, text=typed.text.strip("\n").rstrip()))
+            if isinstance(resolved, Consult):
+                self.consultations.start(Consultation(resolved, ask, key, wants_worktree))
             if isinstance(resolved, Prompt):
                 resolved = replace(resolved, editor=self._ambient.context)
             turn = await self._ask(replace(ask, prompt=resolved)) if isinstance(resolved, Prompt) else None
@@ -79,17 +120,14 @@ class Sender(QObject):
             return
         if not turn:
             draft.put_first(Prompt(attachments=typed.attachments))
-        if turn and not ask.chat and key == current.key:
-            following = draft.prompt  # typed in the instant that the new chat took to appear
-            draft.clear()
-            current.show_started(self._link.chats[turn.chat])
-            draft.put_first(following)
+        else:
+            self._enter(ask, turn, key)
         self.accepted.emit()
         if turn:
             self._ambient.offer_again(key)
             self.sent.emit()
         await draft.forget_sent(key)
-        if not isinstance(resolved, Prompt):
+        if callable(resolved):
             self._link.do(resolved())
 
     def _asking(self, prompt: Prompt) -> Ask:

@@ -10,43 +10,52 @@ from typing import Any
 from roost.model.agents import AgentStatus, Capability, Offer
 from roost.model.chats import Prompt
 from roost.model.errors import RoostError
+from roost.model.operations.planning import Consult, Topic
 from roost.model.operations.system import OpenInTerminal
 from roost.model.operations.writing import ListTemplates, PromptTemplate, Templates
 from roost.ui.chat.actions import ChatActions
 from roost.ui.composer.choices import Choices
+from roost.ui.composer.topics import DESCRIPTIONS, NEED_AN_ARGUMENT
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.entry import Entry
 
 # A second slash makes it a path, such as /etc/hosts, which is sent as it is.
 _COMMAND = re.compile(r"/([^\s/]+)(?:\s+(.*))?", re.DOTALL)
-_LEAD_TO_THE_WINDOW = {"task", "rewind", "changes", "land", "fork", "resume"}  # so quick-ask lacks them
+_LEAD_TO_THE_WINDOW = {"new-task", "rewind", "diff", "land", "fork", "resume"}  # so quick-ask lacks them
 _CUT_HISTORY = {"clear", "rewind"}  # so a worker lacks them
 
 
 @dataclass(frozen=True)
 class Command:
-    """It either does something or stands for a prompt. Both take the rest of the line."""
+    """It does something, stands for a prompt or gives a card. Each takes the rest of the line."""
 
     name: str
     description: str
     act: Callable[[str], object] | None = None
     prompt: Callable[[str], Prompt] | None = None
+    topic: Topic | None = None
 
 
 def as_typed(prompt: Prompt) -> str:
     """The text that, typed and sent, gives this prompt again."""
-    needs_escape = prompt.text.startswith("//") or (not prompt.is_command and _COMMAND.fullmatch(prompt.text))
+    is_text = not (prompt.is_command or prompt.card)
+    needs_escape = prompt.text.startswith("//") or (is_text and _COMMAND.fullmatch(prompt.text))
     return f"/{prompt.text}" if needs_escape else prompt.text
 
 
 class Slash:
     def __init__(
-        self, current: OpenChat, actions: ChatActions, choices: Choices, write: Callable[[Prompt], None]
+        self,
+        current: OpenChat,
+        actions: ChatActions,
+        choices: Choices,
+        write: Callable[[Prompt], None],
+        consult: Callable[[Topic], None],
     ) -> None:
         self._current, self._link, self._actions, self._choices = current, current.link, actions, choices
-        self._write = write
+        self._write, self._consult = write, consult
 
-    async def resolve(self, typed: Prompt) -> Prompt | Callable[[], Coroutine[Any, Any, None]]:
+    async def resolve(self, typed: Prompt) -> Prompt | Consult | Callable[[], Coroutine[Any, Any, None]]:
         """The prompt to send, or what to do in its place."""
         if typed.text.startswith("//"):
             return replace(typed, text=typed.text[1:])
@@ -63,6 +72,8 @@ class Slash:
             raise RoostError(f"A worker keeps its history for its owner, so it has no /{name}. Use /compact.")
         if not command:
             raise RoostError(f"There is no command /{found[1]}. To send it as text, begin with //.")
+        if command.topic:
+            return Consult(command.topic, arguments)
         if command.prompt:
             return replace(command.prompt(arguments), attachments=typed.attachments)
         return partial(_acting, command, arguments)
@@ -90,7 +101,9 @@ class Slash:
         """Choosing one does it, or puts it in the composer if it is a prompt."""
 
         def choose(command: Command) -> None:
-            if command.act:
+            if command.topic:
+                self.choose_topic(command.topic)
+            elif command.act:
                 self._link.do(_acting(command, ""))
             else:
                 self._write(Prompt(f"/{command.name} ", is_command=True))
@@ -98,6 +111,12 @@ class Slash:
         return [
             Entry(f"/{each.name}", partial(choose, each), each.description) for each in await self.commands()
         ]
+
+    def choose_topic(self, topic: Topic) -> None:
+        if topic in NEED_AN_ARGUMENT:
+            self._write(Prompt(f"/{topic} ", is_command=True))
+        else:
+            self._consult(topic)
 
     def show_help(self) -> None:
         async def show() -> None:
@@ -134,7 +153,7 @@ class Slash:
             Command("new", "Start a new chat in this project", self._new),
             Command("worktree", "Give this new chat a worktree of its own", self._worktree),
             Command(
-                "task", "Queue a task, for one agent or several", lambda text: actions.new_task(text=text)
+                "new-task", "Queue a task, for one agent or several", lambda text: actions.new_task(text=text)
             ),
             Command("clear", "Empty this chat and the agent's memory of it", lambda _: actions.clear(chat())),
             Command("model", "Choose the agent and the model", self._choices.pick_model),
@@ -143,7 +162,7 @@ class Slash:
             Command("rewind", "Go back to before an earlier prompt", lambda _: actions.rewind(chat())),
             Command("undo", "Undo the last turn's changes to files", lambda _: work.undo(chat())),
             Command("redo", "Take back the last undo", lambda _: work.redo(chat())),
-            Command("changes", "Review what this chat has changed", lambda _: work.changes(chat())),
+            Command("diff", "Review what this chat has changed", lambda _: work.changes(chat())),
             Command("commit-files", "Commit this chat's work yourself", lambda _: work.commit(chat())),
             Command("land", "Check this worktree's work and land it", lambda _: work.land(chat())),
             Command("fork", "Continue in a copy of this chat", lambda _: actions.fork(chat())),
@@ -156,6 +175,7 @@ class Slash:
             Command("export", "Save this chat as Markdown", lambda _: actions.export(chat())),
             Command("cancel", "Stop the running turn", lambda _: actions.stop()),
             Command("terminal", "Continue in the agent's own program", lambda _: actions.terminal(chat())),
+            *(Command(topic, about, topic=topic) for topic, about in DESCRIPTIONS.items()),
         ]
 
     def _new(self, _: str) -> None:

@@ -16,6 +16,7 @@ from roost.model.operations.chatting import UpdateChat
 from roost.model.operations.system import Show
 from roost.ui.banners import Banners
 from roost.ui.chat.actions import ChatActions
+from roost.ui.chat.consulted import Consulted
 from roost.ui.chat.decisions import TO_THE_REQUEST, WaitingDecisions
 from roost.ui.chat.reading import ChatTranscript
 from roost.ui.chat.stall import StallNotice
@@ -64,7 +65,8 @@ class QuickWindow(Floating):
                 Button(f"Open in Roost  {key_name(_MOVE)}", self._move_to_the_window, style="quiet"),
             )
         )
-        waiting = StandingNotices(current, actions), StallNotice(current)
+        consulted = Consulted(current, composer.sending.consultations)
+        waiting = StandingNotices(current, actions), StallNotice(current), consulted
         unsent = UnsentMessages(current, actions.workers, composer.take_back)
         layout = column(
             row(composer, margins=(_SIDE - GLOW - 1, 0, _SIDE - GLOW - 1, 0)),

@@ -54,6 +54,7 @@ class SettingsPage(QWidget):
             _section("From anywhere", anywhere),
             _section("Agents", agents),
             _section("Permissions", Permissions(link)),
+            _section("Project tools", self._project_tools()),
             _section("MCP servers", servers),
             _section("Workers", workers),
             _section("Workers for other programs", clients),
@@ -121,6 +122,16 @@ class SettingsPage(QWidget):
         themes = Segments(names, lambda chosen: self._change("appearance", chosen.value))
         self._followers.append(lambda settings: themes.light(settings.appearance))
         return themes
+
+    def _project_tools(self) -> Part:
+        tick = Tick("Give agents Roost's project tools")
+        tick.clicked.connect(lambda is_on: self._change("project_tools", is_on))
+        self._followers.append(lambda settings: tick.setChecked(settings.project_tools))
+        about = (
+            "With them an agent searches the code graph, works on the plan and uses memory. A change "
+            "applies when an agent next starts. The chat's slash commands work either way."
+        )
+        return column(row(tick, STRETCH), Paragraph(about, text_font(12), "dim"), spacing=2)
 
     def _task_settings(self) -> list[Part]:
         awake = Tick("Keep the computer awake while agents work")

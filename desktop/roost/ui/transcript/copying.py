@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterator
 from typing import NamedTuple
 
 from roost.ui.transcript.rows.base import Row
+from roost.ui.transcript.rows.card import CardHeader
 from roost.ui.transcript.rows.code import Fence, Listing
 from roost.ui.transcript.rows.prose import BlockRow, Prose
 from roost.ui.transcript.scene import Scene
@@ -43,11 +44,13 @@ async def selected_text(scene: Scene, selection: Selection, as_markdown: bool) -
 
 
 def code_at(scene: Scene, key: Key) -> str:
-    """All of the fence or section that begins with that row."""
+    """All of the fence, section or card that begins with that row."""
     texts = []
     for row in scene.scroller.rows[scene.scroller.index_of(key) :]:
         if isinstance(row, Listing):
             texts = [without_colors(piece) for piece, _ in row.section.pieces]
+        elif isinstance(row, CardHeader):
+            texts = [row.body]
         elif isinstance(row, Fence):
             texts.append(row.block.text)
         if not isinstance(row, Fence) or row.block.is_last:

@@ -9,12 +9,13 @@ from roost.model.errors import Problem
 from roost.model.items import ActionKind, Item, ItemKind, ItemStatus, StepStatus
 from roost.ui.theme.colors import Token
 from roost.ui.transcript import wording
+from roost.ui.transcript.cards import card_rows
 from roost.ui.transcript.flow import Flow
 from roost.ui.transcript.payload import Payload, section_rows, text_section
 from roost.ui.transcript.rows.activity import ActionLine, ActivityHeader
 from roost.ui.transcript.rows.base import GAP, CardEnd, Row, Space
 from roost.ui.transcript.rows.changes import changes_rows
-from roost.ui.transcript.rows.lines import Disclosure, Line, PlanHeader, TracedLine
+from roost.ui.transcript.rows.lines import Disclosure, Line, NoticeLine, PlanHeader, TracedLine
 from roost.ui.transcript.rows.prompt import Bubble
 from roost.ui.transcript.targets import Fold, Key, Toggle
 from roost.ui.transcript.text.links import file_link, find_links, short_path
@@ -24,6 +25,7 @@ from roost.ui.transcript.turn import TOP, LoadedTurn
 from roost.ui.workers.words import sender
 
 _END = sys.maxsize
+_THE_USERS = (ItemKind.PROMPT, ItemKind.CARD)
 _CHARACTERS_AT_ONCE = 24_000  # of Markdown: a few milliseconds' work
 
 
@@ -51,12 +53,12 @@ class _Outline:
         number, top = self._loaded.number, self._children[TOP]
         self.rows.append(Space((number, -1), 0, GAP if number == 0 else 14))
         self._loaded.keys.clear()
-        replies = [item for item in top if item.kind is not ItemKind.PROMPT]
+        replies = [item for item in top if item.kind not in _THE_USERS]
         model = next((item.model for item in replies if item.model), self._turn.model)
         first_action = next((item for item in top if item.kind is ItemKind.ACTION), None)
         thoughts = self._thoughts(TOP)
         for item in top:
-            if item.kind is not ItemKind.PROMPT and (item is replies[0] or item.model not in (None, model)):
+            if item.kind not in _THE_USERS and (item is replies[0] or item.model not in (None, model)):
                 model = item.model or model
                 self._add_byline((number, item.index, 0), model, item is replies[0])
             key = (number, item.index, 1)
@@ -85,6 +87,10 @@ class _Outline:
         match item.kind:
             case ItemKind.PROMPT:
                 self._add_prompt(item, key, depth)
+            case ItemKind.CARD:
+                self.rows += card_rows(
+                    item, self._loaded.payloads.get(item.index), self._loaded.opened, key, depth
+                )
             case ItemKind.MESSAGE:
                 self._add_markdown(item, key, depth)
             case ItemKind.REASONING if item is thoughts[0]:
@@ -157,7 +163,7 @@ class _Outline:
         self._add_results(action, (*key, 3), inner)
         self.rows.append(CardEnd((*key, _END), depth) if is_card else Space((*key, _END), depth, 6))
 
-    def _facts(self, action: Item, payload: Payload | Problem | None, key: Key, depth: int) -> Iterator[Row]:
+    def _facts(self, action: Item, payload: object, key: Key, depth: int) -> Iterator[Row]:
         facts = [wording.kind_of(action).word, wording.STATUSES[action.status].word, wording.elapsed(action)]
         if isinstance(payload, Payload) and payload.exit_code is not None:
             facts.append(f"exit code {payload.exit_code}")
@@ -175,7 +181,7 @@ class _Outline:
         payload = self._loaded.payloads.get(item.index)
         if isinstance(payload, Payload):
             self.rows += payload.result_rows(key, depth, ("whole", item.index) in self._loaded.opened)
-        elif payload:
+        elif isinstance(payload, Problem):
             self.rows.append(Line(key, depth, (Run(payload.message),), "triangle-alert", "error", gap=4))
         else:
             self.rows.append(Line(key, depth, (Run("Loading…", DIM),), gap=4))
@@ -200,12 +206,18 @@ class _Outline:
 
     def _add_notice(self, notice: Item, key: Key, depth: int) -> None:
         is_bad = notice.status is ItemStatus.FAILED
-        for place, piece in enumerate(cut(notice.text)):
+        details = Toggle(key[0], ("item", notice.index)) if notice.has_detail else None
+        is_open = bool(details and details.fold in self._loaded.opened)
+        for place, piece in enumerate(cut(notice.text) or [""] * notice.has_detail):
             runs = tuple(find_links(piece.rstrip("\n"), DIM, self._chat.folder))
             icon = "" if place else "triangle-alert" if is_bad else "info"
             tone: Token = "waiting" if is_bad else "dim"
-            self.rows.append(Line((*key, 0, place), depth, runs, icon, tone, gap=0 if place else GAP))
-        if notice.has_detail and self._add_disclosure((*key, 1), depth, "Details", ("item", notice.index)):
+            if details and not place:
+                line = NoticeLine((*key, 0, 0), depth, runs, icon, tone, details=details, is_open=is_open)
+                self.rows.append(line)
+            else:
+                self.rows.append(Line((*key, 0, place), depth, runs, icon, tone, gap=0 if place else GAP))
+        if is_open:
             self._add_input(notice, (*key, 2), depth)
             self._add_results(notice, (*key, 3), depth)
 

@@ -8,7 +8,7 @@ from roost.host.tasks import Tasks
 from roost.model.chats import Chat, Turn
 from roost.model.errors import Problem, RoostError
 from roost.model.events import DetailChanged, Event, TextAppended, TurnRemoved
-from roost.model.items import Item
+from roost.model.items import Item, ItemKind
 from roost.model.operations import Runtime
 from roost.model.operations.reading import ReadTurns
 from roost.ui.transcript.details import Details
@@ -93,6 +93,7 @@ class Pager:
         exchanges = await self._runtime.run(ReadTurns(self.chat.id, numbers.start, numbers.stop))
         page = [LoadedTurn(exchange) for exchange in exchanges]
         for loaded in page:
+            await self._details.read_cards(loaded)
             rebuild(loaded, self.chat)
             while loaded.is_outdated:
                 await asyncio.sleep(0)
@@ -129,6 +130,8 @@ class Pager:
                 loaded.turn, loaded.is_outdated = event, True
             case Item():
                 loaded.put(event)
+                if event.kind is ItemKind.CARD:
+                    self._details.refresh(loaded, event.index)
             case TextAppended() if not loaded.append(event):
                 self._forget_from(loaded.number)
             case DetailChanged():

@@ -6,7 +6,8 @@ from roost.model.changes import Undo
 from roost.model.chats import Exchange
 from roost.model.errors import Problem
 from roost.model.events import TextAppended
-from roost.model.items import Item, ItemKind
+from roost.model.items import Item, ItemKind, ItemStatus
+from roost.ui.transcript.cards import CardBody
 from roost.ui.transcript.flow import Flow
 from roost.ui.transcript.payload import Payload
 from roost.ui.transcript.rows.base import Row
@@ -21,8 +22,8 @@ class LoadedTurn:
         self.turn = exchange.turn
         self.number = exchange.turn.number
         self.items = {item.index: item for item in exchange.items}
-        self.opened: set[Fold] = set()
-        self.payloads: dict[int, Payload | Problem] = {}
+        self.opened = {fold for item in exchange.items for fold in _open_at_first(item)}
+        self.payloads: dict[int, Payload | CardBody | Problem] = {}
         self.flows: dict[int, Flow] = {}
         self.bubbles: dict[int, list[Row]] = {}
         self.rows: list[Row] = []
@@ -37,6 +38,8 @@ class LoadedTurn:
                 item = replace(item, text=known.text)  # an event from before the page was read
             else:
                 self.flows.pop(item.index, None)
+        if not known:
+            self.opened.update(_open_at_first(item))
         self.bubbles.pop(item.index, None)
         self.items[item.index] = item
         self.is_outdated = True
@@ -64,7 +67,18 @@ class LoadedTurn:
         folds: list[Fold] = [("reasoning", self.parent_of(item))] if item.kind is ItemKind.REASONING else []
         if with_detail and item.kind is ItemKind.ACTION:
             folds.append(("item", index))
+        if with_detail and item.kind is ItemKind.CARD:
+            folds += [("item", index), ("whole", index)]
         while (parent := self.parent_of(item)) != TOP:
             folds.append(("item", parent))
             item = self.items[parent]
         return [*folds, ("activity", 0)] if item.kind is ItemKind.ACTION else folds
+
+
+def _open_at_first(item: Item) -> list[Fold]:
+    """A refusal shows in full, and what the user asked for begins open. A brief is for the agent."""
+    if item.kind is not ItemKind.CARD:
+        return []
+    if item.status is ItemStatus.FAILED:
+        return [("item", item.index), ("whole", item.index)]
+    return [("item", item.index)] if item.text.startswith("/") else []

@@ -117,3 +117,8 @@ def short_number(number: int) -> str:
     if number < 1000:
         return str(number)
     return f"{number / 1000:.1f}k" if number < 999_950 else f"{number / 1_000_000:.1f}M"
+
+
+def card_fault(title: str) -> str:
+    """What a failed card says beside its title."""
+    return "Refused" if title.partition(" ")[0] in ("/done", "/implemented") else "Found problems"

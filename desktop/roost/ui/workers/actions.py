@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat, folder_name
@@ -29,8 +29,12 @@ def can_compact(chat: Chat) -> bool:
     return bool(chat.worker and chat.agent and not chat.status.is_open)
 
 
-class WorkerActions:
+class WorkerActions(QObject):
+    discarded = Signal()
+
     def __init__(self, window: QWidget, link: Link, work: WorkActions) -> None:
+        super().__init__()
+        self.discarding: set[str] = set()  # chats whose messages are held for an instant on their way out
         self._window, self._link, self._work = window, link, work
         self.folds = Folds(link)
 
@@ -49,7 +53,12 @@ class WorkerActions:
     async def discard_queued(self, chat: Chat) -> None:
         if not await self._link.run(ListUnsent(chat.id)):
             raise RoostError(f"“{short(chat.title)}” has no queued or held message.")
-        await self._link.run(DiscardQueued(chat.id, **as_owner(chat)))
+        self.discarding.add(chat.id)
+        try:
+            await self._link.run(DiscardQueued(chat.id, **as_owner(chat)))
+        finally:
+            self.discarding.discard(chat.id)
+            self.discarded.emit()
 
     async def cancel(self, workers: Iterable[Chat]) -> None:
         """The whole groups of these, and of their own workers."""

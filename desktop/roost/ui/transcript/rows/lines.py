@@ -1,6 +1,6 @@
 """Short rows: bylines, notices, summaries, plan steps, and the lines that open something."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRectF
 
@@ -65,6 +65,29 @@ class TracedLine(Line):
         sheet.right = edge
         box.setLeft(box.right() - width)
         sheet.spots.append(Spot([box], ShowTrace(self.turn), f"Trace of turn {self.key[0] + 1}"))
+
+
+@dataclass(slots=True)
+class NoticeLine(Line):
+    """With the way to its details just after its text."""
+
+    details: Toggle = field(kw_only=True)
+    is_open: bool = False
+
+    def draw(self, sheet: Sheet) -> None:
+        edge, room = sheet.right, px(72)
+        sheet.right -= room
+        Line.draw(self, sheet)
+        sheet.right = edge
+        assert sheet.passage
+        end = sheet.passage.boxes(sheet.passage.length, sheet.passage.length)[-1]
+        box = QRectF(end.right() + px(8), sheet.height - sheet.passage.line_height, room, end.height())
+        width = sheet.label("Details", box, "link")
+        sheet.icon(chevron(self.is_open), box.left() + width + 2, box.center().y(), "link", 12)
+        box.setWidth(width + px(16))
+        sheet.spots.append(
+            Spot([box.adjusted(-4, -1, 0, 0)], self.details, fold_name("Details", self.is_open))
+        )
 
 
 @dataclass(slots=True)
