@@ -11,7 +11,7 @@ fi
 node_modules/.bin/eslint src
 compiled=$(mktemp -d)
 trap 'rm -r "$compiled"' EXIT
-node_modules/.bin/tsc --outDir "$compiled"
+node build.mjs "$compiled"
 if ! diff -r dist "$compiled"; then
     echo "roost: vscode-bridge/dist is out of date. Run: make bridge" >&2
     exit 1

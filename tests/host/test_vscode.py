@@ -36,6 +36,10 @@ def test_the_package_is_whole_has_roosts_version_and_knows_how_to_start_it(tmp_p
         manifest = json.loads(package.read("extension/package.json"))
         identity = ElementTree.fromstring(package.read("extension.vsixmanifest")).find(".//{*}Identity")
         assert f"extension/{manifest['main'].removeprefix('./')}" in package.namelist()
+        (grammar,), (language,) = (manifest["contributes"][each] for each in ("grammars", "languages"))
+        for named in (grammar["path"], language["configuration"]):
+            assert json.loads(package.read(f"extension/{named.removeprefix('./')}"))
+        assert b"vscode-languageclient" in package.read("extension/dist/bundled.LICENSES.txt")
         assert json.loads(package.read("extension/command.json"))[0] == sys.executable
     assert manifest["version"] == identity.get("Version") == roost.__version__
     assert "dependencies" not in manifest

@@ -34,6 +34,7 @@ var __importStar = (this && this.__importStar) || (function () {
 })();
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.activate = activate;
+exports.deactivate = deactivate;
 const vscode = __importStar(require("vscode"));
 const ambient_1 = require("./ambient");
 const calls_1 = require("./calls");
@@ -41,10 +42,13 @@ const commands_1 = require("./commands");
 const connection_1 = require("./connection");
 const consent_1 = require("./consent");
 const enabling_1 = require("./enabling");
+const language_1 = require("./language");
 const models_1 = require("./models");
 const paths_1 = require("./paths");
+const remembering_1 = require("./remembering");
 const starting_1 = require("./starting");
 const status_1 = require("./status");
+let language;
 function activate(context) {
     const consent = new consent_1.Consent(context);
     const models = new models_1.Models(consent);
@@ -52,9 +56,19 @@ function activate(context) {
     const connection = new connection_1.Connection(() => (0, paths_1.socketPath)((0, starting_1.home)()), (call, progress) => calls.carryOut(call, progress));
     const ambient = new ambient_1.Ambient(connection);
     const { version } = context.extension.packageJSON;
-    context.subscriptions.push(connection, calls, ambient, new status_1.StatusEntry(connection), (0, commands_1.registerCommands)(connection, ambient, version, (0, enabling_1.modelCommands)(connection, consent, models)), vscode.workspace.onDidChangeConfiguration((change) => {
+    context.subscriptions.push(connection, calls, ambient, new status_1.StatusEntry(connection), (0, commands_1.registerCommands)(connection, ambient, version, {
+        ...(0, enabling_1.modelCommands)(connection, consent, models),
+        "roost.remember": () => (0, remembering_1.remember)(connection),
+    }), vscode.workspace.onDidChangeConfiguration((change) => {
         if (change.affectsConfiguration("roost.home"))
             connection.open();
+        if (change.affectsConfiguration("roost"))
+            void language?.restart();
     }));
     connection.open();
+    language = new language_1.LanguageServer();
+    void language.restart();
+}
+async function deactivate() {
+    await language?.stop();
 }

@@ -35,6 +35,7 @@ var __importStar = (this && this.__importStar) || (function () {
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.home = home;
 exports.command = command;
+exports.surroundings = surroundings;
 exports.reach = reach;
 const node_child_process_1 = require("node:child_process");
 const node_fs_1 = require("node:fs");
@@ -54,6 +55,10 @@ function command() {
     const installer = (0, node_fs_1.existsSync)(record) ? JSON.parse((0, node_fs_1.readFileSync)(record, "utf8")) : [];
     return installer[0] && (0, node_fs_1.existsSync)(installer[0]) ? installer : ["roost"];
 }
+function surroundings() {
+    const inherited = Object.entries(process.env).filter(([name]) => !/^(ELECTRON|VSCODE)_/.test(name));
+    return { cwd: (0, node_os_1.homedir)(), env: { ...Object.fromEntries(inherited), ROOST_HOME: home() } };
+}
 async function reach(connection) {
     if (connection.welcome)
         return connection.welcome;
@@ -66,10 +71,8 @@ async function start(connection) {
     const [program = "", ...words] = command();
     const { DISPLAY, WAYLAND_DISPLAY } = process.env;
     const hasDesktop = process.platform === "darwin" || Boolean(DISPLAY || WAYLAND_DISPLAY);
-    const inherited = Object.entries(process.env).filter(([name]) => !/^(ELECTRON|VSCODE)_/.test(name));
     const child = (0, node_child_process_1.spawn)(program, [...words, hasDesktop ? "--tray" : "serve"], {
-        cwd: (0, node_os_1.homedir)(),
-        env: { ...Object.fromEntries(inherited), ROOST_HOME: home() },
+        ...surroundings(),
         detached: true,
         stdio: "ignore",
     });

@@ -7,10 +7,14 @@ import { registerCommands } from "./commands";
 import { Connection } from "./connection";
 import { Consent } from "./consent";
 import { modelCommands } from "./enabling";
+import { LanguageServer } from "./language";
 import { Models } from "./models";
 import { socketPath } from "./paths";
+import { remember } from "./remembering";
 import { home } from "./starting";
 import { StatusEntry } from "./status";
+
+let language: LanguageServer | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const consent = new Consent(context);
@@ -27,10 +31,21 @@ export function activate(context: vscode.ExtensionContext): void {
     calls,
     ambient,
     new StatusEntry(connection),
-    registerCommands(connection, ambient, version, modelCommands(connection, consent, models)),
+    registerCommands(connection, ambient, version, {
+      ...modelCommands(connection, consent, models),
+      "roost.remember": () => remember(connection),
+    }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("roost.home")) connection.open();
+      if (change.affectsConfiguration("roost")) void language?.restart();
     }),
   );
   connection.open();
+  language = new LanguageServer();
+  void language.restart();
+}
+
+/** The editor waits for this, and not for a subscription. */
+export async function deactivate(): Promise<void> {
+  await language?.stop();
 }

@@ -23,6 +23,13 @@ export function command(): string[] {
   return installer[0] && existsSync(installer[0]) ? installer : ["roost"];
 }
 
+/** Never the workspace's folder, where a relative `roost.program` would name a file of the project's. */
+export function surroundings(): { cwd: string; env: NodeJS.ProcessEnv } {
+  // Agents inherit Roost's environment, and these would make any Electron program that they run misbehave.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(ELECTRON|VSCODE)_/.test(name));
+  return { cwd: homedir(), env: { ...Object.fromEntries(inherited), ROOST_HOME: home() } };
+}
+
 export async function reach(connection: Connection): Promise<Welcome> {
   if (connection.welcome) return connection.welcome;
   if (connection.isRefused) throw new Error(connection.problem);
@@ -34,11 +41,8 @@ async function start(connection: Connection): Promise<Welcome> {
   const [program = "", ...words] = command();
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
   const hasDesktop = process.platform === "darwin" || Boolean(DISPLAY || WAYLAND_DISPLAY);
-  // Agents inherit Roost's environment, and these would make any Electron program that they run misbehave.
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(ELECTRON|VSCODE)_/.test(name));
   const child = spawn(program, [...words, hasDesktop ? "--tray" : "serve"], {
-    cwd: homedir(),
-    env: { ...Object.fromEntries(inherited), ROOST_HOME: home() },
+    ...surroundings(),
     detached: true,
     stdio: "ignore",
   });

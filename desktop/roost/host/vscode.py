@@ -36,6 +36,7 @@ _CONTENT_TYPES = """<?xml version="1.0" encoding="utf-8"?>
 <Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
   <Default Extension=".js" ContentType="application/javascript"/>
   <Default Extension=".json" ContentType="application/json"/>
+  <Default Extension=".txt" ContentType="text/plain"/>
   <Default Extension=".vsixmanifest" ContentType="text/xml"/>
 </Types>
 """
@@ -52,7 +53,7 @@ def pack(vsix: Path) -> None:
             archive.writestr("[Content_Types].xml", _CONTENT_TYPES)
             # An editor that was started from the desktop often lacks the PATH that finds `roost`.
             archive.writestr("extension/command.json", json.dumps(OWN_COMMAND))
-            for file in (source / "package.json", *sorted(source.glob("dist/*.js"))):
+            for file in (source / "package.json", *sorted(source.glob("dist/*"))):
                 archive.write(file, f"extension/{file.relative_to(source)}")
     except OSError as error:
         raise RoostError(f"{vsix} cannot be written: {error.strerror}.") from error
