@@ -16,9 +16,9 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from roost.host.folders import INDEXER_OPTION, OWN_COMMAND, Folders
+from roost.host.folders import INDEXER_OPTION, OWN_COMMAND, SCRIPTED_AGENT_OPTION, Folders
 from roost.host.lock import FolderLock
-from roost.model.errors import RoostError
+from roost.model.errors import Code, RoostError
 
 if TYPE_CHECKING:
     from roost.api.instance import Instance
@@ -42,6 +42,11 @@ def main() -> None:
         from roost.knowledge.graph import indexer
 
         indexer.serve(*sys.argv[2:])
+        return
+    if sys.argv[1:] == [SCRIPTED_AGENT_OPTION]:
+        from roost.tour import agent
+
+        agent.serve()
         return
     try:
         folders = Folders.of_user()
@@ -96,13 +101,40 @@ def open_window(folders: Folders, target: Show | None = None, hidden: Hidden | N
     from roost.ui.window import MainWindow
 
     async def run(application: Application) -> None:
-        window = MainWindow(folders)
-        application.quit_asked.connect(window.ask_to_quit)
-        application.reopened.connect(window.come_forward)
-        _quit_on_signals(window.quitting)
+        window = _wired(MainWindow(folders), application)
         await run_window(window, _environment(folders), lock, target, hidden)
 
     run_application(folders, run)
+
+
+def open_tour(users: Folders) -> None:
+    """Of the user's folders, only the colour theme is read."""
+    from roost.host.settings_file import read_appearance
+    from roost.ui.application import run_application
+
+    appearance = read_appearance(users.settings)
+    run_application(users, lambda app: run_tour(os.environ, appearance, partial(_wired, application=app)))
+
+
+async def run_tour(users: Mapping[str, str], appearance: str, adopt: Callable[[MainWindow], object]) -> None:
+    from roost.tour.stage import set_stage
+    from roost.ui.tour.window import TourWindow
+
+    def build() -> Service:
+        from roost.tour.service import TourService
+
+        return TourService(stage)
+
+    async with set_stage(users, appearance) as stage:
+        adopt(window := TourWindow(stage.folders, stage.tour))
+        await run_window(window, stage.environment, FolderLock(stage.folders.data), build=build)
+
+
+def _wired(window: MainWindow, application: Application) -> MainWindow:
+    application.quit_asked.connect(window.ask_to_quit)
+    application.reopened.connect(window.come_forward)
+    _quit_on_signals(window.quitting)
+    return window
 
 
 async def run_window(
@@ -111,28 +143,42 @@ async def run_window(
     lock: FolderLock,
     target: Show | None = None,
     hidden: Hidden | None = None,
+    build: Callable[[], Service] | None = None,
 ) -> None:
     """A window's whole life, from before its first paint until everything has ended."""
     if not hidden:
         await window.appear()
     await asyncio.to_thread(lambda: [import_module(name) for name in _SLOW_IMPORTS])
     from roost.api.reaching import take_over
+    from roost.store import backups
+    from roost.ui.pages.failure import Damage, Remedy
     from roost.ui.tray.presence import Life
 
-    try:
+    async def live(remedy: Remedy | None) -> None:
         if await take_over(window.folders, lock, window.confirm_takeover):
+            if remedy in (Remedy.RESTORE, Remedy.START_EMPTY):
+                await asyncio.to_thread(backups.set_aside, database, restoring=remedy is Remedy.RESTORE)
             async with _owning(
-                window.folders, environment, lock, window.quitting, window.present
+                window.folders, environment, lock, window.quitting, window.present, build
             ) as instance:
                 life = Life(environment, OWN_COMMAND, hidden == "standby", instance.end_when_idle)
                 async with window.attached(instance, target, life):
                     await window.quitting.wait()
-    except RoostError as error:
-        if hidden == "standby":
-            raise
-        lock.release()
-        window.show_failure(error.problem)
-        await window.quitting.wait()
+
+    database, remedy, damage = window.folders.database, None, None
+    try:
+        while True:
+            try:
+                return await live(remedy)
+            except RoostError as error:
+                if hidden == "standby":
+                    raise
+                lock.release()
+                # A remedy that has failed leaves the others open.
+                is_damaged = error.problem.code is Code.DAMAGED or (damage and remedy is not Remedy.RETRY)
+                damage = Damage(await asyncio.to_thread(backups.made_at, database)) if is_damaged else None
+                if not (remedy := await window.show_failure(error.problem, damage)) or window.shell:
+                    return
     finally:
         window.dismiss()
 
@@ -144,11 +190,12 @@ async def _owning(
     lock: FolderLock,
     quitting: asyncio.Event,
     show: Callable[[Show], Awaitable[None]] | None = None,
+    build: Callable[[], Service] | None = None,
 ) -> AsyncIterator[Instance]:
     from roost.api.instance import Instance
     from roost.host.logs import logging_to
 
-    service = build_service(folders, environment)
+    service = build() if build else build_service(folders, environment)
     instance = Instance(folders.socket, service, quitting, show)
     with logging_to(folders.log):
         try:
@@ -166,7 +213,7 @@ def _run_verb(folders: Folders, arguments: list[str]) -> None:
     from roost.api.cli import run_command_line
     from roost.api.reaching import Starter
 
-    starts = partial(serve, folders), partial(open_window, folders)
+    starts = partial(serve, folders), partial(open_window, folders), partial(open_tour, folders)
     run_command_line(arguments, Starter(folders, _environment(folders), OWN_COMMAND, *starts))
 
 

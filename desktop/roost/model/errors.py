@@ -32,6 +32,7 @@ class Code(StrEnum):
     STALE_REVISION = "stale_revision"
     INVALID_STATE = "invalid_state"
     CHECKS_FAILED = "checks_failed"
+    DAMAGED = "damaged"  # the database
     LIMIT = "limit"
     CANCELLED = "cancelled"
     BUSY = "busy"

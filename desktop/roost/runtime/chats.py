@@ -26,7 +26,7 @@ class Chats:
         self._journal = journal
         self._by_id = {chat.id: chat for chat in stored}
         self.workers = WorkerIndex()
-        for chat in sorted(stored, key=lambda chat: chat.created_at):
+        for chat in stored:
             self.workers.add(chat)
 
     def __iter__(self) -> Iterator[Chat]:

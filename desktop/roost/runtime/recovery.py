@@ -33,7 +33,7 @@ def recover(db: Connection) -> list[Chat]:
 def lasting(open_turns: Iterable[Turn]) -> dict[str, str]:
     """The turns, each with its chat, that stay queued when Roost ends: tasks with nothing before them."""
     first: dict[str, Turn] = {}
-    for turn in sorted(open_turns, key=lambda turn: (turn.started_at is None, turn.created_at)):
+    for turn in sorted(open_turns, key=lambda turn: turn.started_at is None):
         first.setdefault(turn.chat, turn)
     return {turn.id: chat for chat, turn in first.items() if turn.is_task and turn.started_at is None}
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 
 from roost.model import limits
 from roost.model.agents import Account
@@ -38,7 +39,14 @@ class UsageBook:
         self._accounts[agent] = account or self._accounts.get(agent)
 
     def observe(self, agent: str, usage: Usage) -> None:
-        self._usage[agent] = merged = self.of(agent).merged(usage)
+        # One from the future was made before the clock was put back, and would outrank all that follow.
+        known, heard, soon = (
+            self.of(agent),
+            {each.key for each in usage.windows},
+            time.time() + _REPEAT_SECONDS,
+        )
+        past = tuple(each for each in known.windows if each.key not in heard or each.observed_at < soon)
+        self._usage[agent] = merged = replace(known, windows=past).merged(usage)
         for window in usage.windows:
             if window in merged.windows and _is_news(window, self._stored.get((agent, window.key))):
                 self._stored[agent, window.key] = window
@@ -56,5 +64,5 @@ def _is_news(window: UsageWindow, last: UsageWindow | None) -> bool:
         not last
         or window.used_percent != last.used_percent
         or last.is_expired(window.observed_at)
-        or window.observed_at - last.observed_at >= _REPEAT_SECONDS
+        or abs(window.observed_at - last.observed_at) >= _REPEAT_SECONDS
     )

@@ -1,9 +1,11 @@
 """SQLite: the schema, its migrations and the queries."""
 
 import asyncio
+import shutil
 import sqlite3
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -20,6 +22,8 @@ from roost.store.snapshots import Snapshots
 P = ParamSpec("P")
 T = TypeVar("T")
 Owner = TypeVar("Owner", str, Chat)
+
+_LEAST_ROOM = 65_536  # bytes
 
 
 class Store:
@@ -112,10 +116,19 @@ class Store:
             raise RoostError(f"A record in the database {self._file} cannot be read.", str(error)) from error
         except sqlite3.Error as error:
             if not database.is_damage(error):
-                raise RoostError(f"Roost cannot use its database {self._file}: {error}.") from error
+                raise RoostError(
+                    f"Roost cannot use its database {self._file}: {self._cause(error)}."
+                ) from error
             self._damage = database.damaged(self._file, str(error))
             database.unseal(self._file)
             raise self._damage from error
+
+    def _cause(self, error: sqlite3.Error) -> str:
+        """SQLite calls some wants of space a mere I/O error."""
+        with suppress(OSError):
+            if shutil.disk_usage(self._file.parent).free < _LEAST_ROOM:
+                return "the disk is full"
+        return str(error)
 
     def _close(self) -> None:
         if self._memory:

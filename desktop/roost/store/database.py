@@ -4,7 +4,8 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from roost.model.errors import RoostError
+from roost.model.errors import Code, RoostError
+from roost.store import backups
 from roost.store.schema import APPLICATION_ID, MIGRATIONS
 
 _ON_DISK = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON"
@@ -17,6 +18,8 @@ _NO_PRIVATE_CHAT = """
 
 def connect(file: Path) -> sqlite3.Connection:
     version = _inspect(file) if file.exists() else 0
+    if 0 < version < len(MIGRATIONS):
+        backups.back_up(file)
     connection = _prepared(sqlite3.connect(file), version, _ON_DISK)
     connection.execute(_NO_PRIVATE_CHAT)
     return connection
@@ -50,8 +53,9 @@ def unseal(file: Path) -> None:
 def damaged(file: Path, diagnostic: str) -> RoostError:
     return RoostError(
         f"The database {file} is damaged, and Roost has left it untouched. "
-        "Restore it from a backup, or move it away to start with no chats.",
+        "A newly started window offers to set it aside.",
         diagnostic,
+        code=Code.DAMAGED,
     )
 
 

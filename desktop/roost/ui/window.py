@@ -5,11 +5,11 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QIcon, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from roost.host.folders import Folders
 from roost.model.errors import Problem
@@ -21,6 +21,7 @@ from roost.ui.widgets.layout import column, holding, row
 if TYPE_CHECKING:
     from roost.model.operations import Runtime
     from roost.model.operations.system import Greeting, Show
+    from roost.ui.pages.failure import Damage, Remedy
     from roost.ui.shell import Shell
     from roost.ui.tray.presence import Life, Presence
 
@@ -119,15 +120,23 @@ class MainWindow(QMainWindow):
         self.come_forward()  # the question may come from the tray
         return await confirm(self, title, opening, "\n".join(listed), action=action)
 
-    def show_failure(self, problem: Problem) -> None:
+    async def show_failure(self, problem: Problem, damage: Damage | None) -> Remedy | None:
+        """Until the user picks a remedy, or quits."""
         from roost.ui.pages.failure import FailurePage
 
-        self.sidebar.hide()
-        self.menuBar().hide()
-        self.pages.setCurrentIndex(
-            self.pages.addWidget(FailurePage(problem, self.folders, self.quitting.set))
-        )
+        page = FailurePage(problem, damage, self.folders, self.quitting)
+        quitting = asyncio.ensure_future(self.quitting.wait())
+        self._show_only(page)
         self.show()
+        either: list[asyncio.Future[Any]] = [page.chosen, quitting]
+        try:
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            quitting.cancel()
+        self._show_only(None)
+        self.pages.removeWidget(page)
+        page.deleteLater()
+        return None if self.quitting.is_set() else page.chosen.result()
 
     def ask_to_quit(self) -> None:
         if self.shell:
@@ -166,6 +175,12 @@ class MainWindow(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.sidebar.setFixedWidth(244 if self.width() >= 900 else 200)
         self.resized.emit()
+
+    def _show_only(self, page: QWidget | None) -> None:
+        self.sidebar.setVisible(not page)
+        self.menuBar().setVisible(not page)
+        if page:
+            self.pages.setCurrentIndex(self.pages.addWidget(page))
 
     def _remember_place(self) -> None:
         with suppress(OSError):

@@ -102,7 +102,7 @@ class PlanBook:
 
     def latest_chats(self, project: str, plan: Plan) -> dict[str, Chat]:
         linked = [each for each in self._parts.chats if each.task and each.project == project]
-        linked.sort(key=lambda chat: (bool(chat.task and chat.task.is_claimed), chat.created_at))
+        linked.sort(key=lambda chat: bool(chat.task and chat.task.is_claimed))
         return {each.task.id: each for each in linked if each.task and each.task.feature == plan.feature}
 
     async def set_status(self, project: str, plan: Plan, task: PlanTask, status: TaskStatus) -> None:
