@@ -65,5 +65,5 @@ async def test_a_brief_begins_folded_and_a_refusal_is_marked_and_open(planned, c
     await desk.reads("No such file")
     assert "save_note has no definition" in str(claude.model.requests[-1].prompts)
     await desk.photograph("card-refused")
-    await desk.link.run(ChangeSetting("appearance", "dark"))
-    await desk.photograph("card-refused-dark")
+    await desk.link.run(ChangeSetting("appearance", "light"))
+    await desk.photograph("card-refused-light")

@@ -144,7 +144,7 @@ async def test_plans_show_progress_and_only_a_notice_with_a_detail_offers_one(st
         *("Plan  1 of 2 done", "Done: Read", "In progress: Write"),
         *("Reconnected.", "Compacted."),
     ]
-    stage.click("Details")
+    stage.click_spot("Details")
     await stage.sees("The summary")
 
 

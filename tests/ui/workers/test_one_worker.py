@@ -70,12 +70,15 @@ async def test_queued_messages_are_discarded_while_the_turn_goes_on(scripted_cla
     QApplication.activePopupWidget().close()
     await desk.choose("Survey")
     for by_menu in (False, True):
-        await crew.send(worker, "Never mind")
+        for _ in range(3):
+            await crew.send(worker, "Never mind")
         await desk.sees("Never mind")
         if by_menu:
             await crew.menu_of("Survey")
         await (desk.choose_in_menu("Discard Queued Messages") if by_menu else desk.click("Discard queued"))
-        await desk.loses("Never mind")
+        await until(lambda: "Held" in desk.text() or "Never mind" not in desk.text())
+        assert "Held" not in desk.text()
+        await until(lambda: not desk.shell.actions.workers.discarding)
     assert not await desk.link.run(ListUnsent(worker)) and desk.chat.state == "running"
 
 

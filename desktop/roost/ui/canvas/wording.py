@@ -9,7 +9,7 @@ from roost.model.text import printable
 from roost.model.workers import WorkerState
 from roost.model.worktrees import Branch, Repository, WorktreeState
 from roost.ui.attention import needs_you
-from roost.ui.canvas.faces import Cell, Line, Span, dotted, plain
+from roost.ui.canvas.faces import Cell, Line, Span, dotted
 from roost.ui.chat.task_facts import stray_warning, task_sign
 from roost.ui.chat_list import chat_sign
 from roost.ui.landing.wording import has_failed
@@ -125,4 +125,4 @@ def after_task(chat: Chat, rest: Line) -> Line:
     named = dotted(f"Task {task.id} {task_sign(task).word}")
     if stray_warning(chat):
         return (*named, Span(f" · {count(len(task.strays), 'file')} out of scope", "waiting"))
-    return (*named, Span(f" · {plain(rest)}")) if rest else named
+    return (*named, Span(" · "), *rest) if rest else named

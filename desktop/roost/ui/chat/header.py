@@ -23,6 +23,7 @@ from roost.ui.widgets.text import Label, plain_tip
 _TIGHT = 560
 _ROOMY = 700
 _SPACIOUS = 960
+_SHORT_STATUS = 12  # letters
 _WIDEST_PART = 180
 _SHORTENED_NAME = 110
 
@@ -71,7 +72,10 @@ class ChatHeader(Header):
         if task:
             sign = task_sign(task)
             button.icon_name, button.tone = sign.icon, sign.tone
-            button.setText(f"{task.id} · {sign.word}" if self.width() >= _TIGHT else task.id)
+            is_tight = self.width() < _TIGHT and (
+                self._current.require().worktree or len(sign.word) > _SHORT_STATUS
+            )
+            button.setText(task.id if is_tight else f"{task.id} · {sign.word}")
             button.setAccessibleName(f"Task {task.id}, {sign.word}. Show it on the Board")
             button.setToolTip(plain_tip(f"{task.id} {task.title}: {sign.word}\nShow it on the Board"))
             button.setMinimumWidth(min(button.sizeHint().width(), _WIDEST_PART + _SHORTENED_NAME))

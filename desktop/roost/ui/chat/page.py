@@ -56,7 +56,6 @@ class ChatPage(QWidget):
         layout = column(self._header, commands, *bars, self.find_bar, self._middle, bottom, spacing=0)
         layout.setStretchFactor(self._middle, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.composer)
         current.changed.connect(self._show_middle)
         self.composer.sending.sent.connect(self.transcript.jump_to_latest)
         actions.navigator.prompt_given.connect(self.composer.sending.take)
@@ -84,6 +83,9 @@ class ChatPage(QWidget):
         self._header.tools.watch.close()
         await self.composer.draft.save_now()
         await self.transcript.dispose()
+
+    def setFocus(self, reason: Qt.FocusReason = Qt.FocusReason.OtherFocusReason, /) -> None:
+        self.composer.setFocus(reason)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         if layout := self.layout():  # notices come and go, and Qt would put each new one last

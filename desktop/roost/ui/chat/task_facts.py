@@ -29,8 +29,10 @@ def task_sign(task: ChatTask) -> Sign:
 
 
 def stray_warning(chat: Chat) -> str:
-    """It stays until the work has landed, since that is when somebody should know."""
-    if not (task := chat.task) or not task.strays or chat.is_landed:
+    """It stays until the work is in the project: landed, or done there."""
+    if not (task := chat.task) or not task.strays:
+        return ""
+    if chat.is_landed if chat.worktree else task.status is TaskStatus.DONE:
         return ""
     more = len(task.strays) - _NAMED
     names = ", ".join(task.strays[:_NAMED]) + f" and {more:,} more" * (more > 0)

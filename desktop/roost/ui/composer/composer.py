@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -67,7 +68,6 @@ class Composer(Card):
         )
         writing = column(ambient, self.attachments, self.editor, margins=(6, 0, 0, 0))
         self.setLayout(column(writing, self._tools, margins=(9, 13, 15, 10)))
-        self.setFocusProxy(self.editor)
         self.editor.submitted.connect(self.sending.submit)
         self.editor.focus_changed.connect(self.set_glowing)
         self.editor.textChanged.connect(self._refresh_buttons)
@@ -77,6 +77,10 @@ class Composer(Card):
     def take_back(self, prompt: Prompt) -> None:
         self.draft.put_first(replace(prompt, text=as_typed(prompt)))
         self.editor.setFocus()
+
+    def setFocus(self, reason: Qt.FocusReason = Qt.FocusReason.OtherFocusReason, /) -> None:
+        """Not by a focus proxy, which would catch Tab and skip whatever lies between the two."""
+        self.editor.setFocus(reason)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.editor.setFocus()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Literal, NamedTuple
 
 from roost.model.code_text import BY_NAME
@@ -33,7 +33,9 @@ def cleaned(text: str) -> str:
 def stretches(text: str, folder: str) -> list[Stretch]:
     found, before = [], "\n"
     for kind, group in groupby(_kinds(text), lambda each: each[0]):
-        for piece in cut("".join(f"{line}\n" for _, line in group)):
+        block = "".join(f"{line}\n" for _, line in group)
+        paragraphs = [block] if kind == "code" else re.split(r"(?<=\n\n)", block)
+        for piece in chain.from_iterable(map(cut, paragraphs)):
             body = piece.strip("\n")
             before += "\n" * (len(piece) - len(piece.lstrip("\n")))
             if body:
