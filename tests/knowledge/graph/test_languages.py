@@ -1,5 +1,7 @@
 """Each sample has `helper` in a comment and a string, which are no references, and twice in its code."""
 
+import random
+
 import pytest
 
 from roost.model.operations.exploring import FindReferences, FindSymbol, ReadOutline, ReadSource
@@ -225,3 +227,21 @@ def test_however_a_file_was_saved_it_reads_the_same(graph, path, saved):
     (use,) = graph(FindReferences("café")).references
     assert (use.line, use.column, use.inside, use.text) == (4, 17, "use", "return 'é', café")
     assert graph(ReadSource("use")).excerpts[0].text == "def use():\n    return 'é', café"
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_a_file_in_mid_edit_gives_only_names_that_are_there(graph, path):
+    chance, whole = random.Random(path), SAMPLES[path][0]
+    for _ in range(60):
+        source = whole
+        for _ in range(3):
+            at = chance.randrange(len(source))
+            source = (
+                source[:at]
+                + chance.choice(["", "é", "😀", *"\"'{}()<:\n"])
+                + source[at + chance.randrange(9) :]
+            )
+        graph.put({path: source})
+        for each in graph(ReadOutline(path)).symbols:
+            assert each.name and source.split("\n")[each.line - 1][each.column - 1 :].startswith(each.name)
+            assert each.start_line <= each.line <= each.end_line

@@ -31,7 +31,7 @@ CREATE INDEX definitions_by_name ON definitions (name);
 -- and `mentions` says which files to unpack.
 CREATE TABLE offsets (file INTEGER PRIMARY KEY, by_name BLOB);
 CREATE TABLE mentions (
-    name TEXT, file INTEGER, count INTEGER, test_count INTEGER, PRIMARY KEY (name, file)
+    file INTEGER, name TEXT, count INTEGER, test_count INTEGER, PRIMARY KEY (name, file)
 ) WITHOUT ROWID;
 CREATE TABLE imports (file INTEGER, place INTEGER, module TEXT, line INTEGER, PRIMARY KEY (file, place))
     WITHOUT ROWID;
@@ -53,7 +53,9 @@ def connect(graphs: Path, root: Path, *, anew: bool = False) -> sqlite3.Connecti
     if anew or not _seeded(
         database, [home_of(graphs, each) for each in counterparts_of(root) if each != root]
     ):
-        database.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {_version()}; COMMIT")
+        database.executescript(
+            f"PRAGMA page_size = 16384; BEGIN; {_SCHEMA} PRAGMA user_version = {_version()}; COMMIT"
+        )
     return _tuned(database)
 
 

@@ -85,12 +85,7 @@ def extract(language: Language, text: bytes) -> Contents:
     # Macros and new syntax give errors in files that compile, so whatever does parse is kept.
     if root.has_error and not definitions:
         raise Skipped(Flaw.BROKEN)
-    offsets: defaultdict[bytes, list[int]] = defaultdict(list)
-    defining = {each.at for each in definitions}
-    for node in captures.get("reference", ()):
-        if (start := node.start_byte) not in defining:
-            offsets[text[start : node.end_byte]].append(start)
-    offsets.pop(b"", None)  # what the parser made up to get past an error
+    references = _references(captures.get("reference", []), text, definitions)
     imports = [
         (
             " ".join(text[node.start_byte : node.end_byte].decode().strip("\"'`<>").split()),
@@ -98,8 +93,17 @@ def extract(language: Language, text: bytes) -> Contents:
         )
         for node in sorted(set(captures.get("import", ())), key=attrgetter("start_byte"))
     ]
-    references = dict(zip(map(bytes.decode, offsets), offsets.values(), strict=True))
     return Contents(definitions, references, imports, root.has_error)
+
+
+def _references(nodes: list[Node], text: bytes, definitions: list[Definition]) -> dict[str, list[int]]:
+    offsets: defaultdict[bytes, list[int]] = defaultdict(list)
+    defining = {each.at for each in definitions}
+    for node in nodes:
+        if (start := node.start_byte) not in defining:
+            offsets[text[start : node.end_byte]].append(start)
+    offsets.pop(b"", None)  # what the parser made up to get past an error
+    return dict(zip(map(bytes.decode, offsets), offsets.values(), strict=True))
 
 
 def _definitions(captures: dict[str, list[Node]], text: bytes) -> Iterator[Definition]:
@@ -137,9 +141,9 @@ def _definitions(captures: dict[str, list[Node]], text: bytes) -> Iterator[Defin
             column, end_column = column_at(text, at) - 1, column_at(text, whole.stop) - 1
         if not end_column and end_row > row:  # a macro takes its line end in
             end_row, end_column = end_row - 1, column_at(text, whole.stop - 1) - 1
-        yield Definition(
-            *(at, first.start_byte, whole.stop, name, kind, container, row + 1, column + 1),
-            *(first.start_point[0] + 1, end_row + 1, end_column + 1, line_at(text, at)),
+        extent = (row + 1, column + 1, first.start_point[0] + 1, end_row + 1, end_column + 1)
+        yield Definition._make(
+            (at, first.start_byte, whole.stop, name, kind, container, *extent, line_at(text, at))
         )
 
 

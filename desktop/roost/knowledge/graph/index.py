@@ -3,8 +3,9 @@
 import hashlib
 import sys
 import time
-from collections.abc import Callable, Iterable
-from itertools import repeat
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import chain, repeat
 from pathlib import Path
 
 import msgspec
@@ -17,7 +18,8 @@ from roost.knowledge.graph.survey import UNSURE, Survey
 from roost.knowledge.graph.texts import Skipped, read_text
 from roost.model.code import Flaw, SymbolKind
 
-_SAVE_SECONDS = 3  # the most work that a killed indexer loses
+_SAVE_SECONDS = 5  # the most work that a killed indexer loses
+_ROWS_AT_ONCE = 32
 _OFFSETS = msgspec.msgpack.Decoder(dict[str, list[int]])
 _NOTHING = Contents([], {}, [], has_errors=False)
 
@@ -115,21 +117,20 @@ class Index:
         self._add(file, contents, tests)
 
     def _add(self, file: int, contents: Contents, tests: range) -> None:
-        references, add = contents.references, self.database.executemany
+        references = contents.references
         counts = list(map(len, references.values()))
         test_counts: Iterable[int] = counts if tests else repeat(0)
         if tests.start:
             test_counts = (sum(at in tests for at in offsets) for offsets in references.values())
-        add("INSERT INTO mentions VALUES (?, ?, ?, ?)", zip(references, repeat(file), counts, test_counts))
-        add("INSERT INTO offsets VALUES (?, ?)", [(file, msgspec.msgpack.encode(references))])
-        add(
-            "INSERT OR IGNORE INTO definitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(file, *each) for each in contents.definitions],
-        )
-        add(
-            "INSERT INTO imports VALUES (?, ?, ?, ?)",
-            [(file, place, *each) for place, each in enumerate(contents.imports)],
-        )
+        self._insert("mentions", file, list(zip(references, counts, test_counts, strict=False)))
+        self._insert("offsets", file, [(msgspec.msgpack.encode(references),)])
+        self._insert("definitions", file, contents.definitions)
+        self._insert("imports", file, [(place, *each) for place, each in enumerate(contents.imports)])
+
+    def _insert(self, table: str, file: int, rows: Sequence[tuple[object, ...]]) -> None:
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            self.database.execute(_insertion(table, len(some), len(some[0])), [file, *chain(*some)])
 
     def _remove(self, path: str) -> None:
         for (file,) in self.database.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall():
@@ -138,6 +139,12 @@ class Index:
             for table in ("offsets", "definitions", "imports"):
                 self.database.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
             self.database.execute("DELETE FROM files WHERE id = ?", (file,))
+
+
+@cache
+def _insertion(table: str, rows: int, width: int) -> str:
+    """A statement for each row would cost more."""
+    return f"INSERT OR IGNORE INTO {table} VALUES " + ", ".join([f"(?1{', ?' * width})"] * rows)
 
 
 def _digest(text: bytes) -> bytes:
