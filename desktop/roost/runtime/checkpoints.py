@@ -156,7 +156,7 @@ class Checkpoints:
         return replace(turn, step=step)
 
     async def _drop_unused_indexes(self) -> None:
-        folders = {Path(chat.folder) for chat in self._chats}
+        folders = [*map(Path, {chat.folder for chat in self._chats})]  # many chats share a few
 
         def unused() -> list[tuple[Path, Path | None]]:
             used = {top for folder in folders for top in (folder, *folder.parents)}
