@@ -204,7 +204,8 @@ class Intake:
             await parts.journal.commit(turn, served, *aside)
             for each in aside:
                 parts.journal.announce(TurnRemoved(chat.id, each.id))
-            parts.chats.update(chat.id, choice=turn.choice, stall=None)
+            if not (checked.given.yields_to_hold and parts.chats[chat.id].is_held):  # else its stall stands
+                parts.chats.update(chat.id, choice=turn.choice, stall=None)
         else:
             chat = replace(
                 chat, choice=turn.choice, is_task=turn.is_task, waits_for=tuple(dict.fromkeys(ask.after))
