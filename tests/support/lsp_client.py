@@ -125,7 +125,7 @@ def places(locations):
 
 
 @asynccontextmanager
-async def lsp_editor(sandbox, *folders, capabilities=CAPABLE, options=None):
+async def lsp_editor(sandbox, *folders, capabilities=CAPABLE, options=None, status=0):
     """Leaving it checks that the server ends cleanly and has printed no error."""
     editor = LspEditor((folders := folders or (sandbox.project,))[0])
     client, command = editor.client, (sys.executable, "-m", "roost", "lsp", "--stdio")
@@ -141,7 +141,7 @@ async def lsp_editor(sandbox, *folders, capabilities=CAPABLE, options=None):
             await client.shutdown_async(None)
             client.exit(None)
         assert (await editor.process.stderr.read()).decode() == ""
-        assert await editor.process.wait() == 0
+        assert await editor.process.wait() == status
     finally:
         editor.process.stdin.close()
         await client.stop()

@@ -67,8 +67,6 @@ async function remember(connection) {
             prompt = `Not remembered: ${(0, protocol_1.messageOf)(error)}`;
         }
     }
-    const hover = (0, language_1.isLanguageServerOn)()
-        ? "A hover shows it on that file's first line and on its names."
-        : "Turn on the setting roost.languageServer to see it in hovers.";
+    const hover = (0, language_1.isLanguageServerOn)() ? "Hover over line 1 to see it." : "Hovers need roost.languageServer.";
     void vscode.window.showInformationMessage((0, status_1.plain)(`Remembered for ${subject}. ${path ? hover : ""}`.trim()));
 }

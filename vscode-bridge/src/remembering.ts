@@ -32,8 +32,6 @@ export async function remember(connection: Connection): Promise<void> {
       prompt = `Not remembered: ${messageOf(error)}`; // what was typed is kept, to be mended
     }
   }
-  const hover = isLanguageServerOn()
-    ? "A hover shows it on that file's first line and on its names."
-    : "Turn on the setting roost.languageServer to see it in hovers.";
+  const hover = isLanguageServerOn() ? "Hover over line 1 to see it." : "Hovers need roost.languageServer.";
   void vscode.window.showInformationMessage(plain(`Remembered for ${subject}. ${path ? hover : ""}`.trim()));
 }

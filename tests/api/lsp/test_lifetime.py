@@ -1,6 +1,7 @@
 import asyncio
 from contextlib import closing
 
+from roost.host.processes import CHAT_VARIABLE
 from roost.model.memory import MemoryKind
 from roost.model.operations.remembering import Remember
 from roost.model.operations.system import TrustProject
@@ -77,3 +78,18 @@ async def test_an_editor_may_forbid_the_first_start_and_may_vanish(sandbox):
         assert not sandbox.folders.socket.exists() and not editor.messages
         editor.process.stdin.close()
         await editor.process.wait()
+
+
+async def test_an_exit_without_a_shutdown_is_a_failure(sandbox, server):
+    async with lsp_editor(sandbox, status=1) as editor:
+        editor.client.exit(None)
+        await editor.process.wait()
+
+
+async def test_an_agents_server_gives_no_records(repository, sandbox, roost, server):
+    commit(sandbox, PROJECT)
+    await roost.run(Remember("Notes are files.", MemoryKind.DECISION, path="main.py", folder=str(repository)))
+    sandbox.environment[CHAT_VARIABLE] = "an isolated chat"
+    async with lsp_editor(sandbox) as editor:
+        editor.open("main.py")
+        assert (await editor.hover("main.py", 2, 10)).endswith("1 reference by name\n```")

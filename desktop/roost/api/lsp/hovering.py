@@ -97,15 +97,15 @@ class Hovering:
     async def _records_of(self, project: str) -> list[Memory]:
         if self._link.is_an_agents:  # it recalls through its chat, whose switches may forbid that
             return []
-        if project not in self._records:
+        if project not in (known := self._records):
             listed = await self._link.run(ListMemories(project=project))
             kept = [each for each in listed if each.kind in WRITTEN_KINDS and each.scope is not Scope.CHAT]
-            self._records[project] = sorted(kept, key=lambda each: each.kind is not MemoryKind.DECISION)
-        return self._records[project]
+            known[project] = sorted(kept, key=lambda each: each.kind is not MemoryKind.DECISION)
+        return known[project]
 
     def _on_event(self, event: Event | None) -> None:
         if isinstance(event, MemoryChanged | None):
-            self._records.clear()
+            self._records = {}  # a list that is on its way lands in the old table
 
 
 def _names(text: str, name: str) -> bool:

@@ -12,7 +12,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from roost.host.tasks import Tasks
-from roost.model.chats import Project
+from roost.model.chats import Project, Turn
 from roost.model.code import IndexProgress
 from roost.model.events import Event, ProjectRemoved
 from roost.model.text import printable
@@ -48,7 +48,9 @@ class Notices:
             for root in [each for each in self._indexing if not event or each == event.root]:
                 self._indexing.pop(root).put_nowait(None)
             self.refresh_lenses()
-        elif isinstance(event, Project | ProjectRemoved):
+        elif isinstance(event, Project | ProjectRemoved) or (
+            isinstance(event, Turn) and not event.status.is_open
+        ):
             self.refresh_lenses()
 
     def refresh_lenses(self) -> None:

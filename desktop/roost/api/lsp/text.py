@@ -10,6 +10,7 @@ TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _LONGEST_NAME = 200
+_NEAR_LINES = 100  # how far a name is looked for in rewritten lines
 
 
 def lines_of(text: str) -> list[str]:
@@ -69,29 +70,39 @@ class Text:
 
     def moved_name(self, name: str, line: int, column: int) -> types.Range | None:
         """Where a name at this place in the saved file is now. None if it has been edited away."""
-        now = self.moved_lines(line)
-        for number in sorted(now, key=lambda each: self.line(each) != self._saved_line(line)):
-            if self.line(number) == self._saved_line(line):
-                return self.span(number, column, column + len(name))
-            if starts := [each.start() for each in whole_word(name).finditer(self.line(number))]:
-                start = min(starts, key=lambda each: abs(each - column))
-                return self.span(number, start, start + len(name))
-        return None
+        (before, after), saved = self._run_of(line), self._saved_line(line)
+        if len(after) == 1 and self.line(after.start) == saved:
+            return self.span(after.start, column, column + len(name))
+        guess, word = after.start + (line - before.start) * len(after) // len(before), whole_word(name)
+        near = range(max(after.start, guess - _NEAR_LINES), min(after.stop, guess + _NEAR_LINES))
+        places = [(at, each.start()) for at in near for each in word.finditer(self.line(at))]
+
+        def unlikeness(place: tuple[int, int]) -> tuple[float, int, int]:
+            likeness = SequenceMatcher(None, saved.strip(), self.line(place[0]).strip()).quick_ratio()
+            return -likeness, abs(place[0] - guess), abs(place[1] - column)
+
+        if not places:
+            return None
+        number, start = min(places, key=unlikeness)
+        return self.span(number, start, start + len(name))
 
     def moved_lines(self, line: int) -> range:
         """The one that a saved line has become, or all those that replace it."""
-        shift = 0
-        for before, after in self._edits:
-            if line in before:
-                return after
-            if line >= before.stop:
-                shift = after.stop - before.stop
-        return range(line + shift, line + shift + 1)
+        return self._run_of(line)[1]
 
     def typed(self, name: str) -> list[types.Range]:
         """Where a name stands in the lines that are not saved, and so not in the index."""
         word, numbers = whole_word(name), (number for _, after in self._edits for number in after)
         return [self.span(at, *each.span()) for at in numbers for each in word.finditer(self.lines[at])]
+
+    def _run_of(self, line: int) -> tuple[range, range]:
+        shift = 0
+        for before, after in self._edits:
+            if line in before:
+                return before, after
+            if line >= before.stop:
+                shift = after.stop - before.stop
+        return range(line, line + 1), range(line + shift, line + shift + 1)
 
     def _saved_line(self, number: int) -> str:
         return self._saved[number] if number < len(self._saved) else ""
