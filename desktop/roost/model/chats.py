@@ -329,6 +329,7 @@ class Turn:
     memory: tuple[MemoryDecision, ...] = ()
     memory_held: tuple[str, ...] = ()  # the versions of the records that its agent's session has been given
     request_digest: str = ""  # of an owner's arguments, to tell a retry from another use of its request id
+    is_from_owner: bool = False  # a worker's owner wrote it, and not the user
     attempt_of: str | None = None  # the turn that first had this message
     is_set_aside: bool = False  # unsent, and discarded or taken up by a later attempt
     summary: str = ""  # from here on, it stands for all that came before

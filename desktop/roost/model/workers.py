@@ -46,6 +46,7 @@ class Worker:
     policy: ParentPolicy = ParentPolicy.KEEP
     lease_seconds: int = 0
     lease_ends_at: float = 0  # with cancel-on-expiry
+    told: str = ""  # the agent that last had its terms, and the access that they named
     stopped_as: WorkerState | None = None  # where its last turn does not tell: after a cancel or a compaction
 
     @property

@@ -8,7 +8,7 @@ from roost.runtime import summary
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.parts import Parts
 from roost.runtime.privacy import tell_of_traces
-from roost.runtime.workers.standing import terms_for
+from roost.runtime.workers.standing import forget_terms, take_terms
 from roost.store import queries
 
 
@@ -16,14 +16,14 @@ async def briefed(parts: Parts, live: LiveTurn, restoration: Restoration | None,
     """`restoration` is of a reopened session that has had no message yet. `is_new`: it has no history."""
     turn, agent, chat = live.turn, live.turn.choice.agent, parts.chats[live.turn.chat]
     if turn.prompt.is_command:
+        forget_terms(parts.chats, chat.id)
         return turn.prompt  # the next message takes it
     last_heard = await parts.store.read(queries.last_heard_by, chat.id, agent, turn.number or 0)
     if chat.is_private and agent and last_heard < 0:
         tell_of_traces(live.recorder, parts.roster[agent].info)
     heard = -1 if is_new or restoration is Restoration.NONE else last_heard
     prompt = await _with_unseen(parts, live, restoration, heard)
-    if chat.worker and (heard < 0 or chat.worker.instructions):  # its own compaction may drop instructions
-        terms = terms_for(chat, parts.preferences.current)
+    if terms := take_terms(parts.chats, turn, parts.preferences.current, is_new=heard < 0):
         live.recorder.add_notice("The agent is told its terms as a worker.", terms)
         return replace(prompt, text=f"{prompt.text}\n\n{terms}")
     return prompt

@@ -37,6 +37,7 @@ class Assignment:
     digest: str = ""
     takes_up: Turn | None = None  # as its next attempt
     yields_to_hold: bool = False
+    is_from_owner: bool = False
     task: ChatTask | None = None  # of the new chat
 
 
@@ -126,6 +127,7 @@ class Intake:
             access,
             ask.approve,
             request_digest=given.digest,
+            is_from_owner=given.takes_up.is_from_owner if given.takes_up else given.is_from_owner,
             attempt_of=given.takes_up.origin if given.takes_up else None,
         )
         agent = parts.roster.status(choice.agent) if choice.agent else None

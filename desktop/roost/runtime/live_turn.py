@@ -143,6 +143,7 @@ class LiveTurn:
             held = Turn(new_id(), turn.chat, prompt, turn.choice, time.time(), turn.access)
             if prompt == turn.prompt:
                 held = replace(held, is_task=turn.is_task, attempt_of=turn.origin)
+                held = replace(held, is_from_owner=turn.is_from_owner)
             self._parts.journal.save(replace(held, status=TurnStatus.INTERRUPTED))
 
     def _count(self, usage: UsageReported) -> None:

@@ -16,7 +16,7 @@ from roost.model.operations.bounds import check_bounds, notes_of
 from roost.model.plan_reports import Qualification, Report
 from roost.model.text import camel_case
 
-_SET_BY_ROOST = "caller"
+_SET_BY_ROOST = ("caller", "by_user")
 _BOUNDS = {
     "string": ("minLength", "maxLength"),
     "integer": ("minimum", "maximum"),
@@ -57,8 +57,8 @@ def to_operation(
         said = f"{name} has no argument {min(unknown)[:80]!r}. It has: {', '.join(known)}."
         raise RoostError(said, code=Code.INVALID_ARGUMENTS)
     # Some models send null for each argument that they mean to leave out.
-    given = {known[argument]: value for argument, value in arguments.items() if value is not None}
-    given |= {"workspace_root": given.get("workspace_root") or folder, _SET_BY_ROOST: caller}
+    given = {known[argument]: _whole(value) for argument, value in arguments.items() if value is not None}
+    given |= {"workspace_root": given.get("workspace_root") or folder, "caller": caller}
     try:
         operation = wire.to_operation(declared.method, given)
     except RoostError as error:
@@ -96,7 +96,12 @@ def failure(problem: Problem) -> mcp_types.CallToolResult:
 def _arguments(declared: Any) -> dict[str, str]:
     """Each with its field, and the root last."""
     own = sorted(fields(declared), key=lambda each: bool(each.kw_only))
-    return {camel_case(each.name): each.name for each in own if each.name != _SET_BY_ROOST}
+    return {camel_case(each.name): each.name for each in own if each.name not in _SET_BY_ROOST}
+
+
+def _whole(value: object) -> object:
+    """To JSON Schema, 60.0 is an integer."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _renamed(value: object) -> object:

@@ -106,6 +106,7 @@ class ResumeWorker(Operation[WorkerView], _OnWorker, method="workers.resume", to
     owner_id: OwnerId = None
     model: Model = None
     message: Annotated[str | None, "Further directions.", _TASK] = None
+    by_user: Annotated[bool, "The user wrote the message. No tool has this argument."] = False
 
 
 class CompactWorker(Operation[WorkerView], _OnWorker, method="workers.compact", tool="subagent_compact"):

@@ -117,14 +117,14 @@ class Assigning:
         worker = Worker(
             scope.root, owner, label, scope.depth, call.instructions, call.parent_policy, call.lease_seconds
         )
-        return [Assignment(ask, worker, call.title)]
+        return [Assignment(ask, worker, call.title, is_from_owner=True)]
 
     async def _sending(self, call: SendToWorker, scope: Scope) -> list[Assignment]:
         chat = self._to_go_on(call, scope)
         if len(await self._parts.store.read(queries.unsent, chat.id)) >= limits.QUEUED_MESSAGES:
             said = f"{limits.QUEUED_MESSAGES} messages already wait for this worker."
             raise RoostError(said, code=Code.LIMIT if chat.is_held else Code.BUSY)
-        return [Assignment(_ask(scope, chat, Prompt(call.message)), yields_to_hold=True)]
+        return [Assignment(_ask(scope, chat, Prompt(call.message)), yields_to_hold=True, is_from_owner=True)]
 
     async def _resuming(self, call: ResumeWorker, scope: Scope) -> list[Assignment]:
         choice = await self._catalog.choice(call.model) if call.model else None
@@ -135,7 +135,9 @@ class Assigning:
             for turn, prompt in left_to_do(await self._parts.store.read(histories.turns, chat.id))
         ]
         if not assignments and call.message and chat.state.is_resumable:  # all that it had was discarded
-            return [Assignment(_ask(scope, chat, Prompt(call.message), choice))]
+            return [
+                Assignment(_ask(scope, chat, Prompt(call.message), choice), is_from_owner=not call.by_user)
+            ]
         if not assignments:
             advice = "Give a message." if chat.state.is_resumable else "Use subagent_send for a follow-up."
             raise RoostError(f"This worker has nothing to resume. {advice}", code=Code.INVALID_STATE)
