@@ -6,7 +6,9 @@ MIB = 1 << 20
 
 AGENT_LINE_BYTES: Annotated[int, "One line from an agent. A longer one fails that turn."] = 64 * MIB
 SOCKET_REQUEST_BYTES: Annotated[int, "One request on the local socket."] = 32 * MIB
-SOCKET_BACKLOG_BYTES: Annotated[int, "Unread output of a socket client, before it is dropped."] = 256 * MIB
+SOCKET_BACKUPDATE_FEED_SECONDS: Annotated[float, "The wait for the release feed."] = 15
+UPDATE_FEED_BYTES: Annotated[int, "The release feed's answer."] = MIB
+LOG_BYTES: Annotated[int, "Unread output of a socket client, before it is dropped."] = 256 * MIB
 PROMPT_BYTES: Annotated[int, "One prompt."] = 4 * MIB
 OUTPUT_CHARACTERS: Annotated[int, "Kept output of one action. Past it, the middle is left out."] = 16_000_000
 DIAGNOSTIC_BYTES: Annotated[int, "The end of a program's standard error, kept for error messages."] = 16_384
