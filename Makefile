@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SETUP := PYTHON="$(PYTHON)" sh packaging/setup.sh
 
-.PHONY: run test bench docs bridge
+.PHONY: run test bench docs bridge package package-test
 
 run:
 	@$(SETUP) run
@@ -31,3 +31,11 @@ docs:
 	@$(SETUP) test
 	$(BIN)/python -m tests.support.reference
 	$(BIN)/pytest -q tests/ui/screenshots.py
+
+package:
+	@$(SETUP) package
+	build/venv/bin/python packaging/build.py
+
+package-test:
+	@$(SETUP) test
+	sh packaging/prove.sh

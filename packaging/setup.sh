@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs what `make run` (argument: run) or `make test` (test) needs, and does nothing once it is there.
+# Installs what `make run`, `make test` or `make package` needs, and does nothing once it is there.
+# Its argument is that target's name.
 set -eu
 cd "$(dirname "$0")/.."
 purpose=$1
@@ -24,7 +25,11 @@ libxcb-shape.so.0        libxcb-shape0       libxcb                libxcb
 libwayland-client.so.0   libwayland-client0  libwayland-client     wayland
 libwayland-cursor.so.0   libwayland-cursor0  libwayland-cursor     wayland
 END
-    [ "$purpose" = run ] || cat <<'END'
+    [ "$purpose" != package ] || cat <<'END'
+objdump                  binutils            binutils              binutils
+dpkg-shlibdeps           dpkg-dev            dpkg-dev              dpkg
+END
+    [ "$purpose" != test ] || cat <<'END'
 Xvfb                     xvfb                xorg-x11-server-Xvfb  xorg-server-xvfb
 xdotool                  xdotool             xdotool               xdotool
 openbox                  openbox             openbox               openbox
@@ -137,6 +142,10 @@ find_uv
 sync() { "$uv" sync --frozen --inexact --python "$python" "$@"; }
 if [ "$purpose" = run ]; then
     sync --no-dev
+elif [ "$purpose" = package ]; then
+    # Exactly the locked packages and Roost's wheel, since whatever is importable here may be bundled.
+    UV_PROJECT_ENVIRONMENT=build/venv "$uv" sync --frozen --python "$python" --no-dev --group package \
+        --no-editable --reinstall-package roost --no-compile-bytecode
 elif ! sync --group agents; then
     say "the real Codex and Claude Code could not be installed, so the tests that need them will say so"
     sync
