@@ -7,6 +7,7 @@ import pytest
 
 from roost.model.chats import Approve, Choice, Prompt
 from roost.model.operations.chatting import Ask, UpdateChat
+from roost.model.operations.planning import StartAgent
 from roost.model.operations.system import ChangeSetting, TrustProject
 from roost.model.usage import UsageWindow
 from roost.model.worktrees import NewWorktree
@@ -15,6 +16,7 @@ from tests.support.agents.steps import Edit, Hold, Run, Say, Think, Write
 from tests.support.tasks import commit, write
 from tests.support.waiting import until
 from tests.ui.accounts.test_usage import DAY, HOUR, observed_before
+from tests.ui.board.planning import Planning
 from tests.ui.canvas.board import Board
 from tests.ui.review.reviewer import RETRYING, SEND, Reviewer
 from tests.ui.test_quick_ask import Popup
@@ -41,6 +43,17 @@ SLOW_QUERY = """It filters on `customer_id`, which has no index, so each call re
 ```sql
 CREATE INDEX orders_by_customer ON orders (customer_id, created_at);
 ```"""
+WEBHOOKS_PLAN = """[meta]
+intro = "No webhook is lost when a customer's server is down."
+[req.1]
+title = "Reliable delivery"
+ac_1 = "A delivery that meets a server error is tried five times."
+ac_2 = "A client error is never retried."
+"""
+RETRY_TASK = """symbols = ["retried"]
+touches = ["webhooks/*.py"]
+verify_cmd = "pytest -q tests/test_webhooks.py"
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -183,3 +196,33 @@ async def test_chat(sandbox, shop, codex, claude, desk):
     await until(lambda: desk.button("Allow"))
     await desk.focus("Message")
     await desk.photograph("chat")
+
+
+async def test_board(sandbox, codex, claude, desk):
+    tasks = (
+        ("1.1", "Store each delivery attempt", "done", 0, ""),
+        ("1.2", "Sign the webhook's body", "implemented", 0, ""),
+        ("2.1", "Retry failed webhooks", "pending", 1, 'requires = ["1.1"]\n' + RETRY_TASK),
+        ("2.2", "List deliveries in the API", "pending", 1, 'requires = ["1.1"]\ntouches = ["api"]\n'),
+        ("2.3", "Back off between attempts", "pending", 1, 'touches = ["webhooks/send.py"]\n'),
+        ("3.1", "Alert when a hook keeps failing", "pending", 2, 'requires = ["2.1", "2.2"]\n'),
+    )
+    spec = WEBHOOKS_PLAN + "".join(
+        f'[task.{name}]\ntitle = "{title}"\nstatus = "{status}"\nwave = {wave}\nreqs = ["1.1", "1.2"]\n{rest}'
+        for name, title, status, wave, rest in tasks
+    )
+    workflow = '[meta]\nactive_feature = "webhooks"\n[mode]\nname = "parallel"\n'
+    files = {"spec/workflow.kvx": workflow, "spec/webhooks/spec.kvx": spec, "api/orders.py": ""}
+    commit(sandbox, {**files, "webhooks/send.py": SEND})
+    board = await Planning.open(desk, None)
+    await desk.link.run(ChangeSetting("appearance", "light"))
+    codex.model.script([Say("On it", Hold())])
+    chat = (
+        await desk.link.run(StartAgent(str(sandbox.project), "2.1", Choice(codex.id), worktree=True))
+    ).chat
+    await until(lambda: desk.link.chats[chat].bookmark)
+    write(desk.link.chats[chat].folder, {"webhooks/send.py": RETRY})
+    for task in ("2.2", "2.1"):
+        await board.select(task)
+    await desk.sees("matched by name")
+    await desk.photograph("board")

@@ -71,7 +71,10 @@ class ChecksDialog(WorkDialog):
         checks = sorted(outcome.checks, key=lambda check: check.passed)
         self.fill(Paragraph(self._task.title), *(part for check in checks for part in self._result(check)))
         chat = self._link.chats.get(self._chat or "")
-        self._hand_button.setVisible(bool(chat and chat.task and chat.task.is_claimed))
+        is_its_work = (
+            chat and chat.task and (chat.task.is_claimed or outcome.status is TaskStatus.IMPLEMENTED)
+        )
+        self._hand_button.setVisible(bool(is_its_work))
         self._force_button.setVisible(self._may_force)
         failed = sum(not check.passed for check in checks)
         said = f"Task {outcome.id} is still {outcome.status.words}: {failed} of {len(checks)} checks failed."
@@ -103,7 +106,7 @@ class ChecksDialog(WorkDialog):
 
     async def _force(self) -> None:
         if not await is_meant(self, self._task):
-            raise RoostError(f"Task {self._task.id} was not forced.")
+            raise RoostError(self._verdict.message if self._verdict else "Nothing was forced.")
         await self._link.run(ForceTask(self._project, self._task.id))
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from roost.model.agents import Capability
+from roost.model.chats import TurnStatus
 from roost.model.operations.planning import HandToAgent
 from roost.model.operations.system import OpenProjectFile
 from roost.model.plans import Mode, Plan, TaskStatus
@@ -20,6 +21,8 @@ from roost.ui.link import Link
 from roost.ui.navigator import Navigator
 
 Work = Callable[[QWidget, Link, str, str], Coroutine[Any, Any, object]]
+
+LAND = "Land…"
 
 
 class Deed(NamedTuple):
@@ -50,7 +53,7 @@ class Deeds(QObject):
         deeds = [] if plan.errors else list(self._changes(project, plan, face))
         if chat := face.chat:
             if face.task.status is TaskStatus.DONE and has_worktree_on_disk(chat) and not chat.is_landed:
-                deeds.append(Deed("Land…", partial(self._land, chat.id), "git-merge"))
+                deeds.append(Deed(LAND, partial(self._land, chat.id), "git-merge"))
             opening = Deed("Open chat", partial(self._navigator.open_chat, chat.id), "message-square")
             deeds.insert(0 if chat.status.is_open else len(deeds), opening)
         return [
@@ -63,7 +66,8 @@ class Deeds(QObject):
         if plan.errors or not (face.chat and face.chat.is_unqualified):
             return []
         handing = Deed("Hand to the agent", partial(self._link.do, HandToAgent(face.chat.id)), "wrench")
-        return [handing, *self._giving_up(project, face)]
+        has_worked = face.chat.status is not TurnStatus.FAILED
+        return [*[handing] * has_worked, *self._giving_up(project, face)]
 
     def _changes(self, project: str, plan: Plan, face: Face) -> Iterator[Deed]:
         status, doing = face.task.status, partial(self._doing, project, face.task.id)

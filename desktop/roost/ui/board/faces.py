@@ -1,12 +1,12 @@
 """How each task stands, in words. It knows nothing of widgets."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from roost.model.chats import Chat, TurnStatus, first_line
 from roost.model.plans import USER, Board, Claim, PlanTask, TaskStatus
 from roost.ui.chat_list import chat_sign
 from roost.ui.landing.wording import landing_sign
+from roost.ui.link import Link
 from roost.ui.transcript.wording import Sign
 
 STATUSES = {
@@ -25,6 +25,7 @@ class Face:
     remark: str  # why it cannot start, or who holds it if no chat does
     claim: Claim | None
     chat: Chat | None  # the one that holds it, or that did its work
+    chat_name: str
     is_next: bool
     is_free: bool  # nothing keeps it from being claimed
     trouble: str  # why it needs the user
@@ -39,30 +40,23 @@ class Face:
         return [self.trouble] * bool(self.trouble) + [strays] * bool(self.strays)
 
     @property
-    def chat_name(self) -> str:
-        """A task's chat is mostly named after the task, which its card has said already."""
-        if not self.chat:
-            return ""
-        return "Its chat" if self.chat.title == self.task.name else first_line(self.chat.title, 60)
-
-    @property
     def can_be_given_up(self) -> bool:
         is_held = bool(self.claim) or self.task.status is TaskStatus.IN_PROGRESS
         return is_held and not (self.claim and self.claim.chat and self.chat and self.chat.status.is_open)
 
 
-def faces_of(board: Board, chats: Mapping[str, Chat], checking: frozenset[str]) -> dict[str, Face]:
+def faces_of(board: Board, link: Link, checking: frozenset[str]) -> dict[str, Face]:
     """By id, in the order in which the work is taken."""
     return (
-        {task.id: _face(board, task, chats, task.id in checking) for task in board.plan.work}
+        {task.id: _face(board, task, link, task.id in checking) for task in board.plan.work}
         if board.plan
         else {}
     )
 
 
-def _face(board: Board, task: PlanTask, chats: Mapping[str, Chat], is_being_checked: bool) -> Face:
+def _face(board: Board, task: PlanTask, link: Link, is_being_checked: bool) -> Face:
     claim, obstacle = board.claims.get(task.id), board.obstacles.get(task.id, "")
-    chat = chats.get((claim.chat if claim else board.chats.get(task.id)) or "")
+    chat = link.chats.get((claim.chat if claim else board.chats.get(task.id)) or "")
     sign, remark = STATUSES[task.status], ""
     if claim and not chat:
         remark = f"Claimed by {'you' if claim.holder == USER else claim.holder}"
@@ -80,11 +74,19 @@ def _face(board: Board, task: PlanTask, chats: Mapping[str, Chat], is_being_chec
         remark[:1].upper() + remark[1:],
         claim,
         chat,
+        _name_of(chat, task, link) if chat else "",
         is_next=board.eligible[:1] == (task.id,),
         is_free=not obstacle,
         trouble=(board.run and board.run.troubles.get(task.id)) or _trouble_of(chat),
         strays=chat.task.strays if chat and chat.task and not chat.is_landed else (),
     )
+
+
+def _name_of(chat: Chat, task: PlanTask, link: Link) -> str:
+    """A task's chat is mostly named after the task, which its card has said already."""
+    if chat.title != task.name:
+        return first_line(chat.title, 60)
+    return link.agent_name(chat.agent) if chat.agent else "Its chat"
 
 
 def _progress_of(chat: Chat, task: PlanTask) -> str:

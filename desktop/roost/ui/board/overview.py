@@ -1,6 +1,5 @@
 """The plan as a whole: its goal, its progress, its run, and what is wrong with it."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtGui import QFont
@@ -42,6 +41,7 @@ class Overview(QFrame):
         self._warnings.toggled.connect(self._show_findings)
         self._run, self._commands, self._findings = (Slot(page, margins=(0, 4, 0, 0)) for _ in range(3))
         self._board: Board | None = None
+        self._dismissed: dict[str, PlanRun] = {}  # by project: how its last run ended
         naming = row(self._feature, self._mode, self._warnings, STRETCH, self._progress)
         naming.addStrut(self._warnings.sizeHint().height())
         parts = (naming, self._intro, 4, self._bar, 4, self._findings, self._run, self._commands)
@@ -57,26 +57,28 @@ class Overview(QFrame):
         self._intro.setToolTip(plain_tip(plan.intro))
         self._intro.setVisible(bool(plan.intro))
         self._bar.show_tally(tally)
-        self._warnings.setText(count(len(plan.findings), "warning"))
-        self._warnings.setVisible(bool(plan.findings) and not plan.errors)
+        warnings = len(plan.findings) - len(plan.errors)
+        self._warnings.setText(count(warnings, "warning"))
+        self._warnings.setVisible(bool(warnings))
         self._show_findings()
-        self._run.present(
-            board.run and (board.run.text, board.run.is_at_work, board.run.is_running),
-            partial(_run_notice, board.run),
-        )
+        self._show_run()
         unapproved = () if plan.errors else board.unapproved
         self._commands.present(unapproved, lambda: [self._asking(board)] if unapproved else [])
 
     def _show_findings(self) -> None:
         assert self._board and self._board.plan
         project, plan = self._board.project, self._board.plan
-        shown = plan.findings if plan.errors or self._warnings.isChecked() else ()
-        self._findings.present((project, shown), lambda: [self._listing(project, plan)] if shown else [])
+        shown = [
+            *plan.errors,
+            *(each for each in plan.findings if self._warnings.isChecked() and not each.is_error),
+        ]
+        self._findings.present(
+            (project, shown), lambda: [self._listing(project, plan, shown)] if shown else []
+        )
 
-    def _listing(self, project: str, plan: Plan) -> Card:
+    def _listing(self, project: str, plan: Plan, shown: list[Finding]) -> Card:
         findings = ShortList("Findings", _MOST_FINDINGS_IN_VIEW)
-        in_order = sorted(plan.findings, key=lambda each: not each.is_error)
-        findings.set_entries([self._entry(project, each) for each in in_order])
+        findings.set_entries([self._entry(project, each) for each in shown])
         if not plan.errors:
             return Card(column(findings, margins=(6, 4, 6, 4)), "waiting")
         said = (
@@ -97,18 +99,30 @@ class Overview(QFrame):
 
     def _asking(self, board: Board) -> Notice:
         commands = board.unapproved
-        said = f"{count(len(commands), 'command')} in {sources(commands)} must be approved before any use."
+        said = f"Not approved yet: {count(len(commands), 'command')} in {sources(commands)}."
         review = Button(
             "Review…",
             lambda: self._link.do(approve(self, self._link, board.project, commands, is_ahead=True)),
         )
         return Notice(Problem(said), review, icon="shield-check", tone="dim")
 
+    def _show_run(self) -> None:
+        assert self._board
+        project, run = self._board.project, self._board.run
+        if run and run.is_running:
+            self._dismissed.pop(project, None)
+        elif run == self._dismissed.get(project):
+            run = None
+        self._run.present((project, run), lambda: [self._run_notice(project, run)] if run else [])
 
-def _run_notice(run: PlanRun | None) -> Iterator[QWidget]:
-    if run and run.is_at_work:
-        yield Notice(Problem(f"Running. {run.text}"), icon="loader-circle", tone="link")
-    elif run and run.is_running:
-        yield Notice(Problem(run.text), icon="hand", tone="waiting")
-    elif run:
-        yield Notice(Problem(run.text), icon="info", tone="dim")
+    def _run_notice(self, project: str, run: PlanRun) -> Notice:
+        def dismiss() -> None:
+            self._dismissed[project] = run
+            self._show_run()
+
+        if run.is_at_work:
+            return Notice(Problem(f"Running. {run.text}"), icon="loader-circle", tone="link")
+        if run.is_running:
+            return Notice(Problem(run.text), icon="hand", tone="waiting")
+        dismissing = Button(on_click=dismiss, style="quiet", icon="x", tip="Dismiss")
+        return Notice(Problem(run.text), dismissing, icon="info", tone="dim")

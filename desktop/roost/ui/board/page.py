@@ -59,7 +59,7 @@ class BoardPage(QWidget):
             style="primary",
             icon="play",
         )
-        self._stop = Button("Stop", lambda: link.do(StopPlan(self.project)), icon="square")
+        self._stop = Button("Stop", lambda: link.do(StopPlan(self.project)), icon="circle-pause")
         self._overview, self._placeholder = Overview(self, link, self._deeds), Placeholder()
         self.tasks = Tasks(link, self._deeds, shell.picker)
         header = Header(
@@ -111,7 +111,7 @@ class BoardPage(QWidget):
             self.tasks.take_focus()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        order_tabs(tab_stops(self._layout))  # a task's buttons come and go
+        order_tabs([*tab_stops(self._layout), *self.tasks.detail.stops()])  # a task's buttons come and go
         return super().focusNextPrevChild(forward)
 
     def _turn_to(self, project: str, task: str | None) -> None:

@@ -34,7 +34,9 @@ def paint_progress(painter: QPainter, box: QRectF, tally: Tally) -> None:
     for status in (each for each in (TaskStatus.DONE, *_UNDER_WAY) if tally[each]):
         part, width = QPainterPath(), box.width() * tally[status] / tally.total()
         part.addRect(left, box.top(), width, box.height())
-        painter.fillPath(outline.intersected(part), look.color(STATUSES[status].tone))
+        painter.fillPath(
+            outline.intersected(part), look.color(STATUSES[status].tone, 0.4 if status in _UNDER_WAY else 1)
+        )
         left += width
 
 

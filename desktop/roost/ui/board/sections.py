@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QWidget
 
 from roost.model.memory import Memory
 from roost.model.plan_reports import CommitLine, SymbolTrace, TaskTrace, TouchTrace
-from roost.model.plans import Plan, PlanTask, TaskStatus
+from roost.model.plans import Criterion, Plan, PlanTask, TaskStatus
 from roost.model.text import moment
 from roost.ui.board.faces import STATUSES
 from roost.ui.board.lines import beside, signed
@@ -32,9 +33,7 @@ def demands(plan: Plan, task: PlanTask, show_task: Callable[[str], object]) -> I
         yield Paragraph(task.note, tone="dim")
     criteria = (each for each in plan.criteria if each.id in task.reqs)
     yield from _section("Requires", (_required(plan, each, show_task) for each in task.requires))
-    yield from _section(
-        "Criteria", (_numbered(each.id, Paragraph(each.text), note(each.requirement)) for each in criteria)
-    )
+    yield from _section("Criteria", _by_requirement(criteria))
     yield from _section(
         "Steps", (_numbered(f"{at}.", Paragraph(step)) for at, step in enumerate(task.steps, 1))
     )
@@ -62,10 +61,17 @@ def _section(name: str, parts: Iterable[QWidget]) -> Iterator[QWidget]:
         yield holding(column(heading, *contents, margins=(0, 8, 0, 0)))
 
 
-def _numbered(number: str, *parts: QWidget) -> QWidget:
+def _by_requirement(criteria: Iterable[Criterion]) -> Iterator[QWidget]:
+    for title, group in groupby(criteria, key=lambda each: each.requirement):
+        if title:
+            yield Paragraph(title, text_font(13, QFont.Weight.DemiBold))
+        yield from (_numbered(each.id, Paragraph(each.text)) for each in group)
+
+
+def _numbered(number: str, text: QWidget) -> QWidget:
     label = Label(number, code_font(12), "dim")
     label.setFixedWidth(min(max(label.sizeHint().width(), 14), 80))
-    return beside(label, *parts, drop=0)
+    return beside(label, text, drop=0)
 
 
 def _required(plan: Plan, task_id: str, show_task: Callable[[str], object]) -> QWidget:

@@ -27,7 +27,7 @@ class PlanWatch(QObject):
         self._in_view: dict[str, str | None] = {}  # by the view's name
         self._followed: dict[str, _Follower] = {}
         self._unsubscribe = link.runtime.subscribe(self._on_event)
-        link.projects_changed.connect(self._settle)
+        link.projects_changed.connect(self._on_projects_changed)
 
     def follow(self, view: str, project: str | None) -> None:
         """None, once that view shows no project."""
@@ -40,7 +40,7 @@ class PlanWatch(QObject):
 
     def close(self) -> None:
         self._unsubscribe()
-        self._link.projects_changed.disconnect(self._settle)
+        self._link.projects_changed.disconnect(self._on_projects_changed)
         while self._followed:
             self._followed.popitem()[1].close()
 
@@ -64,6 +64,11 @@ class PlanWatch(QObject):
             self._followed.pop(project).close()
         for project in wanted - self._followed.keys():
             self._followed[project] = _Follower(self, self._link, project)
+
+    def _on_projects_changed(self) -> None:
+        for project in self._followed:  # a command may have been approved
+            self.refresh(project)
+        self._settle()
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, BoardChanged):
