@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from roost.model.chats import Approve
-from roost.model.operations.chatting import ListDecisions
+from roost.model.operations.chatting import ListDecisions, StopChat
 from roost.model.operations.delegating import CancelWorker, CheckHealth, DeleteWorker, ListWorkers
 from roost.model.operations.permitting import AddRule
 from roost.model.operations.system import ChangeSetting
@@ -177,3 +177,18 @@ async def test_an_agent_that_never_asks_is_no_worker(scripted_acp, roost):
     await roost.run(ChangeSetting("agents.acp.never_asks", True))
     owner = await Owner(roost).allow("writes", "shell")
     assert await code_of(owner.spawn(model="acp", **WRITING)) == "unknown_model"
+
+
+async def test_a_borrowers_turn_is_undone_once_its_parent_has_ended(
+    repository, scripted_claude, builtin, roost
+):
+    job, parent = await parent_in(roost, agent=scripted_claude)
+    writes(builtin, "new.txt")
+    worker = await parent.spawn(model=builtin.id, **WRITING)
+    await answered(roost)
+    await parent.stopped(worker)
+    assert await code_of(roost.run(UndoChanges(worker.id))) == "refused"
+    (repository / "parent.txt").write_text("Later\n")
+    await roost.run(StopChat(job.id))
+    await roost.run(UndoChanges(worker.id))
+    assert [each.name for each in repository.glob("*.txt")] == ["parent.txt"]

@@ -186,3 +186,19 @@ async def test_whatever_races_each_message_completes_once_or_is_discarded(owner,
     turns = [each.turn for each in await roost.run(ReadTurns(worker.id, 0, 999))]
     completed = [turn.origin for turn in turns if turn.status == "completed"]
     assert len(completed) == len(set(completed))
+
+
+async def test_a_turn_records_whether_the_owner_or_the_user_wrote_it(owner, roost):
+    await roost.run(ChangeSetting("tasks_at_once", 1))
+    await owner.at_work()
+    worker = await owner.spawn()
+    await owner.call(DiscardQueued, worker.id)
+    await owner.resume(worker, message="The user's", by_user=True)
+    await owner.send(worker, "The owner's")
+    await owner.cancel(worker)
+    await owner.resume(worker)
+    unsent = await roost.run(ListUnsent(worker.id))
+    assert [(each.prompt.text, each.is_from_owner) for each in unsent] == [
+        ("The user's", False),
+        ("The owner's", True),
+    ]

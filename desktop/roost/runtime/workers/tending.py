@@ -56,7 +56,10 @@ class Tending:
             return GroupState(
                 owner, call.action, self._leases.renew(scope.project, owner, call.lease_seconds)
             )
-        busy = tuple(chat.id for chat in self._parts.chats.busy_workers(scope.project, owner))
+        chats = self._parts.chats
+        group = (chats[each] for each in chats.workers.of(scope.project, owner))
+        # One that is due to resume at a limit's reset would otherwise go on after its group was stopped.
+        busy = tuple(chat.id for chat in group if chat.status.is_open or chat.is_resuming)
         await self._scheduler.stop_all(busy)
         return GroupState(owner, call.action, busy)
 
