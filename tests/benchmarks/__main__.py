@@ -14,5 +14,6 @@ for part in sys.argv[1:] or (
     "review",
     "radar",
     "workers",
+    "graph",
 ):
     subprocess.run([sys.executable, "-m", f"tests.benchmarks.{part}"], check=True)

@@ -12,6 +12,7 @@
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ _KINDS = ("owner", "scope", "assigned", *(kind.value for kind in reversed(Symbol
 _ROUTINES = {"function", "method"}
 _TYPES = {"class", "struct", "union", "interface", "trait", "enum", "scope"}
 _VALUES = {"variable", "constant"}
+_CONTINUATION_BYTE = re.compile(rb"[\x80-\xbf]")
 _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _NAME = re.compile(r"~?(?!operator\b)\w+|operator\b.*")
 
@@ -110,7 +112,8 @@ def _definitions(captures: dict[str, list[Node]], text: bytes) -> Iterator[Defin
     wrappers = {
         node.named_children[-1].id: node for node in captures.get("wrapper", ()) if node.named_children
     }
-    is_ascii = text.isascii()
+    # Counting a line's characters anew for each name would take minutes in a minified file.
+    tails = [] if text.isascii() else [found.start() for found in _CONTINUATION_BYTE.finditer(text)]
     for at, kind, node, whole in _names_in_wholes(captures):
         if kind in _VALUES and whole.outer_kind in _ROUTINES:
             whole.kind = whole.outer_kind  # a local
@@ -136,9 +139,11 @@ def _definitions(captures: dict[str, list[Node]], text: bytes) -> Iterator[Defin
             kind = "method"
         first = wrappers.get(whole.node.id, whole.node)
         (row, column), (end_row, end_column) = node.start_point, whole.node.end_point
-        if not is_ascii or at != node.start_byte:
-            row += text.count(b"\n", node.start_byte, at)
-            column, end_column = column_at(text, at) - 1, column_at(text, whole.stop) - 1
+        if tails:
+            column -= bisect_left(tails, node.start_byte) - bisect_left(tails, node.start_byte - column)
+            end_column -= bisect_left(tails, whole.stop) - bisect_left(tails, whole.stop - end_column)
+        if at != node.start_byte:
+            row, column = row + text.count(b"\n", node.start_byte, at), column_at(text, at) - 1
         if not end_column and end_row > row:  # a macro takes its line end in
             end_row, end_column = end_row - 1, column_at(text, whole.stop - 1) - 1
         extent = (row + 1, column + 1, first.start_point[0] + 1, end_row + 1, end_column + 1)
