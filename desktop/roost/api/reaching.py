@@ -34,6 +34,7 @@ class Starter:
     program: Sequence[str]  # starts another Roost
     serve: Callable[[bool], None]  # in this process; True: only until it is idle
     open_window: Callable[[Show | None, Hidden | None], None]  # in this process
+    open_tour: Callable[[], None]  # in this process
 
 
 async def greet(folders: Folders) -> tuple[Client, Greeting] | None:

@@ -11,6 +11,7 @@ from roost.model.errors import RoostError
 # What starts this Roost again. An installer's build is a program of its own.
 OWN_COMMAND = (sys.executable,) if getattr(sys, "frozen", False) else (sys.executable, "-P", "-m", "roost")
 INDEXER_OPTION = "--indexer"  # with it, that command is the code graph's indexer
+SCRIPTED_AGENT_OPTION = "--scripted-agent"  # and with this, an agent of the tour
 
 _LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on macOS, 108 on Linux
 SHORT_FOLDER = Path(f"/tmp/roost-{os.getuid()}")  # not $TMPDIR: a terminal and a launcher must agree on it

@@ -158,7 +158,7 @@ class Shell:
     def _build_welcome(self) -> QWidget:
         from roost.ui.pages.welcome import WelcomePage
 
-        return WelcomePage(self.link, self.navigator)
+        return WelcomePage(self.link, self.navigator, lambda: self.window.presence.life)
 
     def _build_inbox(self) -> QWidget:
         from roost.ui.inbox.page import InboxPage

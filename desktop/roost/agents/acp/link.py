@@ -90,6 +90,7 @@ async def connect(program: Program, preset: Preset, name: str, spec: SessionSpec
                 "fs": {"readTextFile": serves_files, "writeTextFile": serves_files},
                 "terminal": False,
                 "session": {"configOptions": {"boolean": {}}, "notices": {}},
+                **({"elicitation": {"form": {}}} if preset.asks_questions else {}),
             },
         )
         greeting = require(reply, wire.Greeting, name)

@@ -30,6 +30,7 @@ class Preset:
     dialect: Literal["plain", "opencode", "jcode"] = "plain"
     asking_modes: tuple[str, ...] = ()  # all of them, where the names of the others do not give them away
     uses_client_files: bool = True
+    asks_questions: bool = False  # as forms of text fields, which is all that Roost can show of elicitation
     reads_before_creating: bool = False  # and gives up if the file is reported missing
     placeholder_title: str = ""
     history_folder: str = ""  # where it saves conversations by default, if that is known

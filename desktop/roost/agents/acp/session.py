@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from roost.agents.acp import history, permissions
+from roost.agents.acp import history, permissions, questions
 from roost.agents.acp.catalog import MODEL, Catalog, Learned
 from roost.agents.acp.choosing import Chooser
 from roost.agents.acp.connection import UNKNOWN_METHOD, RpcError
@@ -168,6 +168,8 @@ class AcpSession:
                 return permissions.CANCELLED
             self._note_news(self._turn)
             return await self._turn.ask(params)
+        if method == questions.METHOD and is_ours and self._turn and self._link.preset.asks_questions:
+            return await self._turn.put_questions(params)
         if method in (READ, WRITE) and is_ours and self._link.serves_files:
             return await self._files.serve(method, params)
         raise RpcError(UNKNOWN_METHOD, "Roost cannot answer this request.")

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from roost.agents.acp import permissions, wire
+from roost.agents.acp import permissions, questions, wire
 from roost.agents.acp.connection import RpcError
 from roost.agents.acp.link import Link
 from roost.agents.acp.problems import problem_of, problem_of_stop
@@ -113,6 +113,13 @@ class Turn:
                 f"The user declined “{one_line(request.subject)}”. The reason: {answer.reason}"
             )
         return permissions.choice_of(params, allow=False) or permissions.CANCELLED
+
+    async def put_questions(self, params: Message) -> Message:
+        if not (request := questions.request_for(params)) or self.is_stopping or self._is_over:
+            return questions.result_of(None)
+        self.tell(self.translator.end_stream())
+        asked = Asked(f"request-{next(_request_numbers)}", request, None)
+        return questions.result_of(await self._await_answer(asked))
 
     def answer(self, key: str, answer: Answer | None) -> None:
         if (waiting := self._waiting.pop(key, None)) and not waiting.done():

@@ -38,6 +38,15 @@ def serve(starter: Starter, until_idle: bool) -> None:
     starter.serve(until_idle)
 
 
+@click.command()
+@click.pass_obj
+def demo(starter: Starter) -> None:
+    """Take a one-minute tour with scripted agents, in a throwaway project. It needs no account."""
+    if not has_desktop(starter.environment):
+        raise RoostError("The tour needs a desktop to open its window on, and there is none here.")
+    starter.open_tour()
+
+
 @verb("stop")
 async def stop(call: Call) -> Outcome:
     """Stop Roost and all of its agents."""
@@ -83,4 +92,4 @@ async def _show(call: Call, target: Show, without_a_desktop: str) -> None:
             await client.close()
 
 
-VERBS = (window, standby, serve, stop, open_chat, quick)
+VERBS = (window, standby, serve, stop, open_chat, quick, demo)

@@ -1,5 +1,7 @@
 """What Roost found of each agent, and what to do next."""
 
+from collections.abc import Callable
+
 from roost.model.agents import Readiness
 from roost.ui.accounts.card import AgentCards
 from roost.ui.accounts.check_button import CheckButton
@@ -10,6 +12,8 @@ from roost.ui.navigator import SETTINGS, Navigator
 from roost.ui.pages.frame import ScrollingColumn
 from roost.ui.settings.endpoint.form import edit_endpoint
 from roost.ui.theme.fonts import text_font, title_font
+from roost.ui.tour.offer import TourOffer
+from roost.ui.tray.presence import Life
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.form import note
@@ -18,8 +22,9 @@ from roost.ui.widgets.text import Icon, Label, Paragraph
 
 
 class WelcomePage(ScrollingColumn):
-    def __init__(self, link: Link, navigator: Navigator) -> None:
+    def __init__(self, link: Link, navigator: Navigator, life: Callable[[], Life]) -> None:
         lead, cards = Paragraph(font=text_font(14), tone="dim"), column(spacing=10)
+        cards.addWidget(TourOffer(link, life))
         cards.addWidget(AgentCards(link, is_brief=True))
         cards.addWidget(self._own_model(link))
         start = Button("Open a project", navigator.new_chat, style="primary")

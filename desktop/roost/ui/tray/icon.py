@@ -21,6 +21,7 @@ _BALLOON_MILLISECONDS = 10_000
 
 class TrayIcon(QObject):
     message_clicked = Signal()
+    is_wanted = True
 
     def __init__(self, shell: Shell, overview: Overview, on_click: Callable[[], object]) -> None:
         super().__init__(shell.window)
@@ -45,7 +46,7 @@ class TrayIcon(QObject):
 
     def follow_tray(self) -> None:
         """Qt settles on a kind of tray as it makes an icon, so none is made before there is a tray."""
-        if not QSystemTrayIcon.isSystemTrayAvailable():
+        if not (self.is_wanted and QSystemTrayIcon.isSystemTrayAvailable()):
             self.remove()
         elif not self._icon:
             self._icon, self._mood = QSystemTrayIcon(self), None

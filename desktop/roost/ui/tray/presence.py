@@ -46,12 +46,13 @@ class Life:
     program: Sequence[str]
     is_for_a_verb: bool
     end_when_idle: Callable[[bool], None]
+    has_tray: bool = True
 
 
 class Presence(QObject):
     def __init__(self, shell: Shell, life: Life) -> None:
         super().__init__(shell.window)
-        self._shell, self._window, self._link, self._life = shell, shell.window, shell.link, life
+        self._shell, self._window, self._link, self.life = shell, shell.window, shell.link, life
         self._has_shown_itself = False  # only for want of a tray
         self._was_opened = shell.window.isVisible()
         self._closers = ExitStack()
@@ -63,6 +64,7 @@ class Presence(QObject):
         self._second_look = QTimer(self, singleShot=True, interval=_SECOND_LOOK_MILLISECONDS)
         self._second_look.timeout.connect(self._follow_tray)
         self.tray = TrayIcon(shell, overview, lambda: self._link.do(self._window.present(Show())))
+        self.tray.is_wanted = life.has_tray
         self.hotkey = Hotkey(life.program, life.environment)
         self.news = News(shell.link, overview, self._is_in_view)
         self.notifier = Notifier(shell, self._bus, self.tray)
@@ -119,7 +121,7 @@ class Presence(QObject):
 
     @property
     def _is_kept(self) -> bool:
-        return self._was_opened or not self._life.is_for_a_verb
+        return self._was_opened or not self.life.is_for_a_verb
 
     def _toggle_quick_ask(self) -> None:
         self._shell.quick_ask.toggle()
@@ -157,7 +159,7 @@ class Presence(QObject):
     def _decide_on_ending(self) -> None:
         popup = self._shell.quick_ask.window
         is_seen = self.tray.is_shown or self.notifier.awaits_a_click or bool(popup and popup.isVisible())
-        self._life.end_when_idle(not (self._is_kept or is_seen))
+        self.life.end_when_idle(not (self._is_kept or is_seen))
 
     def _show_for_want_of_a_tray(self) -> None:
         self._follow_tray()

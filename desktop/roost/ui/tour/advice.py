@@ -1,0 +1,152 @@
+"""What the guide says at each moment, and the one thing that it offers to do."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from roost.model.chats import Chat
+from roost.model.landing import LandingStage
+from roost.model.tour import TourTask
+from roost.ui.navigator import CHAT, INBOX, PROCESSES
+from roost.ui.shell import Shell
+from roost.ui.tour.progress import Progress, Step
+
+
+@dataclass(frozen=True)
+class Advice:
+    text: str
+    action: str = ""
+    act: Callable[[], object] | None = None
+
+
+class Adviser:
+    def __init__(self, shell: Shell, progress: Progress) -> None:
+        self._shell, self._link, self._progress, self._tour = shell, shell.link, progress, progress.tour
+        self._sending = shell.link.latest()
+
+    def advice(self) -> Advice:
+        if not self._progress.has_begun:
+            return Advice(
+                "In about a minute, see how Roost runs several agents at once. These three are scripted and "
+                "call no model, but their edits are real, in a throwaway repository.",
+                "Start three tasks",
+                self._begin,
+            )
+        match self._progress.step:
+            case Step.APPROVAL:
+                return self._about_asking(
+                    self._tour.approval,
+                    "Each task has a Git worktree of its own. {} wants to run a command in its one, and "
+                    "waits for your approval.",
+                    "Allow or deny it below.",
+                )
+            case Step.QUESTION:
+                return self._about_asking(
+                    self._tour.question,
+                    "Meanwhile, {} has a question. The sidebar and the Inbox always show who needs you.",
+                    "Pick an answer below, or write your own.",
+                )
+            case Step.RADAR:
+                return self._about_the_radar()
+            case Step.CHECK | Step.LANDING:
+                return self._about_landing(self._tour.approval)
+            case None:
+                return self._at_the_end()
+
+    def _about_asking(self, task: TourTask, why: str, how: str) -> Advice:
+        if not (chat := self._progress.chat_of(task)):
+            return self._after_deletion(task)
+        if not chat.status.is_open:
+            return Advice(
+                f"{task.agent} stopped before its task was done. Roost reruns nothing by itself.",
+                "Send the task again",
+                partial(self._send, task),
+            )
+        is_asking = any(decision.chat == chat.id for decision in self._link.decisions.values())
+        text = why.format(task.agent) if is_asking else f"{task.agent} is at work on “{chat.title}”…"
+        page = self._shell.navigator.page
+        if (page, self._shell.current.id) == (CHAT, chat.id) or (is_asking and page == INBOX):
+            return Advice(f"{text} {how}" if is_asking else text)
+        return Advice(text, f"Go to {task.agent}", partial(self._shell.navigator.open_chat, chat.id))
+
+    def _about_the_radar(self) -> Advice:
+        conflict, navigator = self._progress.conflict, self._shell.navigator
+        if navigator.page != PROCESSES:
+            found = " It has found a conflict." if conflict else ""
+            return Advice(
+                f"As agents work, Roost's radar merges their worktrees on trial.{found}",
+                "Show the radar",
+                partial(navigator.show, PROCESSES),
+            )
+        if conflict:
+            sides = f"A task and {conflict.target}" if conflict.target else "Two tasks"
+            text = (
+                f"{sides} changed the same place in {conflict.paths[0]}, so they are marked in red. "
+                "You know of it before you try to merge."
+            )
+        else:
+            text = "The radar sees no conflict just now. One would show here as a red line between two tasks."
+        return Advice(text, "Next", partial(self._progress.finish, Step.RADAR))
+
+    def _about_landing(self, task: TourTask) -> Advice:
+        if not (chat := self._progress.chat_of(task)):
+            return self._after_deletion(task)
+        name, landing, land = task.agent, chat.landing, partial(self._land, chat)
+        if chat.status.is_open:
+            return Advice(f"{name} is at work on “{chat.title}”…")
+        if landing and landing.stage.is_open:
+            return Advice(f"Roost is replaying {name}'s work on {landing.target}, and checking the result…")
+        if landing and landing.stage.can_be_mended:
+            is_conflict = landing.stage is LandingStage.CONFLICT
+            cause = "The work conflicts with what has landed" if is_conflict else "The project's check failed"
+            return Advice(
+                f"{cause}, so {landing.target} is untouched. Send to agent gives {name} the details.",
+                f"Send to {name}",
+                partial(self._mend, chat),
+            )
+        if Step.CHECK in self._progress.done:
+            return Advice(f"{name} has added to its work, so the check may pass now.", "Land it again…", land)
+        return Advice(
+            f"Now land {name}'s work on main. Roost runs the project's check on the result first, and moves "
+            "main only if that passes.",
+            f"Land {name}'s work…",
+            land,
+        )
+
+    def _at_the_end(self) -> Advice:
+        landed = "Checked, and landed on main. " if Step.LANDING in self._progress.done else ""
+        return Advice(
+            f"{landed}That is the tour. Look around, or land the other tasks. When you close this window, "
+            "all of it is removed. Start Roost itself to work on a project of your own."
+        )
+
+    def _after_deletion(self, task: TourTask) -> Advice:
+        return Advice(f"{task.agent}'s chat was deleted.", "Start its task again", partial(self._send, task))
+
+    def _begin(self) -> None:
+        async def begin() -> None:
+            await self._progress.begin()
+            self._open(self._tour.approval)
+
+        if not self._sending.is_running:
+            self._sending.start(begin())
+
+    def _send(self, task: TourTask) -> None:
+        async def send() -> None:
+            await self._progress.send(task)
+            self._open(task)
+
+        if not self._sending.is_running:
+            self._sending.start(send())
+
+    def _open(self, task: TourTask) -> None:
+        if chat := self._progress.chat_of(task):
+            self._shell.navigator.open_chat(chat.id)
+
+    def _land(self, chat: Chat) -> None:
+        self._shell.navigator.open_chat(chat.id)
+        self._link.do(self._shell.actions.work.land(chat))
+
+    def _mend(self, chat: Chat) -> None:
+        self._shell.navigator.open_chat(chat.id)
+        self._link.do(self._shell.actions.work.mend(chat))
