@@ -13,6 +13,10 @@ from tests.support.waiting import until
 
 @pytest.fixture
 def repository(sandbox):
+    return make_repository(sandbox)
+
+
+def make_repository(sandbox):
     """The sandbox's project, with one commit on `main` and a user who can commit."""
     (sandbox.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
     sandbox.git("init", "-q", "-b", "main")

@@ -81,6 +81,11 @@ def play(*steps):
     return f"play:{json.dumps(steps)}"
 
 
+def cued(label, *steps):
+    """As `play`, for a chat whose earlier plays may be quoted in a brief: only the last cue counts."""
+    return f"cue:{label} {play(*steps)}"
+
+
 def say(text):
     return ["say", text]
 
@@ -103,6 +108,11 @@ def start_command(command):
 def ask_commands(count):
     """Asks for "echo 0", "echo 1"... at once. When all are answered, says "Allowed 2 of 3."."""
     return ["ask_commands", count]
+
+
+def run_command(command):
+    """Asks, and if that is allowed really runs it in a shell, which must print nothing."""
+    return ["run_command", command]
 
 
 def question():

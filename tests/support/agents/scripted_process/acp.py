@@ -113,8 +113,11 @@ class AcpTurn(Turn):
         call = {"toolCallId": self.start_command(command)}
         return self.ask("session/request_permission", {"toolCall": call, "options": OPTIONS})
 
+    def is_allowed(self, reply):
+        return reply["outcome"].get("optionId") == "4"
+
     def finish_command(self, key, reply):
-        allowed = reply["outcome"].get("optionId") == "4"
+        allowed = self.is_allowed(reply)
         self.result(self.calls[key], "completed" if allowed else "failed")
         return allowed
 

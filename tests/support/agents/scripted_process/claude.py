@@ -91,8 +91,11 @@ class ClaudeTurn(Turn):
     def ask_command(self, command):
         return self.ask("Bash", {"command": command})
 
+    def is_allowed(self, reply):
+        return reply.get("behavior") == "allow"
+
     def finish_command(self, key, reply):
-        allowed = reply.get("behavior") == "allow"
+        allowed = self.is_allowed(reply)
         self.result(self.calls[key], reply.get("message", ""), not allowed)
         return allowed
 

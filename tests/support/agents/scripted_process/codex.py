@@ -57,8 +57,11 @@ class CodexTurn(Turn):
         self.commands[request] = item
         return request
 
+    def is_allowed(self, reply):
+        return reply.get("decision") == "accept"
+
     def finish_command(self, request, reply):
-        allowed = reply.get("decision") == "accept"
+        allowed = self.is_allowed(reply)
         status = "completed" if allowed else "declined"
         self.notify("item/completed", item=self.commands[request] | {"status": status})
         return allowed

@@ -71,7 +71,7 @@ class Turn:
 
     def _play(self):
         self.begin()
-        _, is_play, script = self.prompt.partition("play:")
+        _, is_play, script = self.prompt.rpartition("cue:")[2].partition("play:")
         steps = json.JSONDecoder().raw_decode(script)[0] if is_play else [["say", f"You said: {self.prompt}"]]
         try:
             for name, *arguments in steps:
@@ -116,6 +116,13 @@ class Turn:
         self._wait(lambda: all(request in replies for request in asked))
         allowed = [self.finish_command(request, replies[request]) for request in asked]
         self.say(f"Allowed {sum(allowed)} of {count}.")
+
+    def run_command(self, command):
+        request = self.ask_command(command)
+        self._wait(lambda: request in replies)
+        if self.is_allowed(replies[request]):
+            subprocess.run(["sh", "-c", command], env=self.environment, stdin=subprocess.DEVNULL, check=False)
+        self.finish_command(request, replies[request])
 
     def question(self):
         request = self.ask_question(
