@@ -17,6 +17,7 @@ from roost.ui.settings.bridge import BridgeSettings
 from roost.ui.settings.clients import Clients
 from roost.ui.settings.lists import AgentList, ServerList
 from roost.ui.settings.permissions import Permissions
+from roost.ui.settings.updates import Updates
 from roost.ui.settings.workers import WorkerSettings
 from roost.ui.theme.fonts import code_font, text_font, title_font
 from roost.ui.tray.hotkey import Hotkey
@@ -80,6 +81,7 @@ class SettingsPage(QWidget):
                 _setting("Terminal", "Runs an agent's own program. Empty: Roost looks for one.", terminal),
             ),
             _section("VS Code", bridge),
+            _section("Version", Updates(link)),
             row(Label(str(folders.settings), code_font(12), "dim"), STRETCH, log),
             STRETCH,
             spacing=22,
