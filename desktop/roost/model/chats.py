@@ -35,6 +35,7 @@ class Approve(StrEnum):
 class Billing(StrEnum):
     SUBSCRIPTION = "subscription"
     KEY = "key"
+    NONE = "none"  # it is scripted, and calls no model
     UNKNOWN = "unknown"
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class TourTask:
-    agent: str  # its name
+    agent: str
     branch: str
     title: str
     prompt: str
@@ -13,6 +13,10 @@ class TourTask:
     @property
     def agent_id(self) -> str:
         return self.agent.lower()
+
+    @property
+    def agent_name(self) -> str:
+        return f"{self.agent} (scripted)"
 
 
 @dataclass(frozen=True)

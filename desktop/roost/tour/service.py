@@ -10,6 +10,7 @@ from roost.host.folders import OWN_COMMAND, SCRIPTED_AGENT_OPTION
 from roost.host.launcher import Launcher
 from roost.host.program import Program
 from roost.model.agents import Agent, Capability
+from roost.model.chats import Billing
 from roost.model.errors import RoostError
 from roost.model.operations import Operation, Result, accounts, editing, planning, registering, system
 from roost.model.tour import Tour
@@ -64,11 +65,12 @@ def _scripted_agents(tour: Tour, launcher: Launcher) -> list[tuple[Agent, Progra
     agents: list[tuple[Agent, Program]] = []
     for task in tour.tasks:
         preset = Preset(
-            f"{task.agent} (scripted)",
+            task.agent_name,
             own,
             tuple(arguments),
             capabilities=frozenset({Capability.ASKS_PERMISSION}),
             asks_questions=True,
+            billing=Billing.NONE,
         )
         agent = AcpAgent(preset, program := Program(launcher, own))
         agent.info = replace(

@@ -43,8 +43,9 @@ async def set_stage(users: Mapping[str, str], appearance: str = "system") -> Asy
         raise RoostError("The tour needs Git, which was not found. Install it, then try again.")
     parent = users.get("TMPDIR") or tempfile.gettempdir()
     await asyncio.to_thread(_clear_abandoned, Path(parent))
-    root, lock = _claim(parent)
+    (root, lock), usual_scratch = _claim(parent), tempfile.tempdir
     try:
+        tempfile.tempdir = str(make_private(root / "tmp"))  # for this process's own scratch files
         story, environment = read_story(), _environment(root, Path(git), users)
         stage = Stage(
             _folders(root), environment, Tour(str(root / "shop"), story.approval, story.question, story.aside)
@@ -53,6 +54,7 @@ async def set_stage(users: Mapping[str, str], appearance: str = "system") -> Asy
         await _commit_project(stage)
         yield stage
     finally:
+        tempfile.tempdir = usual_scratch
         await to_the_end(asyncio.to_thread(_remove, root))
         lock.release()
 
@@ -88,7 +90,6 @@ def _write_files(root: Path, appearance: str) -> None:
     files = {root / "shop" / name: text for name, text in project_files().items()}
     files[root / "home" / ".gitconfig"] = _GIT_CONFIG
     files[_folders(root).settings] = f'appearance = "{appearance}"\n{_SETTINGS}'
-    make_private(root / "tmp")
     try:
         for file, text in files.items():
             file.parent.mkdir(parents=True, exist_ok=True)

@@ -78,9 +78,9 @@ class Story:
 
     def beats_for(self, message: str) -> tuple[Beat, ...]:
         # An agent that takes a chat over is first told its history, which has the earlier cues.
-        latest = message.rpartition("The user now says:")[2]
+        latest = message.rpartition("The user now says:")[2].strip()
         for part in (self.approval, self.question, self.aside):
-            if part.prompt in latest:
+            if latest.startswith(part.prompt) or latest.endswith(part.prompt):  # memory may come with it
                 return part.beats
         cued = tuple(beat for reply in self.replies if reply.cue in latest for beat in reply.beats)
         return cued or (Say(self.off_script),)

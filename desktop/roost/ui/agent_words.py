@@ -14,7 +14,12 @@ from roost.ui.transcript.wording import Sign
 NEVER_ASKS = "never asks permission"
 UNREPORTED = "not reported"
 NOTIONAL = "A notional cost is what a subscription's turns would have cost with a key. It is not billed."
-BILLING = {Billing.SUBSCRIPTION: "subscription", Billing.KEY: "API key", Billing.UNKNOWN: "billing unknown"}
+BILLING = {
+    Billing.SUBSCRIPTION: "subscription",
+    Billing.KEY: "API key",
+    Billing.NONE: "no cost",
+    Billing.UNKNOWN: "billing unknown",
+}
 APIS = {Api.OPENAI: "OpenAI-compatible", Api.ANTHROPIC: "Anthropic", Api.GEMINI: "Gemini"}
 ADD_ENDPOINT = "Add a model endpoint"
 TEST_TIP = "The model calls an inert tool, then answers. No file is touched; a key is billed for both."

@@ -3,11 +3,13 @@
 import asyncio
 import gc
 import logging
+import os
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from PySide6.QtCore import QAbstractEventDispatcher, QEvent, Qt, Signal
+from PySide6.QtCore import QAbstractEventDispatcher, QEvent, Qt, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from roost.host.folders import Folders
@@ -24,7 +26,8 @@ class Application(QApplication):
     reopened = Signal()  # by a click in the Dock, with no window open
 
     def __init__(self) -> None:
-        super().__init__(["roost"])
+        with _explaining_a_failed_start():
+            super().__init__(["roost"])
         if sys.platform == "darwin":
             self.applicationStateChanged.connect(self._on_state_change)
 
@@ -39,6 +42,23 @@ class Application(QApplication):
         is_active = state is Qt.ApplicationState.ApplicationActive
         if is_active and not any(window.isVisible() for window in self.topLevelWindows()):
             self.reopened.emit()
+
+
+@contextmanager
+def _explaining_a_failed_start() -> Iterator[None]:
+    """Where the display cannot be reached, Qt would abort and advise reinstalling."""
+    said: list[str] = []
+
+    def hear(kind: QtMsgType, _: object, message: str) -> None:
+        if kind is QtMsgType.QtFatalMsg:
+            print("roost: No window can be opened on this display.", *said, sep="\n", file=sys.stderr)
+            os._exit(1)
+        said.append(message)
+
+    qInstallMessageHandler(hear)
+    yield
+    qInstallMessageHandler(None)
+    sys.stderr.writelines(f"{message}\n" for message in said)
 
 
 def run_application(folders: Folders, main: Callable[[Application], Coroutine[Any, Any, None]]) -> None:

@@ -1,6 +1,8 @@
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from roost.model.chats import Prompt
 from roost.model.errors import RoostError
@@ -29,7 +31,7 @@ async def test_the_whole_tour_by_clicks_touches_nothing_of_the_users(sandbox, de
     await desk.click("25")
     await desk.click("Send answer")
     await desk.click("Show the radar")
-    await desk.sees("Two tasks changed the same place in shop/settings.py")
+    await desk.sees("two tasks changed the same place in shop/settings.py")
     await desk.click("Next")
     await desk.land("Land Wren's work…")
     await desk.sees("FAILED  WEBHOOK_ATTEMPTS has no row")
@@ -67,12 +69,13 @@ async def test_a_user_who_denies_answers_otherwise_and_lands_in_another_order(de
     await desk.click("Go to Wren")
     await desk.click("Deny")
     await desk.click("Show the radar")
-    await desk.sees("A task and main changed the same place")
+    await desk.sees("a task and main changed the same place")
     await desk.click("Skip step")
     await desk.land("Land Wren's work…")
     await desk.is_told("The work conflicts with what has landed")
     await desk.click("Close")
-    await desk.click("Send to Wren")
+    await desk.closes_its_dialog()
+    QTest.mouseClick(desk.window.guide._action, Qt.MouseButton.LeftButton)
     await desk.reads("so I kept both")
     await desk.land("Land Wren's work…")
     await desk.click("Send to agent")

@@ -30,7 +30,7 @@ class Tourist(Desk):
 
     async def begin(self, **options):
         await self.open(**options)
-        await self.click("Start three tasks")
+        await self.click("Start the three tasks")
         await self.sees("Allow or deny it below.")
         await until(lambda: self.button("Allow"))
 

@@ -69,7 +69,8 @@ class Link:
 
     def about(self, *, signed_in: bool) -> Probe:
         version = text_at(self.greeting.agent_info, "version")
-        return Probe(version, signed_in, sign_in_methods=() if signed_in else self.sign_in_methods)
+        methods = () if signed_in else self.sign_in_methods
+        return Probe(version, signed_in, self.preset.billing, sign_in_methods=methods)
 
     async def close(self) -> None:
         await _close(self.connection, self.dialect)

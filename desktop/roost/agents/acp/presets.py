@@ -11,6 +11,7 @@ import msgspec
 
 from roost.host.folders import bundled
 from roost.model.agents import Capability
+from roost.model.chats import Billing
 from roost.model.errors import RoostError
 
 
@@ -26,6 +27,7 @@ class Preset:
         {Capability.IMAGES, Capability.ASKS_PERMISSION, Capability.MCP}
     )
     key_variables: tuple[str, ...] = ()  # withheld, since ACP does not tell whether there is a subscription
+    billing: Billing = Billing.UNKNOWN  # ACP does not tell
     calls_itself: str = ""  # in its greeting, which gives it away behind a wrapper such as npx
     dialect: Literal["plain", "opencode", "jcode"] = "plain"
     asking_modes: tuple[str, ...] = ()  # all of them, where the names of the others do not give them away

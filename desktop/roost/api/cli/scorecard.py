@@ -30,7 +30,12 @@ from roost.model.operations.scoring import (
 )
 from roost.model.scorecard import HEADINGS, ScorecardRun, ScorecardState
 
-_BILLS = {Billing.SUBSCRIPTION: "a subscription", Billing.KEY: "a key", Billing.UNKNOWN: "unknown"}
+_BILLS = {
+    Billing.SUBSCRIPTION: "a subscription",
+    Billing.KEY: "a key",
+    Billing.NONE: "nothing",
+    Billing.UNKNOWN: "unknown",
+}
 _APPROVALS = {
     Approve.ASK: "Each approval waits for your answer, here or in the inbox.",
     Approve.ALL: "Every approval is given. A question still waits for you.",

@@ -25,6 +25,7 @@ from roost.ui.widgets.text import Label
 
 _WITHOUT_WINDOWS = {
     Billing.KEY: "A key has no usage windows: each request is billed.",
+    Billing.NONE: "It follows a script and calls no model, so it has no usage.",
     Billing.UNKNOWN: "It reports neither usage windows nor what it bills.",
 }
 

@@ -13,7 +13,12 @@ from roost.ui.transcript.wording import count
 from roost.ui.widgets.offers import OfferCard, Offers
 from roost.ui.widgets.toggles import Tick
 
-BILLS = {Billing.SUBSCRIPTION: "", Billing.KEY: " (bills an API key)", Billing.UNKNOWN: " (billing unknown)"}
+BILLS = {
+    Billing.SUBSCRIPTION: "",
+    Billing.NONE: "",
+    Billing.KEY: " (bills an API key)",
+    Billing.UNKNOWN: " (billing unknown)",
+}
 
 
 class StallNotice(OfferCard):

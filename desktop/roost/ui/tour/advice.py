@@ -9,6 +9,7 @@ from roost.model.landing import LandingStage
 from roost.model.tour import TourTask
 from roost.ui.navigator import CHAT, INBOX, PROCESSES
 from roost.ui.shell import Shell
+from roost.ui.tour.opening import OPENING, START
 from roost.ui.tour.progress import Progress, Step
 
 
@@ -26,18 +27,13 @@ class Adviser:
 
     def advice(self) -> Advice:
         if not self._progress.has_begun:
-            return Advice(
-                "In about a minute, see how Roost runs several agents at once. These three are scripted and "
-                "call no model, but their edits are real, in a throwaway repository.",
-                "Start three tasks",
-                self._begin,
-            )
+            text = "This guide follows what happens, and says what to do next. It takes about a minute."
+            return Advice(text) if self._shell.navigator.page == OPENING else Advice(text, START, self.begin)
         match self._progress.step:
             case Step.APPROVAL:
                 return self._about_asking(
                     self._tour.approval,
-                    "Each task has a Git worktree of its own. {} wants to run a command in its one, and "
-                    "waits for your approval.",
+                    "Each agent works in a Git worktree of its own. {} needs your approval for a command.",
                     "Allow or deny it below.",
                 )
             case Step.QUESTION:
@@ -79,10 +75,10 @@ class Adviser:
                 partial(navigator.show, PROCESSES),
             )
         if conflict:
-            sides = f"A task and {conflict.target}" if conflict.target else "Two tasks"
+            sides = f"a task and {conflict.target}" if conflict.target else "two tasks"
             text = (
-                f"{sides} changed the same place in {conflict.paths[0]}, so they are marked in red. "
-                "You know of it before you try to merge."
+                f"The red line is a conflict: {sides} changed the same place in {conflict.paths[0]}. "
+                "You know of it before anything is merged."
             )
         else:
             text = "The radar sees no conflict just now. One would show here as a red line between two tasks."
@@ -100,8 +96,8 @@ class Adviser:
             is_conflict = landing.stage is LandingStage.CONFLICT
             cause = "The work conflicts with what has landed" if is_conflict else "The project's check failed"
             return Advice(
-                f"{cause}, so {landing.target} is untouched. Send to agent gives {name} the details.",
-                f"Send to {name}",
+                f"{cause}, so {landing.target} is untouched. Press “Send to agent” for {name} to mend it.",
+                "Send to agent",
                 partial(self._mend, chat),
             )
         if Step.CHECK in self._progress.done:
@@ -123,7 +119,7 @@ class Adviser:
     def _after_deletion(self, task: TourTask) -> Advice:
         return Advice(f"{task.agent}'s chat was deleted.", "Start its task again", partial(self._send, task))
 
-    def _begin(self) -> None:
+    def begin(self) -> None:
         async def begin() -> None:
             await self._progress.begin()
             self._open(self._tour.approval)

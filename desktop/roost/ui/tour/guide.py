@@ -7,6 +7,7 @@ from roost.model.tour import Tour
 from roost.ui.shell import Shell
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.tour.advice import Advice, Adviser
+from roost.ui.tour.opening import OPENING, OpeningPage
 from roost.ui.tour.progress import Progress, Step
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import STRETCH, column, order_tabs, row
@@ -37,15 +38,13 @@ class Guide(QFrame):
         order_tabs((self._action, self._skip, self._end))
         for changed in (progress.changed, shell.link.decisions_changed, shell.navigator.moved):
             changed.connect(self._refresh)
-        self._refresh()
+        shell.navigator.builders[OPENING] = lambda: OpeningPage(tour, self._adviser.begin)
+        shell.navigator.show(OPENING)
 
     def stand_back(self, is_behind_a_dialog: bool) -> None:
         """A dialog takes every click, and has the button to press."""
         self._is_behind_a_dialog = is_behind_a_dialog
         self._refresh()
-
-    def take_focus(self) -> None:
-        self._action.setFocus()
 
     def _act(self) -> None:
         if self._advice.act:

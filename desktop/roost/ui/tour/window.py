@@ -42,7 +42,6 @@ class TourWindow(MainWindow):
             assert self.shell
             self.guide = Guide(self.shell, self.tour)
             self._rows.insertWidget(0, self.guide)
-            self.guide.take_focus()
             yield
 
     async def confirm_interrupting(
