@@ -86,7 +86,7 @@ async def test_a_file_that_stalls_the_parser_is_skipped_until_it_changes(roost, 
     assert await places(roost, "fine") == ["slow.js", "z.py"]
 
 
-@pytest.mark.parametrize("kept", [0, 4096])
+@pytest.mark.parametrize("kept", [0, 4096, 2 * 16_384])
 async def test_a_damaged_index_is_rebuilt(roost, sandbox, kept):
     put(sandbox.project, {"a.py": "def one(): pass"})
     await places(roost, "one")

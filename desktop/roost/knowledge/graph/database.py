@@ -71,7 +71,8 @@ def _current(home: Path) -> sqlite3.Connection | None:
     if not (home / _DATABASE).is_file():
         return None
     database = sqlite3.connect(home / _DATABASE)
-    with suppress(sqlite3.DatabaseError):
+    with suppress(sqlite3.DatabaseError, UnicodeError):
+        database.execute("SELECT id FROM files LIMIT 1").fetchall()  # the version alone reads no schema
         if database.execute("PRAGMA user_version").fetchone() == (_version(),):
             return database
     database.close()
