@@ -61,6 +61,7 @@ def test_the_tools_keep_their_contract_and_bad_calls_change_nothing(client, sand
         ("spawn", good | {"caller": "abc"}, "invalid_arguments", "caller"),
         ("spawn", {"task": "Look"}, "invalid_arguments", "requestId"),
         ("spawn", good | {"leaseSeconds": "long"}, "invalid_arguments", "leaseSeconds"),
+        ("spawn", good | {"leaseSeconds": 60.5}, "invalid_arguments", "leaseSeconds"),
         ("spawn", good | {"permission": "root"}, "invalid_arguments", "permission"),
         ("spawn", good | {"task": "x" * 200_001}, "invalid_arguments", "200,000"),
         ("spawn", good | {"permission": "workspace-write"}, "permission_denied", "worker_writes"),
@@ -71,7 +72,7 @@ def test_the_tools_keep_their_contract_and_bad_calls_change_nothing(client, sand
     ):
         error = client(tool, **arguments)["error"]
         assert (error["code"], error["retryable"]) == (code, False) and cause in error["message"]
-    assert client("list", ownerId=None) == {"workers": [], "total": 0, "nextOffset": None}
+    assert client("list", ownerId=None, limit=5.0) == {"workers": [], "total": 0, "nextOffset": None}
 
 
 def test_a_worker_outlives_its_client_and_the_next_is_told_when_it_stops(client, sandbox, cli):
