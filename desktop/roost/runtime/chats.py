@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from roost.model.chats import Access, Chat, first_line
-from roost.model.errors import RoostError
+from roost.model.errors import Code, RoostError
 from roost.model.events import ChatRemoved
 from roost.model.memory import DEFAULT_SWITCHES, Switches
 from roost.model.operations.chatting import UpdateChat
@@ -37,7 +37,7 @@ class Chats:
 
     def __getitem__(self, chat_id: str) -> Chat:
         if chat_id not in self._by_id:
-            raise RoostError(f"There is no chat {chat_id}.")
+            raise RoostError(f"There is no chat {chat_id}.", code=Code.NOT_FOUND)
         return self._by_id[chat_id]
 
     def stopped(self, chat_id: str) -> Chat:

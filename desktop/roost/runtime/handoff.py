@@ -24,6 +24,7 @@ from roost.runtime.conversations import Conversations
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.workspace.checkouts import existing_folder
+from roost.workspace.edits import confined
 
 
 class Handoff:
@@ -145,9 +146,9 @@ async def present_folder(parts: Parts, chat: Chat) -> str:
 
 
 def file_inside(folder: str, path: str) -> Path:
-    file = Path(folder, path).resolve()
-    if not file.is_relative_to(folder):
-        raise RoostError(f"{path} is outside this chat's folder.")
-    if not file.exists():
-        raise RoostError(f"{path} does not exist.")
+    try:
+        if not (file := confined(folder, path)).exists():
+            raise RoostError(f"{path} does not exist.")
+    except (OSError, ValueError) as error:
+        raise RoostError(f"{path[:200]!r} is not a file that Roost can open.", str(error)[:200]) from error
     return file

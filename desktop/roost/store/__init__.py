@@ -13,7 +13,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import msgspec
 
 from roost.model.chats import Chat
-from roost.model.errors import RoostError
+from roost.model.errors import Code, RoostError
 from roost.store import changes, database, queries
 from roost.store.changes import Change
 from roost.store.privacy import PrivateOwners
@@ -84,7 +84,10 @@ class Store:
         self._thread.shutdown()
 
     async def _submit(self, job: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._thread.submit(job))
+        try:
+            return await asyncio.wrap_future(self._thread.submit(job))
+        except OverflowError as error:
+            raise RoostError("A number is out of range.", str(error), code=Code.INVALID_ARGUMENTS) from error
 
     def _write(self, groups: Sequence[Sequence[Change]]) -> list[RoostError | None]:
         are_private = [self._private.claim(group) for group in groups]

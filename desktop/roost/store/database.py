@@ -53,7 +53,7 @@ def unseal(file: Path) -> None:
 def damaged(file: Path, diagnostic: str) -> RoostError:
     return RoostError(
         f"The database {file} is damaged, and Roost has left it untouched. "
-        "A newly started window offers to set it aside.",
+        "Roost's window can set it aside as it starts.",
         diagnostic,
         code=Code.DAMAGED,
     )

@@ -3,7 +3,6 @@
 Everything here blocks, so it runs off the loop.
 """
 
-import glob
 import mmap
 import os
 import re
@@ -67,7 +66,8 @@ class Transcripts:
         raise wording.forgotten(INFO, f"No transcript of {session} can be read in {self._projects}")
 
     def _files_of(self, session: str) -> list[Path]:
-        return list(self._projects.glob(f"*/{glob.escape(session)}.jsonl"))
+        is_an_id = re.fullmatch(r"[\w-]{1,100}", session)
+        return list(self._projects.glob(f"*/{session}.jsonl")) if is_an_id else []
 
 
 def _records(file: Path) -> Iterator[Message]:

@@ -46,7 +46,7 @@ class FailurePage(ScrollingColumn):
         QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(quitting.set)
 
     def _ways_back(self, damage: Damage) -> list[Part]:
-        kept = "The damaged file moves to a folder beside it. Your projects, worktrees and settings stay as they are."
+        kept = "The damaged file moves to a new folder. Your files, worktrees and settings stay as they are."
         empty = self._offer(
             "Set it aside and start empty", Remedy.START_EMPTY, is_main=not damage.backed_up_at
         )
