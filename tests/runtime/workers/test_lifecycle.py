@@ -202,3 +202,15 @@ async def test_a_turn_records_whether_the_owner_or_the_user_wrote_it(owner, roos
         ("The user's", False),
         ("The owner's", True),
     ]
+
+
+async def test_a_second_resume_keeps_the_directions_of_the_first(owner, roost):
+    worker = await owner.at_work()
+    for attempt, message in enumerate(("Mind the gap", None), 2):
+        await owner.cancel(worker)
+        await owner.resume(worker, message=message)
+        await owner.reaches(
+            worker, lambda view, attempt=attempt: view.output_attempt == attempt and view.output
+        )
+    _, second, third = await prompts(roost, worker)
+    assert second == third and second.endswith("Mind the gap")

@@ -5,6 +5,7 @@ from pathlib import Path
 from roost.model.operations.chatting import UpdateChat
 from roost.model.workers import Isolation, Permission
 from tests.support.agents.scripted import hang
+from tests.support.landing import declare
 from tests.support.tasks import write
 from tests.support.waiting import until
 from tests.ui.workers.crew import LABEL, Crew, store_workers
@@ -91,3 +92,17 @@ async def test_with_nothing_to_delete_it_only_says_why(scripted_claude, desk):
     assert not desk.button("Delete")
     await desk.click("Close")
     await until(lambda: "Kept" in titles(desk) and desk.button("Clean up…"))
+
+
+async def test_a_new_teardown_asks_once_and_runs_in_each_worktree(repository, sandbox, scripted_claude, desk):
+    crew, record = await Crew.open(desk), sandbox.root / "torn-down"
+    folders = {desk.link.chats[await crew.finished(each, **ISOLATED)].folder for each in ("One", "Two")}
+    declare(sandbox, teardown=f'pwd >> "{record}"')
+    await crew.menu_of(LABEL)
+    await desk.choose_in_menu("Clean Up Workers…")
+    await desk.sees("torn-down")
+    await crew.photograph("teardown")
+    await desk.click("Delete 2 workers")
+    await desk.click("Approve and run")
+    await desk.sees("Deleted 2 workers.")
+    assert set(record.read_text().splitlines()) == folders

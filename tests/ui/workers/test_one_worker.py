@@ -3,7 +3,9 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from roost.model.operations.chatting import StopChat
 from roost.model.operations.reading import ListUnsent
+from roost.model.operations.system import ChangeSetting
 from roost.model.workers import ParentPolicy, Permission
 from tests.support.agents.scripted import hang, question, say, wait_for
 from tests.support.agents.steps import Hold, Run, Say
@@ -209,3 +211,18 @@ async def test_what_the_runtime_would_refuse_is_not_offered(scripted_claude, des
     desk.press("Escape")
     assert "Rewind…" not in await crew.menu_of("Survey")
     QApplication.activePopupWidget().close()
+
+
+async def test_what_the_user_types_into_resume_is_not_shown_as_the_owners(scripted_claude, desk):
+    crew = await Crew.open(desk)
+    await desk.link.run(ChangeSetting("tasks_at_once", 1))
+    first, worker = await crew.spawn("First", hang()), await crew.spawn("Second")
+    await desk.choose("Second")
+    await desk.click("Discard")
+    await crew.reaches(worker, "interrupted")
+    await desk.link.run(StopChat(first))
+    await desk.click("Resume…")
+    await desk.fill("Further directions", "Do this instead")
+    await desk.click("Resume")
+    await desk.reads("You said: Do this instead")
+    assert f"from “{LABEL}”" not in desk.transcript()

@@ -31,7 +31,7 @@ def left_to_do(turns: list[Turn]) -> list[tuple[Turn, Prompt]]:
         return [(each, each.prompt) for each in (*first, *(each for each in held if each not in first))]
     attempts = by_message(turns)[last.origin]
     # In full, since an agent that was killed may have no record of it.
-    prompt = attempts[0].prompt
-    if any(each.has_begun for each in attempts):
+    prompt = last.prompt
+    if any(each.has_begun for each in attempts) and not prompt.text.startswith(_CUT_SHORT):
         prompt = replace(prompt, text=f"{_CUT_SHORT}\n\n{prompt.text}")
     return [(last, prompt), *((each, each.prompt) for each in held)]

@@ -120,7 +120,7 @@ class UnsentMessages(Scroller):
 
     def _controls(self, turn: Turn) -> Iterator[QWidget]:
         """A card or an owner's message is not the user's to reword. A worker's held go with a resume."""
-        if not (turn.request_digest or turn.attempt_of or turn.prompt.card):
+        if not (turn.is_from_owner or turn.attempt_of or turn.prompt.card):
             yield Button("Edit", lambda: self._link.do(self._edit(turn)), style="quiet")
         yield Button("Discard", lambda: self._link.do(self._discard(turn)), style="quiet")
         if not turn.status.is_open and not self._current.is_worker:

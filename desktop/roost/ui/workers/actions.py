@@ -62,7 +62,8 @@ class WorkerActions(QObject):
 
     async def cancel(self, workers: Iterable[Chat]) -> None:
         """The whole groups of these, and of their own workers."""
-        busy = [chat for chat in with_their_own(workers, self._link.chats) if chat.status.is_open]
+        family = with_their_own(workers, self._link.chats)
+        busy = [chat for chat in family if chat.status.is_open or chat.is_resuming]
         owners = {(chat.worker.owner, chat.worker.root) for chat in busy if chat.worker and chat.worker.owner}
         groups = (TendGroup(owner, GroupAction.STOP, workspace_root=root) for owner, root in owners)
         # The queued ones first, or each would start as the one before it ends.

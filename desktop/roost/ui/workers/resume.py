@@ -80,6 +80,7 @@ class Resume(WorkDialog):
 
     async def _resume(self) -> None:
         model, message = self._model.id if self._model else None, self._message.text().strip() or None
+        chat, owner = self._chat.id, as_owner(self._chat)
         await self._link.run(
-            ResumeWorker(self._chat.id, new_id(), model=model, message=message, **as_owner(self._chat))
+            ResumeWorker(chat, new_id(), model=model, message=message, by_user=True, **owner)
         )

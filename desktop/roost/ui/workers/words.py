@@ -89,7 +89,7 @@ def sender(turn: Turn, chat: Chat) -> str:
         return "Compaction"
     if turn.attempt_of:
         return "Sent on resume"
-    if not turn.request_digest:
+    if not turn.is_from_owner:
         return ""
     named = f"“{short(worker.owner_label)}”" if worker.owner_label else "its owner"
     return (
