@@ -52,6 +52,10 @@ class Folders:
         return self.data / "graphs"
 
     @property
+    def scraps(self) -> Path:
+        return self.data / "scraps"
+
+    @property
     def log(self) -> Path:
         return self.data / "roost.log"
 

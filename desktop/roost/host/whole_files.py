@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from roost.host.scraps import scrap_beside
 from roost.model.errors import RoostError
 
 PRIVATE = 0o600
@@ -22,20 +23,16 @@ def read_exactly(file: Path) -> str | None:
 
 def write_whole(file: Path, text: str, mode: int = PRIVATE) -> None:
     """A crash leaves the old content or the new. A link stays, since it may lead into somebody's dotfiles."""
-    import tempfile  # the first paint only reads
-
     target = file.resolve()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(prefix=f".{target.name}.", dir=target.parent)
-        try:
+        with scrap_beside(target) as draft:
+            handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE)
             with os.fdopen(handle, "wb") as stream:
                 stream.write(text.encode())
                 stream.flush()
                 os.fchmod(handle, mode)
                 os.fsync(handle)
-            Path(draft).replace(target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+            draft.replace(target)
     except OSError as error:
         raise RoostError(f"{file} cannot be saved: {error.strerror}.") from error

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from typing import Any
 
+from roost.host import scraps
 from roost.host.folders import Folders
 from roost.host.launcher import Launcher
 from roost.model.errors import RoostError
@@ -97,6 +98,7 @@ class Service:
         self._closers.push_async_callback(self._store.close)
         self._closers.push_async_callback(self._launcher.close)
         await self._launcher.end_all()
+        await asyncio.to_thread(scraps.clear, self._folders.scraps)
         try:
             await self._build()
         except RoostError as error:

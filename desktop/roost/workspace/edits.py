@@ -1,11 +1,11 @@
 """An agent's reads and edits, kept inside one folder. All of this blocks, so it runs off the loop."""
 
 import os
-import secrets
 import shutil
 import threading
 from pathlib import Path
 
+from roost.host.scraps import scrap_beside
 from roost.model import limits
 from roost.model.errors import RoostError
 
@@ -95,8 +95,7 @@ def remove_empty_folder(folder: str, empty: Path) -> None:
 def replace_whole(file: Path, content: bytes) -> None:
     """A reader, or a crash, finds all of the old content or all of the new."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".roost-{secrets.token_hex(6)}")
-    try:
+    with scrap_beside(file) as draft:
         with draft.open("xb") as stream:
             if file.exists():
                 shutil.copymode(file, draft)
@@ -104,8 +103,6 @@ def replace_whole(file: Path, content: bytes) -> None:
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def changed_since_read(file: Path) -> RoostError:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from roost.host.scraps import scrap_beside
 from roost.model.errors import RoostError
 from roost.workspace.checkpoints.comparing import Change
 from roost.workspace.checkpoints.notes import folders_of
@@ -65,14 +66,10 @@ def _replace(top: Path, change: Change, blobs: Mapping[str, bytes]) -> None:
         about = _about(folder, name)
         if about and stat.S_ISDIR(about.st_mode) and not change.old:
             _remove_if_empty(folder, name)
-        draft = f".roost-{os.urandom(6).hex()}"
-        try:
-            _write(folder, draft, change.new, blobs[change.new.blob], about)
+        with scrap_beside(top / change.path) as draft:
+            _write(folder, draft.name, change.new, blobs[change.new.blob], about)
             _check(folder, name, change.old, blobs)
-            os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
-        finally:
-            with suppress(FileNotFoundError):
-                os.unlink(draft, dir_fd=folder)
+            os.replace(draft.name, name, src_dir_fd=folder, dst_dir_fd=folder)
 
 
 @contextmanager
