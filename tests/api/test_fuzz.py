@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from msgspec import inspect
 
-from roost.model.operations import METHODS
+from roost.model.operations.declared import METHODS
 from tests.support.plans import Planner
 from tests.support.workers import Owner
 

@@ -7,50 +7,9 @@ import msgspec
 
 from roost.model.errors import RoostError
 from roost.model.events import Event
-from roost.model.operations import (
-    METHODS,
-    Operation,
-    accounts,
-    chatting,
-    delegating,
-    editing,
-    explaining,
-    exploring,
-    landing,
-    parallel,
-    permitting,
-    planning,
-    reading,
-    registering,
-    remembering,
-    reviewing,
-    scoring,
-    system,
-    undoing,
-    writing,
-)
+from roost.model.operations import Operation
+from roost.model.operations.declared import METHODS
 
-# Importing them is what fills METHODS.
-DECLARING_MODULES = (
-    system,
-    accounts,
-    chatting,
-    delegating,
-    registering,
-    parallel,
-    planning,
-    explaining,
-    permitting,
-    reviewing,
-    undoing,
-    landing,
-    reading,
-    writing,
-    remembering,
-    scoring,
-    editing,
-    exploring,
-)
 SUBSCRIBE = "events.subscribe"
 
 

@@ -156,7 +156,9 @@ class Intake:
             return prompt
         texts = [prompt.text] if kept.text in prompt.text else filter(None, (kept.text, prompt.text))
         attachments = tuple(dict.fromkeys(kept.attachments + prompt.attachments))
-        both = replace(prompt, text="\n\n".join(texts), attachments=attachments)
+        both = replace(
+            prompt, text="\n\n".join(texts), attachments=attachments, card=prompt.card or kept.card
+        )
         await asyncio.to_thread(check_prompt, both)
         return both
 

@@ -22,6 +22,7 @@ from roost.model.operations.planning import (
     StopPlan,
 )
 from roost.model.operations.reading import ListChats
+from roost.model.operations.undoing import UndoChanges
 from tests.support.agents.scripted import hang, play, wait_for
 from tests.support.agents.steps import Say
 from tests.support.own_agent import answered, notices, tool
@@ -65,7 +66,7 @@ async def test_an_agent_gets_the_brief_and_holds_the_claim_while_it_works(user, 
     await job.finish()
     chat, card = await job.chat(), (await roost.ended(turn)).items[1]
     assert (chat.title, chat.task.status, chat.is_unqualified) == ("1.1 Save a note", "in_progress", True)
-    assert (card.kind, card.text) == ("card", "The brief of task 1.1")
+    assert (card.kind, card.text, chat.request_class) == ("card", "The brief of task 1.1", "regular")
     await user.reaches(lambda board: not board.claims)
     user.edit('"in_progress"', '"done"')
     await user(ReadBoard)
@@ -147,6 +148,8 @@ async def test_edits_and_commands_outside_the_task_are_pointed_out(repository, b
     user.edit('["notes/*.py"]', '["notes/*.py", "stray.txt"]')
     await user(ReadBoard)
     assert (await roost.chat(turn.chat)).task.strays == ("later.txt",)
+    await roost.run(UndoChanges(turn.chat, path="later.txt", confirmed=("later.txt",)))
+    await Job(roost, turn, None).reaches(lambda chat: not chat.task.strays)
 
 
 async def test_a_run_respects_requires_and_touches_and_lands_what_qualifies(user, roost):

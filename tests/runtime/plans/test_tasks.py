@@ -1,6 +1,7 @@
 """Starting, checking, finishing and giving up a task."""
 
 import asyncio
+from itertools import product
 
 import pytest
 
@@ -207,6 +208,9 @@ async def test_the_next_brief_has_the_last_handoff_and_the_code(user):
         "'half'",
     )
     assert all(each in brief for each in expected) and "Everything" not in brief
+    for topic, private in product((Topic.BRIEF, Topic.TASK), (False, True)):
+        card = await user.roost.run(Consult(topic, "1.1", folder=str(user.project), private=private))
+        assert ("The encoding" in card.text) != private
 
 
 async def test_the_guard_lists_what_lies_outside_but_not_the_status(user):

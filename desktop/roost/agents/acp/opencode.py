@@ -18,7 +18,7 @@ from roost.host.json_lines import Message
 from roost.model.agents import OWN_SERVER, SessionSpec
 from roost.model.chats import Access
 from roost.model.errors import RoostError
-from roost.model.operations import TOOLS, delegating  # noqa: F401  (which fills TOOLS)
+from roost.model.operations.declared import TOOLS
 
 _ACTING = ("bash", "edit", "webfetch", "websearch")
 _HARMLESS = ("read", "glob", "grep", "list", "lsp", "skill", "task", "todowrite", "external_directory")

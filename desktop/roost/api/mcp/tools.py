@@ -11,8 +11,9 @@ from roost.api import wire
 from roost.model.code import Answer
 from roost.model.code_text import as_text
 from roost.model.errors import Code, Problem, RoostError
-from roost.model.operations import TOOLS, Operation, ToolGroup
+from roost.model.operations import Operation, ToolGroup
 from roost.model.operations.bounds import check_bounds, notes_of
+from roost.model.operations.declared import TOOLS
 from roost.model.plan_reports import Qualification, Report
 from roost.model.text import camel_case
 

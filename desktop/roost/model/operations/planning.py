@@ -17,6 +17,7 @@ _NOTE = range(601)
 
 TaskId = Annotated[str, "A task's id, such as 1.2.", _NAME]
 OwnTask = Annotated[str | None, "A task's id. Default: the one that you have claimed.", _NAME]
+WithMemory = Annotated[bool, "False leaves saved memory out."]
 Who = Annotated[Choice, "The agent, model, effort and mode."]
 
 
@@ -74,12 +75,14 @@ class TraceTask(Operation[TaskTrace], ByHolder, method="plan.trace", tool="spec_
     """Give a task's criteria, symbols, touched paths, tagged commits and memories."""
 
     id: OwnTask = None
+    memory: WithMemory = True
 
 
 class Brief(Operation[Report], ByHolder, method="plan.brief", tool="brief", reads=True):
     """Give all that is needed to work on a task. Without one, how the plan stands."""
 
     id: OwnTask = None
+    memory: WithMemory = True
 
 
 class StartTask(Operation[Moved], ByHolder, method="plan.start", tool="spec_start"):
@@ -211,6 +214,7 @@ class Consult(Operation[Card], method="plan.consult"):
     argument: Annotated[str, "What follows it: a task, a name, a query or a handoff's notes."] = ""
     chat: Annotated[str | None, "The chat that it is typed in."] = None
     folder: Annotated[str | None, "Without a chat: a trusted project."] = None
+    private: Annotated[bool, "Without a chat: the card is for a new one that is private."] = False
 
 
 class HandToAgent(Operation[Turn], method="plan.hand_to_agent"):

@@ -29,10 +29,11 @@ def plan_concerns(
     qualifying = Qualifying(parts, conversations, book, callers, evidence)
     starting = Starting(parts, intake, book, callers, claiming, qualifying, reports)
     runner = PlanRunner(parts, runtime, book, callers, evidence, qualifying, starting)
-    closers.push_async_callback(qualifying.close)
-    closers.push_async_callback(runner.close)
+    guard = ScopeGuard(parts, conversations, book, callers, evidence)
+    for close in (guard.close, qualifying.close, runner.close):
+        closers.push_async_callback(close)
     return [
         *(claiming, reports, qualifying, starting, runner, Authoring(intake, book, callers)),
-        *(ScopeGuard(parts, conversations, book, callers, evidence), Consulting(parts, runtime)),
+        *(guard, Consulting(parts, runtime)),
         Explaining(runtime, book, callers, evidence),
     ]

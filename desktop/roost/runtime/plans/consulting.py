@@ -13,6 +13,7 @@ from roost.model.plans import USER
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.plans import wording
+from roost.runtime.plans.reports import new_chats_read_memory
 from roost.runtime.plans.starting import MEND
 
 _NOTE = "Take note of this. Say in a few lines what matters in it, and change nothing yet."
@@ -41,6 +42,7 @@ _PLAIN: dict[Topic, Any] = {
     Topic.GUARD: planning.Guard,
     Topic.CHANGES: explaining.DescribeChanges,
 }
+_WITH_MEMORY = (Topic.BRIEF, Topic.TASK, Topic.WHY)
 _THE_USERS_DEEDS = (Topic.CHECK, Topic.IMPLEMENTED, Topic.DONE, Topic.HANDOFF)
 
 
@@ -68,6 +70,8 @@ class Consulting:
         place: dict[str, Any] = {"workspace_root": chat.folder if chat else call.folder or ""}
         place |= {"caller": call.chat} if topic not in _THE_USERS_DEEDS else {}
         own = chat.task.id if chat and chat.task else None
+        if topic in _WITH_MEMORY and not chat:
+            place["memory"] = not call.private and new_chats_read_memory(self._parts, call.folder or "")
         if topic is Topic.HANDOFF:
             return [planning.HandOff(own, next=call.argument, agent=USER, **place)]
         if topic is Topic.CHECK:

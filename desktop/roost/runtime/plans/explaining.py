@@ -54,9 +54,8 @@ class Explaining:
         known: list[Memory] = []
         with suppress(RoostError):  # this chat reads no memory
             query = Recall(" ".join([name, *paths]), caller.project, call.caller)
-            known = [
-                each for each in await self._runtime.run(query) if name in each.text or each.path in paths
-            ]
+            found = await self._runtime.run(query) if call.memory else []
+            known = [each for each in found if name in each.text or each.path in paths]
         return Report(
             wording.paragraphs(
                 wording.listing(

@@ -2,10 +2,13 @@
 
 import posixpath
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
+from roost.host.tasks import Tasks
 from roost.model.chats import Chat, Turn
 from roost.model.editor_calls import ShowWarning
+from roost.model.errors import RoostError
 from roost.model.events import Event
 from roost.model.items import ActionKind, Item, ItemStatus
 from roost.model.operations.planning import Guard
@@ -32,7 +35,13 @@ class ScopeGuard:
         self._book = book
         self._callers = callers
         self._evidence = evidence
-        parts.journal.subscribe(self._on_event)
+        self._undos = {chat.id: chat.undos for chat in parts.chats if chat.task}
+        self._tasks = Tasks()
+        self._unsubscribe = parts.journal.subscribe(self._on_event)
+
+    async def close(self) -> None:
+        self._unsubscribe()
+        await self._tasks.close()
 
     @handles
     async def _guard(self, call: Guard) -> Strays:
@@ -52,6 +61,9 @@ class ScopeGuard:
         return Strays(said or f"Every change is within {named}.", ids, touches + plans_own, paths)
 
     def _on_event(self, event: Event) -> None:
+        if isinstance(event, Chat) and event.task and self._undos.get(event.id, ()) != event.undos:
+            self._undos[event.id] = event.undos
+            self._tasks.start(self._drop_undone(event))
         if not isinstance(event, Item | Turn) or event.chat not in self._parts.chats:
             return
         if not (chat := self._parts.chats[event.chat]).task:
@@ -61,10 +73,18 @@ class ScopeGuard:
         elif isinstance(event, Turn) and event.step and (top := self._parts.writers.checkout_of(chat.id)):
             self._note(chat, (str(top / each) for each in event.step.accounted))  # by its commands too
 
+    async def _drop_undone(self, chat: Chat) -> None:
+        with suppress(RoostError):  # the chat or its folder is gone
+            changed = await self._evidence.changed(folder_of(chat))
+            if task := self._parts.chats[chat.id].task:
+                left = tuple(each for each in task.strays if each in changed or posixpath.isabs(each))
+                self._parts.chats.update(chat.id, task=replace(task, strays=left))
+
     def _note(self, chat: Chat, files: Iterable[str]) -> None:
         task = chat.task
         assert task
-        paths = dict.fromkeys(posixpath.relpath(each, folder_of(chat)) for each in files)
+        top = f"{folder_of(chat)}/"
+        paths = dict.fromkeys(posixpath.normpath(each).removeprefix(top) for each in files)
         new = [each for each in paths if not in_scope(task.touches, each) and each not in task.strays]
         if not new or len(task.strays) >= _MOST_STRAYS:
             return

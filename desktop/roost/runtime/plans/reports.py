@@ -44,13 +44,11 @@ class Reports:
         self._callers = callers
         self._evidence = evidence
 
-    async def brief(self, caller: Caller, plan: Plan, task: PlanTask) -> str:
+    async def brief(self, caller: Caller, plan: Plan, task: PlanTask, *, memory: bool = True) -> str:
         """It names no folder, since the task may go on in a worktree that is yet to be made."""
-        known = await self._evidence.memories(
-            caller.project, plan, task, caller.chat.id if caller.chat else None
-        )
-        if not caller.chat and (project := self._parts.projects.get(caller.project)):
-            known = known if project.memory.reads_memory and not project.memory.is_isolated else ()
+        reader = caller.chat.id if caller.chat else None
+        may_read = memory and (reader or new_chats_read_memory(self._parts, caller.project))
+        known = await self._evidence.memories(caller.project, plan, task, reader) if may_read else ()
         handoffs = [each.text for each in known if each.source is Source.HANDOFF]
         others = [each for each in known if each.source is not Source.HANDOFF]
         checks = [
@@ -117,7 +115,7 @@ class Reports:
             await evidence.symbols(folder, task),
             await evidence.touches(folder, plan, task),
             await evidence.tagged_commits(folder, plan, task),
-            await evidence.memories(caller.project, plan, task, call.caller),
+            await evidence.memories(caller.project, plan, task, call.caller) if call.memory else (),
         )
         return replace(found, text=wording.trace(found))
 
@@ -127,7 +125,8 @@ class Reports:
         plan = await self._book.present(caller.project)
         if not (call.id or self._callers.own_task(caller, plan)):
             return await self._standing(caller.project)
-        return Report(await self.brief(caller, plan, self._callers.task_of(caller, plan, call.id)))
+        task = self._callers.task_of(caller, plan, call.id)
+        return Report(await self.brief(caller, plan, task, memory=call.memory))
 
     async def _standing(self, project: str) -> Report:
         plan = await self._book.present(project)
@@ -143,3 +142,8 @@ class Reports:
 
 def _criteria(plan: Plan, task: PlanTask) -> tuple[Criterion, ...]:
     return tuple(each for each in plan.criteria if each.id in task.reqs)
+
+
+def new_chats_read_memory(parts: Parts, folder: str) -> bool:
+    project = parts.projects.get(folder)
+    return bool(project and project.memory.reads_memory and not project.memory.is_isolated)

@@ -6,7 +6,7 @@ from itertools import groupby
 from roost.model.chats import first_line
 from roost.model.memory import Memory
 from roost.model.plan_reports import Check, CommitLine, TaskTrace
-from roost.model.plans import Board, Criterion, Plan, PlanTask, TaskStatus
+from roost.model.plans import Board, Claim, Criterion, Plan, PlanTask, TaskStatus
 
 _IN_A_RECORD = 5
 
@@ -25,7 +25,7 @@ def standing(board: Board, plan: Plan) -> str:
     def line(task: PlanTask) -> str:
         claim = board.claims.get(task.id)
         notes = [task.status.words, *["next"] * (board.eligible[:1] == (task.id,))]
-        return f"{task.name} ({', '.join(notes + ([f'held by {claim.holder}'] if claim else []))})"
+        return f"{task.name} ({', '.join(notes + ([_held(claim)] if claim else []))})"
 
     done = sum(each.status is TaskStatus.DONE for each in plan.work)
     waves = groupby(plan.work, lambda task: task.wave)
@@ -56,7 +56,7 @@ def trace(found: TaskTrace) -> str:
     touches = (
         f"{each.pattern}: {'changed' if each.changed else 'not changed yet'}" for each in found.touches
     )
-    held = f", held by {found.claim.holder}" if found.claim else ""
+    held = f", {_held(found.claim)}" if found.claim else ""
     return paragraphs(
         f"Task {task.name} ({task.status.words}{held})",
         f"Requires: {', '.join(task.requires)}" if task.requires else "",
@@ -87,6 +87,10 @@ def outcome(task: PlanTask, goal: TaskStatus, checks: Sequence[Check]) -> str:
     """For memory, so without any output."""
     failed = [first_line(f"{each.name} {each.said}", 200) for each in checks if not each.passed]
     return " ".join([_verdict(task, goal, checks), *(f"{each}." for each in failed[:_IN_A_RECORD])])
+
+
+def _held(claim: Claim) -> str:
+    return f"held by {f'the chat {claim.chat}' if claim.chat else claim.holder}"
 
 
 def _verdict(task: PlanTask, goal: TaskStatus | None, checks: Sequence[Check]) -> str:

@@ -41,7 +41,7 @@ class RequestRules:
         is_long = len(text) >= self.complex_characters or len(_STEP.findall(text)) >= self.complex_steps
         if is_long or words & self.complex_words:
             return RequestClass.COMPLEX
-        is_short = is_brief and not prompt.attachments and not words & self.work_words
+        is_short = is_brief and not (prompt.attachments or prompt.card) and not words & self.work_words
         own = RequestClass.SHORT if is_short else RequestClass.REGULAR
         follows = previous if is_brief and not (is_short and text.endswith("?")) else None
         return max(own, follows or own, key=list(RequestClass).index)

@@ -86,7 +86,7 @@ class Consultations(QObject):
         self.changed.emit()
 
     async def _see_through(self, one: Consultation) -> None:
-        call = replace(one.call, chat=one.ask.chat, folder=one.ask.folder)
+        call = replace(one.call, chat=one.ask.chat, folder=one.ask.folder, private=one.ask.private)
         try:
             if call.topic not in RUN_THE_CHECKS or await self._is_approved(call):
                 one.card = await self._link.run(call)
