@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SETUP := PYTHON="$(PYTHON)" sh packaging/setup.sh
 
-.PHONY: run test bench docs bridge package package-test
+.PHONY: run test bench soak docs bridge package package-test
 
 run:
 	@$(SETUP) run
@@ -22,6 +22,10 @@ test:
 bench:
 	@$(SETUP) test
 	$(BIN)/python -m tests.benchmarks
+
+soak:
+	@$(SETUP) test
+	$(BIN)/python -m tests.soak
 
 bridge:
 	@$(SETUP) test

@@ -44,7 +44,7 @@ def watched(window_class):
                 QTimer.singleShot(0, self.after_first_paint)
 
         def after_first_paint(self):
-            tell("painted", time.monotonic())
+            tell("painted", time.monotonic(), time.process_time())
             self.orders = take_orders(self)
 
     return Watched
@@ -90,8 +90,10 @@ def take_orders(window):
             getattr(self, order)(*arguments)
 
         def usable(self):
-            if window.shell and window.shell.chat_page.transcript.visible_text():
-                tell("usable", time.monotonic())
+            shell = window.shell
+            if shell and (shell.chat_page.transcript.visible_text() or not shell.link.chats):
+                window.repaint()
+                tell("usable", time.monotonic(), time.process_time())
             else:
                 QTimer.singleShot(5, self.usable)
 

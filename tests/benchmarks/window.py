@@ -36,6 +36,11 @@ class Subject:
         assert word == expected
         return rest
 
+    def reached(self, point, began):
+        """The seconds that it took, by the clock and of its own CPU time."""
+        at, cpu = map(float, self.hear(point))
+        return at - began, cpu
+
     def memory(self):
         used = psutil.Process(self.process.pid).memory_full_info()
         return getattr(used, "pss", used.uss) / 2**20
@@ -58,10 +63,10 @@ def started(kind, sandbox):
     with subprocess.Popen(command, env=sandbox.environment, **pipes) as process:
         try:
             subject = Subject(process)
-            subject.first_paint = float(subject.hear("painted")[0]) - began
+            subject.first_paint, subject.first_paint_cpu = subject.reached("painted", began)
             if kind == "roost":
                 subject.order("usable")
-                subject.usable = float(subject.hear("usable")[0]) - began
+                subject.usable, subject.usable_cpu = subject.reached("usable", began)
             yield subject
         finally:
             process.terminate()

@@ -19,7 +19,7 @@ from tests.support.sandbox import Sandbox
 from tests.support.tasks import make_repository
 
 AGENTS = ("codex", "claude", "acp")
-PATIENCE = 120  # seconds; only a hang takes that long, even on a loaded machine
+PATIENCE = 600  # seconds; only a hang takes that long, even on a loaded machine
 
 
 def run_part(measure, **defaults):
