@@ -111,6 +111,18 @@ async def test_a_user_who_stops_deletes_and_types_a_prompt_of_their_own(desk):
     await desk.reads("I am a scripted agent with no model behind me")
 
 
+async def test_a_user_who_skips_is_still_told_what_holds_the_landing_up(desk):
+    await desk.begin()
+    for _ in range(3):
+        await desk.click("Skip step")
+    await desk.is_told("Wren cannot finish without your approval")
+    for _ in range(2):
+        await desk.click("Skip step")
+    assert desk.guide_says().startswith("That is the tour.")
+    desk.window.close()  # with two agents waiting, and no question
+    await desk.has_quit()
+
+
 async def test_the_tour_keeps_to_its_own_folder(sandbox, desk):
     await desk.open()
     (link := desk.project / "link").symlink_to(sandbox.project)

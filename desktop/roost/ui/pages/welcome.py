@@ -23,8 +23,8 @@ from roost.ui.widgets.text import Icon, Label, Paragraph
 
 class WelcomePage(ScrollingColumn):
     def __init__(self, link: Link, navigator: Navigator, life: Callable[[], Life]) -> None:
-        lead, cards = Paragraph(font=text_font(14), tone="dim"), column(spacing=10)
-        cards.addWidget(TourOffer(link, life))
+        lead = Paragraph(font=text_font(14), tone="dim")
+        cards = column(TourOffer(link, life), 6, lead, spacing=10)
         cards.addWidget(AgentCards(link, is_brief=True))
         cards.addWidget(self._own_model(link))
         start = Button("Open a project", navigator.new_chat, style="primary")
@@ -32,7 +32,7 @@ class WelcomePage(ScrollingColumn):
         paths = Button("Set a path, or add an agent", lambda: navigator.show(SETTINGS), style="quiet")
         title = row(Icon("bird", "link", 34), Label("Welcome to Roost", title_font(34)), STRETCH, spacing=12)
         buttons = row(start, again, paths, STRETCH)
-        super().__init__(STRETCH, title, lead, 8, cards, note(SHARING), 4, buttons, STRETCH, 40)
+        super().__init__(STRETCH, title, 4, cards, note(SHARING), 4, buttons, STRETCH, 40)
         self._link, self._lead, self._start, self._again = link, lead, start, again
         self._cards, self._buttons = cards, buttons
         link.agents_changed.connect(self._refresh)

@@ -12,6 +12,8 @@ from roost.ui.shell import Shell
 from roost.ui.tour.opening import OPENING, START
 from roost.ui.tour.progress import Progress, Step
 
+_APPROVE = "Allow or deny it below."
+
 
 @dataclass(frozen=True)
 class Advice:
@@ -34,7 +36,7 @@ class Adviser:
                 return self._about_asking(
                     self._tour.approval,
                     "Each agent works in a Git worktree of its own. {} needs your approval for a command.",
-                    "Allow or deny it below.",
+                    _APPROVE,
                 )
             case Step.QUESTION:
                 return self._about_asking(
@@ -68,7 +70,7 @@ class Adviser:
     def _about_the_radar(self) -> Advice:
         conflict, navigator = self._progress.conflict, self._shell.navigator
         if navigator.page != PROCESSES:
-            found = " It has found a conflict." if conflict else ""
+            found = " It has found a conflict." * bool(conflict)
             return Advice(
                 f"As agents work, Roost's radar merges their worktrees on trial.{found}",
                 "Show the radar",
@@ -77,11 +79,11 @@ class Adviser:
         if conflict:
             sides = f"a task and {conflict.target}" if conflict.target else "two tasks"
             text = (
-                f"The red line is a conflict: {sides} changed the same place in {conflict.paths[0]}. "
+                f"The cards show a conflict: {sides} changed the same place in {conflict.paths[0]}. "
                 "You know of it before anything is merged."
             )
         else:
-            text = "The radar sees no conflict just now. One would show here as a red line between two tasks."
+            text = "The radar sees no conflict just now. One would show here, on the tasks' cards."
         return Advice(text, "Next", partial(self._progress.finish, Step.RADAR))
 
     def _about_landing(self, task: TourTask) -> Advice:
@@ -89,7 +91,7 @@ class Adviser:
             return self._after_deletion(task)
         name, landing, land = task.agent, chat.landing, partial(self._land, chat)
         if chat.status.is_open:
-            return Advice(f"{name} is at work on “{chat.title}”…")
+            return self._about_asking(task, "{} cannot finish without your approval.", _APPROVE)
         if landing and landing.stage.is_open:
             return Advice(f"Roost is replaying {name}'s work on {landing.target}, and checking the result…")
         if landing and landing.stage.can_be_mended:
