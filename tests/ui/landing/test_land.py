@@ -257,7 +257,7 @@ async def test_the_menu_offers_what_applies_and_a_command_says_why_not(desk):
     offered = await menu_of(desk)
     assert {"Changes", "Commit…"} <= offered and offered.isdisjoint({"Land…", "Compare", "Redo Last Undo"})
     in_the_bar = {action.text() for action in desk.window.menus["Work"].actions() if action.isEnabled()}
-    assert in_the_bar == {"Changes", "Undo Last Turn…", "Commit…"}
+    assert in_the_bar - {""} == {"Changes", "Undo Last Turn…", "Commit…"}
     await desk.send("/land")
     assert "Only a worktree can be landed" in (await desk.refusal()).message
     await desk.click("Changes")

@@ -29,7 +29,7 @@ def obstacle(plan: Plan, task: PlanTask, running: list[PlanTask]) -> str | None:
         return f"Task {task.id} requires {', '.join(waiting)} first."
     if len(running) >= plan.max_in_progress:
         named = ", ".join(each.id for each in running)
-        return f"This plan allows {plan.max_in_progress} in progress at once, and has {named}."
+        return f"This plan allows {plan.max_in_progress} in progress at once, and these tasks are: {named}."
     if plan.mode is Mode.PARALLEL and (rival := overlapping(task, running)):
         return f"Task {task.id} touches what {rival.id} does, which is in progress."
     return None

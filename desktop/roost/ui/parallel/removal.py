@@ -43,9 +43,10 @@ async def delete_chat(parent: QWidget, link: Link, chat: Chat) -> None:
         archiving.toggled.connect(preview.setVisible)
         body += (archiving, preview)
     if await confirm(parent, "Delete this chat?", *body, action="Delete"):
+        deletion = DeleteChat(chat.id, removal.ignored, archiving.isChecked())  # the ticks go with the dialog
         if teardown and approval.isChecked():
             await link.run(ApproveCommand(chat.project, teardown))
-        await link.run(DeleteChat(chat.id, removal.ignored, archiving.isChecked()))
+        await link.run(deletion)
 
 
 async def _teardown_of(link: Link, chat: Chat, removal: Removal) -> ProjectCommand | None:
