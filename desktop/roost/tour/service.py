@@ -61,13 +61,13 @@ class TourService(Service):
 
 
 def _scripted_agents(tour: Tour, launcher: Launcher) -> list[tuple[Agent, Program]]:
-    own, *arguments = [*OWN_COMMAND, SCRIPTED_AGENT_OPTION]
+    own, arguments = OWN_COMMAND[0], (*OWN_COMMAND[1:], SCRIPTED_AGENT_OPTION)
     agents: list[tuple[Agent, Program]] = []
     for task in tour.tasks:
         preset = Preset(
             task.agent_name,
             own,
-            tuple(arguments),
+            arguments,
             capabilities=frozenset({Capability.ASKS_PERMISSION}),
             asks_questions=True,
             billing=Billing.NONE,
