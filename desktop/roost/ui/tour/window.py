@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSettings
 
 from roost.host.folders import Folders
 from roost.model.tour import Tour
@@ -29,6 +30,8 @@ class TourWindow(MainWindow):
     def __init__(self, folders: Folders, tour: Tour) -> None:
         super().__init__(folders)
         self.tour = tour
+        # Qt's file dialog would keep its history in the user's own configuration.
+        QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, os.devnull)
         self._rows = column(self.takeCentralWidget(), spacing=0)
         self._rows.setStretchFactor(self.body, 1)
         self.setCentralWidget(holding(self._rows))
