@@ -23,8 +23,8 @@ _QT_PLUGINS = re.compile(
 )
 # Python's own, whose versions differ between distributions, and the X helpers that a desktop may lack.
 # The rest must be the system's: its graphics drivers and GTK load into this process, and need their own.
-_CARRIED_LIBRARIES = re.compile(
-    r"lib(python|bz2|crypto|ffi|lzma|mpdec|sqlite3|ssl|xcb-(cursor|icccm|image|keysyms|render-util|util)\.)"
+CARRIED_LIBRARIES = re.compile(
+    r"lib(bz2|crypto|ffi|lzma|mpdec|sqlite3|ssl|xcb-(cursor|icccm|image|keysyms|render-util|util)\.)"
 )
 
 
@@ -42,7 +42,7 @@ def metadata_files() -> Iterator[tuple[str, str]]:
     """Packages look up versions and plug-ins there. Its other files name the build machine's folders."""
     for distribution in distributions():
         for file in distribution.files or ():
-            if file.parent.suffix == ".dist-info" and file.name in ("METADATA", "entry_points.txt"):
+            if re.fullmatch(r"[^/]+\.dist-info/(METADATA|entry_points\.txt)", str(file)):
                 yield str(file.locate()), str(file.parent)
 
 
@@ -54,7 +54,7 @@ def is_wanted(name: str, source: str) -> bool:
         library = re.search(r"\b(?:libQt6|Qt)([A-Z]\w+)", name)
         return library[1] in _QT_LIBRARIES if library else "/translations/" not in name
     if sys.platform == "linux" and is_system_library(name, source):
-        return bool(_CARRIED_LIBRARIES.match(name))
+        return name.startswith("libpython") or bool(CARRIED_LIBRARIES.match(name))
     return True
 
 

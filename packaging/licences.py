@@ -15,6 +15,8 @@ from pathlib import Path
 from contents import is_system_library
 from release import PACKAGING
 
+OF_THE_SYSTEM = "system"  # the folder for those of Linux libraries
+
 _LICENCE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _TEXTS = PACKAGING / "licences"  # Qt's wheels come without theirs
 _OF_QT = ("pyside6_essentials", "shiboken6")
@@ -42,7 +44,9 @@ def collect(bundled: Mapping[str, str], folder: Path) -> None:
             copy = folder / part.name / (text.name if is_unique else text.relative_to(top))
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(text, copy)
-    lines = sorted((f"{part.name:30}{part.version:24}{part.terms}".rstrip() for part in parts), key=str.lower)
+    lines = sorted(
+        (f"{part.name:29} {part.version:23} {part.terms}".rstrip() for part in parts), key=str.lower
+    )
     (folder / "README.txt").write_text((_TEXTS / "README.txt").read_text() + "\n" + "\n".join(lines) + "\n")
 
 
@@ -91,7 +95,7 @@ def _libraries(bundled: Mapping[str, str]) -> Iterator[Part]:
         text = Path("/usr/share/doc", package, "copyright")
         common = set(re.findall(r"/usr/share/common-licenses/[\w.-]*\w", text.read_text()))
         version = _dpkg("--show", "--showformat=${Version}\n", package).split()[0]
-        yield Part(package, version, "", [text, *filter(Path.exists, map(Path, common))])
+        yield Part(f"{OF_THE_SYSTEM}/{package}", version, "", [text, *filter(Path.exists, map(Path, common))])
 
 
 def _dpkg(*arguments: str) -> str:

@@ -1,4 +1,4 @@
-"""The portable archive and the .deb, which hold the same folder."""
+"""The portable archive and the .deb, made from one bundle."""
 
 import re
 import shutil
@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
 import icons
+from contents import CARRIED_LIBRARIES
+from licences import OF_THE_SYSTEM
 from release import PACKAGING, SUMMARY, WORK, Release, output
 
 import roost
@@ -57,6 +59,7 @@ def _deb(bundle: Path, release: Release) -> Path:
     with TemporaryDirectory(dir=WORK) as scratch:
         root = Path(scratch, "debian/roost")  # where dpkg-shlibdeps looks for a package's own libraries
         shutil.copytree(bundle, home := root / "opt/roost", symlinks=True)
+        _leave_to_debian(home / "_internal")
         (root / "usr/bin").mkdir(parents=True)
         (root / "usr/bin/roost").symlink_to("/opt/roost/roost")
         (home / "share").rename(root / "usr/share")
@@ -76,6 +79,16 @@ def _deb(bundle: Path, release: Release) -> Path:
         )
         check_call(["dpkg-deb", "--root-owner-group", "-Zzstd", "-z9", "--build", root, output(".deb")])
     return output(".deb")
+
+
+def _leave_to_debian(libraries: Path) -> None:
+    """What the archive must carry, a .deb can depend on. OpenSSL then gets the system's security fixes."""
+    for file in list(libraries.iterdir()):
+        if CARRIED_LIBRARIES.match(file.name) and not file.is_symlink():  # a link is to a wheel's own copy
+            file.unlink()
+    shutil.rmtree(libraries / "licences" / OF_THE_SYSTEM)
+    index = libraries / "licences/README.txt"
+    index.write_text(re.sub(rf"(?m)^{OF_THE_SYSTEM}/.*\n", "", index.read_text()))
 
 
 def _needed_packages(home: Path, scratch: str) -> str:
