@@ -35,6 +35,13 @@ def text_at(project: Path, path: str) -> str | None:
         raise Unreadable(Finding(path, 1, f"it cannot be read ({error})")) from error
 
 
+def require_writable(project: Path, path: str) -> None:
+    """For a change of several steps, of which this file's is not the first."""
+    folder = edits.writable(str(project), path).parent
+    if folder.is_dir() and not os.access(folder, os.W_OK):
+        raise RoostError(f"{path} is in a read-only folder.")
+
+
 def rewrite(project: Path, path: str, changed: Callable[[str], str]) -> None:
     """A file that is not there starts empty. One that somebody saves meanwhile is not overwritten."""
     before = text_at(project, path)

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from roost.knowledge.plan import kvx
-from roost.knowledge.plan.files import rewrite, text_at
+from roost.knowledge.plan.files import require_writable, rewrite, text_at
 from roost.knowledge.plan.reading import inspect, spec_path
 from roost.model.errors import Code, RoostError
 from roost.model.kvx import WORKFLOW, KvxFile
@@ -13,13 +14,18 @@ from roost.model.operations.planning import AddTask, CreatePlan
 from roost.model.plans import Plan, TaskStatus
 
 
-def set_status(project: Path, plan: Plan, task: str, status: TaskStatus) -> None:
+def set_status(project: Path, plan: Plan, task: str, status: TaskStatus) -> Callable[[], None]:
+    """Gives its undo, which also removes a status line that was not there."""
+    earlier: dict[str, str] = {}  # by what it became
+
     def changed(text: str) -> str:
         if task not in (each.id for each in kvx.parse(text, plan.path).of_kind("task")):
             raise RoostError(f"Task {task} has just been removed from {plan.path}.")
-        return kvx.with_value(text, f"task.{task}", "status", status)
+        earlier[after := kvx.with_value(text, f"task.{task}", "status", status)] = text
+        return after
 
     rewrite(project, plan.path, changed)
+    return lambda: rewrite(project, plan.path, lambda text: earlier.get(text, text))
 
 
 def create(project: Path, wanted: CreatePlan) -> str:
@@ -32,12 +38,13 @@ def create(project: Path, wanted: CreatePlan) -> str:
     fresh = kvx.with_section(
         kvx.with_value("", "meta", "active_feature", feature), "mode", {"name": wanted.mode}
     )
+    require_writable(project, WORKFLOW)
+    rewrite(project, path, lambda _: spec)  # first, so that the workflow never names a missing file
     rewrite(
         project,
         WORKFLOW,
         lambda text: kvx.with_value(text, "meta", "active_feature", feature) if text else fresh,
     )
-    rewrite(project, path, lambda _: spec)
     return path
 
 

@@ -1,10 +1,13 @@
 """Taking a task, giving it up, and the user's right to overrule the plan."""
 
+import asyncio
 import time
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from roost.knowledge.plan import rules
+from roost.knowledge.plan.files import require_writable
 from roost.model.errors import Code, RoostError
 from roost.model.memory import Source
 from roost.model.operations.planning import ForceTask, HandOff, ReleaseTask, StartTask
@@ -59,6 +62,8 @@ class Claiming:
             chat = self._parts.chats[claim.chat] if claim and claim.chat else None
             if chat and caller.is_user:
                 self._parts.chats.stopped(chat.id)
+            if task.status is TaskStatus.IN_PROGRESS:  # or a refused handoff would leave its notes
+                await asyncio.to_thread(require_writable, Path(caller.project), plan.path)
             if notes is not None:
                 await self._leave_notes(
                     caller, plan, task, notes, chat.branch if chat and chat.worktree else None

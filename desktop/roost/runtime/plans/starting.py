@@ -2,9 +2,11 @@
 
 import asyncio
 from dataclasses import replace
+from pathlib import Path
 
 from roost.host import desktop
 from roost.host.folders import OWN_COMMAND
+from roost.knowledge.plan import writing
 from roost.model.chats import Card, Chat, Prompt, Turn
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask
@@ -55,14 +57,16 @@ class Starting:
         async with self._book.locks[user.project]:
             user, plan, task = await self._free_task(call.folder, call.id)  # the brief may have taken long
             # First, so that a plan that cannot be written starts no chat.
-            await self._book.set_status(user.project, plan, task, TaskStatus.IN_PROGRESS)
+            undo = await asyncio.to_thread(
+                writing.set_status, Path(user.project), plan, task.id, TaskStatus.IN_PROGRESS
+            )
             started = replace(task, status=TaskStatus.IN_PROGRESS)
             try:
                 (turn,) = await self._intake.assign(
                     Assignment(ask, title=task.name, task=link_to(plan, started))
                 )
             except RoostError:
-                await self._book.set_status(user.project, plan, started, task.status)
+                await asyncio.to_thread(undo)
                 raise
             chat = self._parts.chats[turn.chat]
             await self._claiming.take(Caller(user.project, folder_of(chat), chat.title, chat), plan, started)
