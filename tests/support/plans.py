@@ -1,9 +1,11 @@
 """A small plan in the sandbox's project."""
 
+from types import SimpleNamespace
+
 from roost.model.operations.planning import ByHolder, ReadBoard
 from roost.model.operations.system import TrustProject
 from roost.model.plans import USER
-from tests.support.tasks import commit
+from tests.support.tasks import Job, commit
 from tests.support.waiting import until
 
 SPEC = "spec/notes/spec.kvx"
@@ -75,3 +77,10 @@ class Planner:
             return condition(board := await self(ReadBoard)) and board
 
         return await until(is_so)
+
+
+async def job_of(user, task):
+    """Its gate is named after the task."""
+    board = await user.reaches(lambda board: task in board.chats)
+    turn = SimpleNamespace(chat=board.chats[task])
+    return Job(user.roost, turn, user.roost.sandbox.folder("gates") / task)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 WORKFLOW = "spec/workflow.kvx"
+KVX_FILES = "spec/*.kvx"  # as an entry of `touches`
 
 
 @dataclass(frozen=True)

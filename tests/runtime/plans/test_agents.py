@@ -2,7 +2,6 @@
 
 import asyncio
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -26,7 +25,7 @@ from roost.model.operations.undoing import UndoChanges
 from tests.support.agents.scripted import hang, play, wait_for
 from tests.support.agents.steps import Say
 from tests.support.own_agent import answered, notices, tool
-from tests.support.plans import NOTES, SAVING, SPEC, Planner
+from tests.support.plans import NOTES, SAVING, SPEC, Planner, job_of
 from tests.support.running import said
 from tests.support.tasks import Job, write
 from tests.support.workers import Owner, code_of
@@ -46,12 +45,6 @@ def gated(sandbox):
         note = play(wait_for(sandbox.folder("gates") / task))
         spec = spec.replace(f"[task.{task}]\n", f"[task.{task}]\nnote = {note}\n")
     return spec
-
-
-async def job_of(user, task):
-    board = await user.reaches(lambda board: task in board.chats)
-    turn = SimpleNamespace(chat=board.chats[task])
-    return Job(user.roost, turn, user.roost.sandbox.folder("gates") / task)
 
 
 async def test_an_agent_gets_the_brief_and_holds_the_claim_while_it_works(user, roost, monkeypatch):
@@ -75,7 +68,8 @@ async def test_an_agent_gets_the_brief_and_holds_the_claim_while_it_works(user, 
 
 async def test_a_refused_start_leaves_the_plan_and_a_failed_one_can_be_released(user, roost, scripted_claude):
     await user.write()
-    assert await code_of(user(StartAgent, "1.1", Choice("nobody")))
+    for task in ("1.1", "2"):  # the second has no status line
+        assert await code_of(user(StartAgent, task, Choice("nobody")))
     assert (user.project / SPEC).read_text() == NOTES and not await roost.run(ListChats())
     turn = (await roost.ended(await user(StartAgent, "1.1", Choice("codex")))).turn
     assert turn.status == "failed" and (await roost.chat(turn.chat)).is_unqualified

@@ -11,6 +11,7 @@ from roost.model.editor_calls import ShowWarning
 from roost.model.errors import RoostError
 from roost.model.events import Event
 from roost.model.items import ActionKind, Item, ItemStatus
+from roost.model.kvx import KVX_FILES
 from roost.model.operations.planning import Guard
 from roost.model.plan_reports import Strays
 from roost.model.plans import in_scope
@@ -54,7 +55,7 @@ class ScopeGuard:
         touches = tuple(path for each in tasks for path in each.touches) * all(each.touches for each in tasks)
         changed = await self._evidence.changed(caller.folder)
         # In the project's own folder, Roost itself changes the plan.
-        plans_own = ("spec/*.kvx",) * (bool(touches) and caller.folder == caller.project)
+        plans_own = (KVX_FILES,) * (bool(touches) and caller.folder == caller.project)
         paths = tuple(each for each in changed if not in_scope(touches + plans_own, each))
         named = f"task{'s' * (len(ids) > 1)} {', '.join(ids)}"
         said = wording.listing(f"Changed outside what {named} may touch:", paths)

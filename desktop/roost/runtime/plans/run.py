@@ -8,11 +8,12 @@ from roost.knowledge.plan import rules
 from roost.model.chats import Chat, Choice, TurnStatus
 from roost.model.errors import RoostError
 from roost.model.events import BoardChanged, ChatRemoved, Event
+from roost.model.kvx import KVX_FILES
 from roost.model.operations import Runtime
 from roost.model.operations.landing import Land
 from roost.model.operations.parallel import ProposeWorktree
 from roost.model.operations.planning import RunPlan, StartAgent, StopPlan
-from roost.model.plans import Plan, PlanRun, PlanTask, TaskStatus
+from roost.model.plans import Plan, PlanRun, PlanTask, TaskStatus, covers
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.plans.book import PlanBook
@@ -20,6 +21,10 @@ from roost.runtime.plans.callers import Caller, Callers, folder_of
 from roost.runtime.plans.evidence import Evidence
 from roost.runtime.plans.qualifying import Qualifying
 from roost.runtime.plans.starting import Starting, has_worktree
+from roost.workspace.status import listed
+
+_DELETED = "Its chat was deleted before its work landed. To go on without that, stop and run the plan again."
+_REWORKED = "Its work has changed since it was sent to land. Land it when it is ready."
 
 
 @dataclass
@@ -31,6 +36,7 @@ class _Run:
     tasks: Tasks = field(default_factory=Tasks)
     started: set[str] = field(default_factory=set)  # none starts twice, or a release would begin a loop
     refusals: dict[str, str] = field(default_factory=dict)  # by task
+    to_land: set[str] = field(default_factory=set)  # done tasks whose work was last seen in a worktree
     # By the step and the chat's revision, so that each is tried once for each turn. Gives why it failed.
     steps: dict[tuple[str, str, int], asyncio.Task[str | None]] = field(default_factory=dict)
 
@@ -54,7 +60,7 @@ class PlanRunner:
         self._qualifying = qualifying
         self._starting = starting
         self._runs: dict[str, _Run] = {}
-        self._is_busy: dict[str, bool] = {}  # by chat
+        self._last_seen: dict[str, tuple[bool, ...]] = {}  # by chat: what a round goes by
         self._tasks = Tasks()
         self._unsubscribe = parts.journal.subscribe(self._on_event)
 
@@ -72,6 +78,7 @@ class PlanRunner:
             raise RoostError(said, "\n".join(each.text for each in board.unapproved))
         if (await self._runtime.run(ProposeWorktree(project))).is_detached:
             raise RoostError("No branch is checked out, so the tasks would have nowhere to land.")
+        await self._require_committed(project, plan)
         if project in self._runs:
             raise RoostError("This plan is running already.")
         run = self._runs[project] = _Run(project, plan.feature, call.choice)
@@ -86,10 +93,26 @@ class PlanRunner:
         run.wake.set()  # not cancelled, since it may be halfway through a claim
         self._book.show_run(project, PlanRun(False, "Stopped. The chats that were at work go on."))
 
+    async def _require_committed(self, project: str, plan: Plan) -> None:
+        """A task can pass in the project's own folder on changes that no worktree would have."""
+        needed = {each for task in plan.work if task.status is TaskStatus.PENDING for each in task.requires}
+        chats = self._book.latest_chats(project, plan)
+        changed = [each for each in await self._evidence.changed(project) if not covers(KVX_FILES, each)]
+        for task in plan.work:
+            is_finished = task.status in (TaskStatus.DONE, TaskStatus.IMPLEMENTED)
+            if task.id not in needed or not is_finished or (task.id in chats and chats[task.id].worktree):
+                continue
+            paths = [each for each in changed if any(covers(pattern, each) for pattern in task.touches)]
+            if paths and not await self._evidence.tagged_commits(project, plan, task):
+                raise RoostError(
+                    f"Commit {listed(paths)} first. Other tasks build on task {task.id}, "
+                    "and their worktrees start from the last commit."
+                )
+
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Chat) and event.task:
-            is_busy = _is_busy(event)
-            is_news, self._is_busy[event.id] = is_busy != self._is_busy.get(event.id), is_busy
+            now = _is_busy(event), bool(event.landing), event.is_landed, bool(event.archived)
+            is_news, self._last_seen[event.id] = now != self._last_seen.get(event.id), now
         else:
             is_news = isinstance(event, BoardChanged | ChatRemoved)
         for run in self._runs.values() if is_news else ():
@@ -125,7 +148,10 @@ class PlanRunner:
                 at_work.append(task)
             elif outcome:
                 troubles[task.id] = outcome
+        done = {each.id for each in plan.work if each.status is TaskStatus.DONE}
+        troubles |= dict.fromkeys(sorted((run.to_land & done) - chats.keys()), _DELETED)
         unlanded = [each for each in plan.work if each in at_work or each.id in troubles]
+        run.to_land = done & {each.id for each in unlanded}
         if task_id := self._startable(run, plan, at_work, unlanded):
             run.started.add(task_id)
             try:
@@ -180,11 +206,11 @@ class PlanRunner:
             run.steps[key].add_done_callback(lambda _: run.wake.set())
         if key not in run.steps or not run.steps[key].done():
             return True
-        landing = self._parts.chats[chat.id].landing
-        said = run.steps[key].result() or (
-            key[0] == "land" and landing and landing.problem and landing.problem.message
-        )
-        return said or True  # it has just succeeded, and the next round will see that
+        if (said := run.steps[key].result()) or key[0] == "check":
+            return said or True  # it has just passed, and the next round will see that
+        if not (landing := self._parts.chats[chat.id].landing):  # as after an undo, or a commit
+            return _REWORKED
+        return landing.problem.message if landing.problem else True
 
     async def _has_work_to_land(self, chat: Chat) -> bool:
         if not has_worktree(chat) or not await self._starting.is_unlanded(chat):
@@ -221,4 +247,15 @@ def _state(plan: Plan, at_work: list[PlanTask], troubles: dict[str, str]) -> Pla
         )
     if troubles:
         return PlanRun(True, f"{progress} Waits for you at {', '.join(troubles)}.", troubles)
-    return PlanRun(False, progress if done == len(plan.work) else f"{progress} No other can start.")
+    if done == len(plan.work):
+        return PlanRun(False, progress)
+    return PlanRun(False, f"{progress} No other can start. {_why_none_starts(plan)}".strip())
+
+
+def _why_none_starts(plan: Plan) -> str:
+    if running := rules.in_progress(plan):
+        return f"In progress, but in no chat: {', '.join(each.id for each in running)}."
+    if eligible := rules.eligible(plan):
+        return f"Run the plan again to start {', '.join(each.id for each in eligible)}."
+    left = next(each for each in plan.work if each.status is not TaskStatus.DONE)
+    return rules.obstacle(plan, left, []) or ""
