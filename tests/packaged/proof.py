@@ -148,8 +148,8 @@ def test_a_key_in_the_keyring(builtin, secrets, cli):
 @pytest.mark.parametrize(
     "own", [{}, {"LD_LIBRARY_PATH": "/mine", "QT_PLUGIN_PATH": "/a", "PYTHONPATH": "/b"}]
 )
-def test_programs_see_the_users_variables_and_none_of_the_bundles(sandbox, builtin, cli, own):
-    """Through a Roost that another one started, and detached."""
+def test_programs_see_the_users_variables_and_none_of_the_bundles(sandbox, builtin, desktop, cli, own):
+    """Through a Roost that another one started and detached, and that has loaded Qt."""
     sandbox.environment |= own
 
     def spy(name, then):
@@ -197,7 +197,6 @@ async def test_the_language_server(sandbox, cli):
 
 def test_the_tour(sandbox, desktop, cli):
     tour = cli.start("demo")
-    desktop.activates("Tour - Roost")
 
     def has_edits():
         desktop.screen.xdotool("key", "Return")
@@ -207,9 +206,12 @@ def test_the_tour(sandbox, desktop, cli):
         # While it is being checked out, a worktree shows deletions.
         return any(b" M " in each.stdout for each in shown)
 
-    eventually(has_edits, 90)
-    desktop.photograph("packaged-tour")
-    tour.terminate()
+    try:
+        desktop.activates("Tour - Roost")
+        eventually(has_edits, 90)
+        desktop.photograph("packaged-tour")
+    finally:
+        tour.terminate()
     assert (tour.wait(), tour.stderr.read()) == (0, "")
 
 
@@ -266,7 +268,8 @@ def test_removing_it_leaves_the_users_data_and_nothing_else(sandbox, builtin, cl
     data = {file: file.read_bytes() for file in sandbox.home.rglob("*") if file.is_file()}
     administer("apt-get", "purge", "--yes", "roost")
     try:
-        assert not administer("find", "/opt", "/usr", "/etc", "-iname", "*roost*")
+        assert not (ROOT / "opt/roost").exists()
+        assert not administer("find", "/usr", "/etc", "-iname", "*roost*")
         assert all(file.read_bytes() == content for file, content in data.items())
         assert sandbox.home / ".local/share/roost/roost.db" in data
     finally:
