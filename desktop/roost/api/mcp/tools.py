@@ -14,7 +14,9 @@ from roost.model.errors import Code, Problem, RoostError
 from roost.model.operations import Operation, ToolGroup
 from roost.model.operations.bounds import check_bounds, notes_of
 from roost.model.operations.declared import TOOLS
+from roost.model.operations.planning import ByHolder
 from roost.model.plan_reports import Qualification, Report
+from roost.model.plans import USER
 from roost.model.text import camel_case
 
 _SET_BY_ROOST = ("caller", "by_user")
@@ -70,6 +72,8 @@ def to_operation(
             f"The arguments of {name} are wrong: {cause}.", code=Code.INVALID_ARGUMENTS
         ) from error
     check_bounds(operation)  # already here, since what is far too long could not even be sent
+    if isinstance(operation, ByHolder) and operation.holder == USER:  # who may finish anybody's task
+        raise RoostError(f"An agent cannot go by the name “{USER}”.", code=Code.INVALID_ARGUMENTS)
     return operation
 
 

@@ -11,6 +11,7 @@ from roost.model.operations.chatting import Folder
 from roost.model.operations.reading import ChatId
 from roost.model.plan_reports import Linted, Moved, NextTask, Qualification, Report, Strays, TaskTrace
 from roost.model.plans import Board, Mode
+from roost.model.text import printable
 
 _NAME = range(1, 201)
 _NOTE = range(601)
@@ -44,6 +45,10 @@ class Topic(StrEnum):
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ByHolder(ToolCall):
     agent: Annotated[str, "Your name on a claim. A chat of Roost's needs none.", _NAME] = "an agent"
+
+    @property
+    def holder(self) -> str:
+        return printable(" ".join(self.agent.split()))
 
 
 class ReadBoard(Operation[Board], method="plan.board"):

@@ -10,7 +10,6 @@ from roost.model.errors import Code, RoostError
 from roost.model.operations import ToolCall
 from roost.model.operations.planning import ByHolder
 from roost.model.plans import USER, Claim, Plan, PlanTask
-from roost.model.text import printable
 from roost.runtime.conversations import Conversations
 from roost.runtime.parts import Parts
 from roost.runtime.plans.book import PlanBook, held_by, work_of
@@ -43,7 +42,7 @@ class Callers:
     async def of(self, call: ToolCall) -> Caller:
         project, root = await self._parts.projects.called_from(call)
         folder = await asyncio.to_thread(_counterpart, Path(project.folder), Path(root))
-        name = printable(" ".join(call.agent.split())) if isinstance(call, ByHolder) else ""
+        name = call.holder if isinstance(call, ByHolder) else ""
         chat = self._parts.chats[call.caller] if call.caller else None
         return Caller(project.folder, folder, name, chat, is_user=name == USER and not chat)
 
