@@ -12,6 +12,7 @@ from roost.model.reports import Asked
 from tests.agents.test_own_server import TOOL, command, stamps
 from tests.support.agents.driver import ALLOW, DENY
 from tests.support.agents.steps import Call, Delegate, Run, Use, Write
+from tests.support.waiting import until
 
 ALLOWING = {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}}
 HOOKS = {"PermissionRequest": [{"hooks": [{"type": "command", "command": f"echo '{json.dumps(ALLOWING)}'"}]}]}
@@ -35,7 +36,8 @@ async def asks_for_each(driver, sandbox, agent, run=Run):
     """Gives the worker's conversation. An ordinary chat first shows that the configuration is in force."""
     agent.model.script([run("touch free.txt")])
     ordinary = await driver.open(agent)
-    await ordinary.turn("go")
+    await ordinary.send("go")
+    await until(lambda: not ordinary.is_open)  # a hook may answer a request that has already reached Roost
     await ordinary.close()
     (sandbox.project / "free.txt").unlink()
     chat = await driver.open(agent, is_worker=True)

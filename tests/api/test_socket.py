@@ -65,7 +65,7 @@ async def test_a_bad_request_gets_its_cause_and_the_next_one_works(sandbox, serv
 async def test_every_declared_method_is_carried_out(roost):
     assert set(METHODS) - {each.method for each in roost.service._handlers} == {
         *("app.greet", "app.quit", "app.show"),
-        *("editor.hello", "editor.describe", "editor.share", "editor.reveal"),
+        *("editor.hello", "editor.describe", "editor.share", "editor.reveal", "editor.enable_model"),
     }
 
 
