@@ -54,19 +54,29 @@ def order_tabs(stops: Iterable[QWidget]) -> None:
 
 
 def tab_stops(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        widget = item.widget()
-        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            yield widget
+    for part in _parts_of(layout):
+        if isinstance(part, QLayout):
+            yield from tab_stops(part)
             continue
-        holder = widget.widget() if isinstance(widget, QScrollArea) else widget
-        if inner := holder.layout() if holder else item.layout():
+        if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield part
+            continue
+        holder = part.widget() if isinstance(part, QScrollArea) else part
+        if holder and (inner := holder.layout()):
             yield from tab_stops(inner)
         elif holder:  # it places its children itself
             stops = (
                 each for each in holder.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus
             )
             yield from sorted(stops, key=lambda each: (each.y(), each.x()))
+
+
+def _parts_of(layout: QLayout) -> list[QWidget | QLayout]:
+    """Never by `itemAt`: PySide keeps its wrapper after Qt has freed the item, which corrupts the heap."""
+    owner = layout.parentWidget()
+    children = (*(owner.children() if owner else ()), *layout.children())
+    places = {layout.indexOf(each): each for each in children if isinstance(each, QWidget | QLayout)}
+    return [places[place] for place in sorted(places) if place >= 0]
 
 
 def _filled(layout: Box, parts: tuple[Part, ...], spacing: int, margins: Margins) -> Box:
