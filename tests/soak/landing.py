@@ -68,10 +68,10 @@ class Landing(Phase):
         if names not in ([], FILES) or versions not in possible:
             yield f"main has {names} as {versions}, not one of {possible}"
         elif self.is_unsettled:
-            landing = shown.chats[self.chat].landing
-            has_landed, is_told = versions == {self.label}, landing and landing.commit == self._tip()
-            if has_landed != bool(is_told) or (landing and landing.stage.is_open):
-                yield f"main has {versions} after landing {self.label}, and Roost shows {landing}"
+            chat = shown.chats[self.chat]
+            is_told = chat.is_landed and chat.landing.commit == self._tip()
+            if is_told != (versions == {self.label}):
+                yield f"main has {versions} after landing {self.label}, and Roost shows {chat.landing}"
             (self.landed,) = versions
         self.tip, self.is_unsettled = self._tip(), False
 

@@ -12,12 +12,13 @@ import psutil
 
 from roost.api.client import Disconnected
 from roost.model.errors import RoostError
+from roost.model.operations.reading import ListChats
 from roost.model.operations.system import TrustProject
 from tests.soak import promises
 from tests.soak.evidence import LIFE_VARIABLE, Evidence, born_in
 from tests.soak.landing import Landing
 from tests.soak.phases import Approving, Queueing, Streaming
-from tests.soak.rig import complaints, furnish, started
+from tests.soak.rig import PATIENCE, complaints, furnish, started
 from tests.soak.undoing import Undoing
 from tests.soak.witness import Witness
 
@@ -119,7 +120,14 @@ class Lives:
 
     async def _check(self, run):
         evidence = self.evidence
-        self._note(PROCESSES, promises.no_process_survives(evidence, self._life(self.kills - 1)))
+        life = self._life(self.kills - 1)
+        left, moving = evidence.children | born_in(life), promises.fast_forwards(life)
+        self._note(PROCESSES, promises.no_process_survives(left - moving))
+        self.findings.seen["fast-forwards that outlasted a start"] += bool(moving)
+        async with asyncio.timeout(PATIENCE):
+            while any(chat.is_landing for chat in await run(ListChats())):
+                await asyncio.sleep(0.05)
+        self._note(PROCESSES, promises.no_process_survives(moving))
         shown = await promises.Shown.read(run)
         self._note(MESSAGES, promises.messages_are_there(evidence, shown))
         self._note(TEXT, promises.text_is_kept(evidence, shown))

@@ -104,8 +104,18 @@ def nothing_invites_a_rerun(evidence, shown):
     yield from (f"{decision.title} still waits" for decision in shown.decisions)
 
 
-def no_process_survives(evidence, life):
-    for process in evidence.children | born_in(life):
+def fast_forwards(life):
+    """A landing's, which is meant to run to its end. The next start waits for it only briefly."""
+    found = set()
+    for process in born_in(life):
+        with suppress(psutil.Error):
+            if any(word.startswith("roost.landing=") for word in process.cmdline()):
+                found |= {process, *process.children(recursive=True)}
+    return found
+
+
+def no_process_survives(processes):
+    for process in processes:
         with suppress(psutil.Error):
             if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                 yield f"{process.cmdline()} is still running"

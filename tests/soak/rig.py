@@ -56,7 +56,7 @@ def furnish(sandbox):
 async def started(sandbox, *arguments):
     """Gives the process, and a client once it answers."""
     with (sandbox.root / "errors").open("a") as errors:
-        command = [sys.executable, "-m", "roost", *arguments]
+        command = [sys.executable, "-X", "faulthandler", "-m", "roost", *arguments]
         process = subprocess.Popen(
             command, cwd=sandbox.project, env=sandbox.environment, stdin=subprocess.DEVNULL, stderr=errors
         )
@@ -68,6 +68,9 @@ async def started(sandbox, *arguments):
                 await asyncio.sleep(0.02)
             await client.run(Greet())
         yield process, client
+    except Exception as error:
+        error.add_note("\n".join([f"Roost's exit status: {process.poll()}", *complaints(sandbox)]))
+        raise
     finally:
         process.terminate()
         await asyncio.to_thread(process.wait, PATIENCE)
