@@ -11,6 +11,7 @@ from roost.model.operations.planning import (
     MarkDone,
     ReadBoard,
     RunPlan,
+    StartAgent,
     StartTask,
     TraceTask,
 )
@@ -94,3 +95,10 @@ async def test_a_plan_that_cannot_be_written_refuses_and_leaves_nothing(user, ro
     assert await code_of(user(HandOff, "1", next="All of it"))
     trace = await user(TraceTask, "1")
     assert trace.claim and not trace.memories
+
+
+async def test_in_a_worktree_a_stray_needs_no_action_that_explains_it(user, roost):
+    await plan_with(user, "touches = one.txt")
+    await user(StartAgent, "1", worktree=True)
+    await (job := await job_of(user, "1")).finish({"one.txt": "a", "generated.txt": "a"})
+    assert (await job.reaches(lambda chat: chat.task.strays)).task.strays == ("generated.txt",)

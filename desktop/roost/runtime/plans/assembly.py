@@ -29,7 +29,7 @@ def plan_concerns(
     qualifying = Qualifying(parts, conversations, book, callers, evidence)
     starting = Starting(parts, intake, book, callers, claiming, qualifying, reports)
     runner = PlanRunner(parts, runtime, book, callers, evidence, qualifying, starting)
-    guard = ScopeGuard(parts, conversations, book, callers, evidence)
+    guard = ScopeGuard(parts, runtime, conversations, book, callers, evidence)
     for close in (guard.close, qualifying.close, runner.close):
         closers.push_async_callback(close)
     return [

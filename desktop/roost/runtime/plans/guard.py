@@ -12,7 +12,9 @@ from roost.model.errors import RoostError
 from roost.model.events import Event
 from roost.model.items import ActionKind, Item, ItemStatus
 from roost.model.kvx import KVX_FILES
+from roost.model.operations import Runtime
 from roost.model.operations.planning import Guard
+from roost.model.operations.reviewing import ReadChanges
 from roost.model.plan_reports import Strays
 from roost.model.plans import in_scope
 from roost.runtime.conversations import Conversations
@@ -29,9 +31,16 @@ _MOST_STRAYS = 100  # they are saved again at each change of the chat
 
 class ScopeGuard:
     def __init__(
-        self, parts: Parts, conversations: Conversations, book: PlanBook, callers: Callers, evidence: Evidence
+        self,
+        parts: Parts,
+        runtime: Runtime,
+        conversations: Conversations,
+        book: PlanBook,
+        callers: Callers,
+        evidence: Evidence,
     ) -> None:
         self._parts = parts
+        self._runtime = runtime
         self._conversations = conversations
         self._book = book
         self._callers = callers
@@ -73,6 +82,15 @@ class ScopeGuard:
             self._note(chat, (posixpath.join(chat.folder, each) for each in event.paths))
         elif isinstance(event, Turn) and event.step and (top := self._parts.writers.checkout_of(chat.id)):
             self._note(chat, (str(top / each) for each in event.step.accounted))  # by its commands too
+            if chat.worktree and event.status.is_open and event.step.files > len(event.step.accounted):
+                self._tasks.start(self._note_unexplained(event))
+
+    async def _note_unexplained(self, turn: Turn) -> None:
+        """Such as a formatter's edits. In the project's own folder they could as well be the user's."""
+        with suppress(RoostError):  # the chat or its folder is gone
+            changes = await self._runtime.run(ReadChanges(turn.chat, turn.number, is_counted=False))
+            paths = (posixpath.join(changes.checkout, each.path) for each in changes.files)
+            self._note(self._parts.chats[turn.chat], paths)
 
     async def _drop_undone(self, chat: Chat) -> None:
         with suppress(RoostError):  # the chat or its folder is gone
