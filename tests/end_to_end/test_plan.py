@@ -52,6 +52,7 @@ def test_only_a_person_at_a_terminal_forces(planned, sandbox, cli):
     assert typed_at_a_terminal(cli, "y\n", *forcing)[0] == 1
     sandbox.environment["ROOST_CHAT"] = "any"
     assert "Only the user" in typed_at_a_terminal(cli, "1.1\n", *forcing)[1]
+    assert "Only the user" in cli("plan", "stop", status=1).stderr
     del sandbox.environment["ROOST_CHAT"]
     assert (planned / SPEC).read_text() == NOTES
     assert typed_at_a_terminal(cli, "1.1\n", *forcing)[0] == 0
@@ -63,6 +64,7 @@ def test_a_task_in_a_terminal_gets_the_brief_and_is_handed_off(planned, sandbox,
     status, said = typed_at_a_terminal(cli, "handoff\nThe rest\n", "plan", "work", "1.1", "--agent", "codex")
     assert (status, "has not qualified" in said) == (0, True), said
     assert (sandbox.root / "heard").read_text().startswith("Task 1.1 Save a note\n")
+    assert 'agent="codex in a terminal (' in (sandbox.root / "heard").read_text()
     assert "Next: The rest" in cli("plan", "brief", "1.1").stdout and (planned / SPEC).read_text() == NOTES
     cli("plan", "work", "1.1", "--agent", "nobody", status=1)
     assert (planned / SPEC).read_text() == NOTES
@@ -93,6 +95,7 @@ def test_an_mcp_client_has_the_same_operations_and_none_that_forces(planned, cli
     }
     assert not any(word in json.dumps(offered).lower() for word in ("force", "trust_", "approve"))
     client.text_of("spec_start", id="1.1")
+    assert "cannot go by" in client.text_of("spec_release", id="1.1", agent=" the  user")
     assert "no argument 'force'" in client.text_of("spec_done", id="1.1", force=True)
     assert json.loads(client.text_of("spec_done"))["error"]["code"] == "checks_failed"
     write(planned, SAVING)

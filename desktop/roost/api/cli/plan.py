@@ -191,6 +191,7 @@ async def run(call: Call, agent: str | None, model: str | None) -> Outcome:
 
 @verb("stop", help=planning.StopPlan.__doc__)
 async def stop(call: Call) -> Outcome:
+    call.require_the_user("stop the plan")
     await (await call.runtime()).run(planning.StopPlan(call.folder))
     return Outcome({"stopped": True}, "Stopped.")
 

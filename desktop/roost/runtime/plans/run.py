@@ -224,7 +224,8 @@ class PlanRunner:
             outcome = await self._qualifying.qualify(caller, task.id, TaskStatus.DONE)
         except RoostError as error:
             return str(error)
-        return None if outcome.passed else outcome.text.partition("\n")[0]
+        failed = [each.name for each in outcome.checks if not each.passed]
+        return f"{len(failed)} of {len(outcome.checks)} checks failed: {listed(failed)}." if failed else None
 
     async def _land(self, chat: Chat) -> str | None:
         try:

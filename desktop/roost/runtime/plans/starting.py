@@ -85,9 +85,11 @@ class Starting:
     async def _script(self, call: ScriptForTask) -> str:
         user = await self._callers.user_in(call.folder)
         plan = await self._book.sound(user.project)
-        brief = await self._reports.brief(user, plan, work_of(plan, call.id))
+        brief = (await self._reports.brief(user, plan, task := work_of(plan, call.id)))[:_LONGEST_ARGUMENT]
+        if claim := self._book.claim_on(user.project, plan, task.id):  # its tools know of no chat
+            brief += f'\n\nGive Roost\'s tools agent="{claim.holder}", which is the name on your claim.'
         *setting, program = await own_program(self._parts, call.agent, None, None)
-        commands = [["cd", user.folder], *setting, ["exec", *program, "--", brief[:_LONGEST_ARGUMENT]]]
+        commands = [["cd", user.folder], *setting, ["exec", *program, "--", brief]]
         environment = await self._parts.launcher.environment()
         return str(
             await asyncio.to_thread(desktop.write_script, commands, self._parts.folders.data, environment)
