@@ -134,7 +134,6 @@ def test_an_acp_agent(opencode, cli):
     with shared(PACKAGES):
         opencode.model.script([Say("Hello.")])
         assert ask(cli, opencode.id)["text"] == "Hello."
-        cli("stop")  # a folder in use cannot be unmounted
 
 
 def test_a_key_in_the_keyring(builtin, secrets, cli):

@@ -30,7 +30,7 @@ def shared(folder):
     try:
         yield
     finally:
-        subprocess.run(["umount", place], check=True)
+        subprocess.run(["umount", "--lazy", place], check=True)  # a process may be on its way out
 
 
 def make_older():
