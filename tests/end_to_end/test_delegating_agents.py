@@ -61,6 +61,8 @@ def test_in_a_chat_that_roost_runs(sandbox, mcp_agent, builtin, cli):
 
 def test_in_the_program_by_itself(sandbox, real_agent, builtin, cli):
     register(sandbox, real_agent)
+    cli.start("serve")  # one that Codex had to start would lack the variable with the worker's key
+    eventually(sandbox.folders.socket.exists)
     cli("trust", sandbox.project, "--yes")
     script_delegating(real_agent, builtin)
     finished = subprocess.run(

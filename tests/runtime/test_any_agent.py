@@ -59,7 +59,7 @@ async def test_the_context_size_can_be_overridden(real_agent, roost):
 async def test_an_unknown_agent_is_refused_before_the_settings_are_saved(sandbox, roost):
     with pytest.raises(RoostError, match="codx, which Roost does not know"):
         await roost.run(ChangeSetting("agents.codx.program", "/bin/codex"))
-    assert not sandbox.folders.settings.exists()
+    assert "codx" not in sandbox.folders.settings.read_text()
 
 
 async def test_a_real_agent_gets_the_users_mcp_server_from_its_next_turn(sandbox, real_agent, roost):

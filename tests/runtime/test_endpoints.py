@@ -1,5 +1,6 @@
 """Saving, listing and testing model endpoints, with a real Secret Service."""
 
+import os
 from contextlib import closing
 from dataclasses import replace
 
@@ -84,8 +85,11 @@ async def test_a_refused_save_leaves_no_key_behind(sandbox, builtin, secrets, ro
     for cause, arguments in refused.items():
         with pytest.raises(RoostError, match=cause):
             await roost.run(SaveEndpoint(*arguments))
-    # No draft fits beside a name this long, whoever runs the test.
-    sandbox.folders.settings.symlink_to(sandbox.folders.settings.rename(sandbox.root / ("a" * 255)))
+    # No draft's name fits beside a path this long, whoever runs the test.
+    deep = sandbox.root
+    while (room := os.pathconf(sandbox.root, "PC_PATH_MAX") - len(bytes(deep)) - 6) > 1:
+        deep = sandbox.folder(deep / ("a" * min(room - 1, 200)))
+    sandbox.folders.settings.symlink_to(sandbox.folders.settings.rename(deep / "s"))
     with pytest.raises(RoostError, match="cannot be saved"):
         await roost.run(SaveEndpoint("new", in_keyring(builtin), KEY))
     assert secrets.entries() == {} and list((await roost.run(ReadSettings())).agents) == ["own"]
