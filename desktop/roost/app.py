@@ -169,7 +169,8 @@ async def run_window(
     try:
         while True:
             try:
-                return await live(remedy)
+                await live(remedy)
+                return
             except RoostError as error:
                 if hidden == "standby":
                     raise
