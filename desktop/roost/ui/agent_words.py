@@ -7,9 +7,8 @@ from roost.model.agents import Readiness
 from roost.model.chats import Billing, Stall, StallReason
 from roost.model.operations.accounts import Spending
 from roost.model.settings import AgentSettings, Api
-from roost.model.text import moment
 from roost.ui.theme.colors import Token
-from roost.ui.transcript.wording import Sign
+from roost.ui.wording import Sign, when
 
 NEVER_ASKS = "never asks permission"
 UNREPORTED = "not reported"
@@ -19,6 +18,12 @@ BILLING = {
     Billing.KEY: "API key",
     Billing.NONE: "no cost",
     Billing.UNKNOWN: "billing unknown",
+}
+BILLS = {
+    Billing.SUBSCRIPTION: "",
+    Billing.NONE: "",
+    Billing.KEY: " (bills an API key)",
+    Billing.UNKNOWN: " (billing unknown)",
 }
 APIS = {Api.OPENAI: "OpenAI-compatible", Api.ANTHROPIC: "Anthropic", Api.GEMINI: "Gemini"}
 ADD_ENDPOINT = "Add a model endpoint"
@@ -44,11 +49,6 @@ def state_word(readiness: Readiness, own: AgentSettings) -> str:
     """An endpoint has no program to find or to start."""
     is_unasked = readiness in (Readiness.CHECKING, Readiness.FOUND)
     return "Not checked yet" if own.url and is_unasked else READINESS[readiness][0]
-
-
-def when(at: float, now: float) -> str:
-    said = moment(at, now)
-    return f"on {said}" if " " in said else f"at {said}"
 
 
 def stall_sign(stall: Stall) -> Sign:

@@ -12,10 +12,11 @@ from roost.model.chats import Activity, Chat, Project, TurnStatus
 from roost.ui.agent_words import stall_sign
 from roost.ui.chat.actions import ChatActions
 from roost.ui.link import Link
-from roost.ui.transcript.wording import WORK, Sign
+from roost.ui.transcript.wording import WORK
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import EntryList
 from roost.ui.widgets.menu import PopupMenu
+from roost.ui.wording import Sign, in_a_line
 from roost.ui.workers.entries import group_entry, rest_entry
 from roost.ui.workers.folds import Heading, Line
 from roost.ui.workers.groups import Groups, group_key, is_put_away
@@ -59,7 +60,7 @@ def chat_entry(chat: Chat, choose: Callable[[], object], detail: str = "") -> En
     state += ", unread" * chat.unread + ", pinned" * chat.pinned + ", always allowing" * chat.always_allow
     end_icon = "shield-check" if chat.always_allow else "archive" if chat.archived else "pin" * chat.pinned
     if chat.is_private and end_icon:  # in words, since the lock gives way to the other icon
-        detail = " · ".join(filter(None, ("Private", detail)))
+        detail = in_a_line("Private", detail)
     elif chat.is_private:
         state, end_icon = f"{state}, private", "lock"
     title = short(chat.title) if chat.worker else chat.title

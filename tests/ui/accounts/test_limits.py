@@ -6,7 +6,7 @@ from roost.host.settings_file import read_settings
 from roost.model.chats import Choice, Prompt
 from roost.model.operations.chatting import Ask
 from roost.model.worktrees import NewWorktree
-from roost.ui.agent_words import when
+from roost.ui.wording import when
 from tests.support.agents.steps import Say
 from tests.support.waiting import until
 from tests.ui.canvas.board import Board

@@ -3,12 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from roost.model.agents import AgentStatus, Offer
-from roost.ui.transcript.rows.lines import chevron
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.wording import chevron, count, in_a_line
 
 
 class Catalog(QWidget):
@@ -38,4 +37,4 @@ def _entry(model: Offer) -> Entry:
     detail = (*marks, "no images" * (not model.takes_images), model.resolves_to or model.id)
     efforts = f"Effort: {', '.join(model.efforts)}" * bool(model.efforts)
     about = "\n".join(filter(None, (model.description, efforts)))
-    return Entry(model.name, detail=" · ".join(filter(None, detail)), key=model.id, state=about)
+    return Entry(model.name, detail=in_a_line(*detail), key=model.id, state=about)

@@ -6,8 +6,8 @@ from roost.model.agents import AgentStatus
 from roost.model.chats import Billing
 from roost.model.text import moment
 from roost.model.usage import UsageWindow
-from roost.ui.agent_words import when
 from roost.ui.theme.colors import Token
+from roost.ui.wording import in_a_line, when
 
 _LOW_PERCENT = 20
 
@@ -65,7 +65,7 @@ class Reading:
 
     @property
     def in_words(self) -> str:
-        return " · ".join(filter(None, (self.label, self.figures, self.warning, self.times)))
+        return in_a_line(self.label, self.figures, self.warning, self.times)
 
 
 def readings(agent: AgentStatus, now: float, reserve: int) -> list[Reading]:

@@ -8,8 +8,8 @@ from roost.model.operations.accounts import DismissStall, GoOn
 from roost.model.settings import NO_AGENT_SETTINGS
 from roost.ui.accounts.sign_in import FINISH, begin_sign_in, can_begin, under_way
 from roost.ui.link import Link
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.offers import OfferCard, Offers
+from roost.ui.wording import count
 
 _SET_KEY = "Set its key…"
 

@@ -12,14 +12,13 @@ from roost.ui.agent_words import NOTIONAL, cost
 from roost.ui.chat_list import named_projects
 from roost.ui.link import Link
 from roost.ui.theme.fonts import text_font
-from roost.ui.transcript.rows.lines import chevron
-from roost.ui.transcript.wording import count, short_number
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.text import Icon, Label
+from roost.ui.wording import chevron, count, in_a_line, short_number
 
 _TITLE = "Tokens and cost"
 _LONGEST_NAME = 40
@@ -105,4 +104,4 @@ def _size(spent: Sequence[Spending]) -> int:
 
 def _sums(spent: Sequence[Spending]) -> str:
     read, written = sum(each.tokens.input for each in spent), sum(each.tokens.output for each in spent)
-    return " · ".join(filter(None, (cost(spent), f"{short_number(read)} in, {short_number(written)} out")))
+    return in_a_line(cost(spent), f"{short_number(read)} in, {short_number(written)} out")

@@ -15,13 +15,13 @@ from roost.ui.accounts.chart import HistoryChart
 from roost.ui.accounts.gauge import Gauge
 from roost.ui.accounts.readings import Reading, readings
 from roost.ui.accounts.sign_in import open_in_browser
-from roost.ui.agent_words import when
 from roost.ui.link import Link
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
 from roost.ui.widgets.text import Label
+from roost.ui.wording import when
 
 _WITHOUT_WINDOWS = {
     Billing.KEY: "A key has no usage windows: each request is billed.",

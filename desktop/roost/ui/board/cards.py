@@ -18,6 +18,7 @@ from roost.ui.widgets.entry import Entry, paint_text
 from roost.ui.widgets.entry_list import Index
 from roost.ui.widgets.field import is_enter
 from roost.ui.widgets.keyed_list import KeyedList
+from roost.ui.wording import in_a_line
 
 _HEADING, _CARD, _LINE, _GAP = 36, 62, 20, 6
 _TEXT_LEFT, _BAR = 38, 72
@@ -121,7 +122,7 @@ def _is_wanted(face: Face, words: list[str], with_done: bool) -> bool:
 
 def _entry(face: Face) -> Entry:
     said = ("Next" * face.is_next, face.sign.word, face.remark, face.chat_name, *face.warnings)
-    return Entry(face.task.name, key=face.task.id, state=" · ".join(filter(None, said)))
+    return Entry(face.task.name, key=face.task.id, state=in_a_line(*said))
 
 
 def _paint_wave(painter: QPainter, box: QRect, entry: Entry, tally: Tally) -> None:

@@ -28,6 +28,7 @@ from roost.ui.widgets.layout import STRETCH, centred, column, holding, row, tab_
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.wording import in_a_line
 
 _PAUSE_MILLISECONDS = 80  # so that a held arrow key asks nothing of Git
 _MOST_BUTTONS = 3
@@ -163,12 +164,12 @@ def _holder(face: Face) -> str:
 
 def _heading(face: Face) -> Iterator[QWidget]:
     task, (word, icon, tone) = face.task, face.sign
-    place = " · ".join(filter(None, (f"Wave {task.wave}", task.section, "next to start" * face.is_next)))
+    place = in_a_line(f"Wave {task.wave}", task.section, "next to start" * face.is_next)
     yield holding(row(Label(task.id, code_font(12), "link"), Label(place, text_font(12), "dim"), STRETCH))
     yield Paragraph(task.title, text_font(17, QFont.Weight.DemiBold))
     yield beside(
         Icon(icon, tone, 15),
-        Paragraph(" · ".join(filter(None, (word, _holder(face), face.remark))), tone=tone),
+        Paragraph(in_a_line(word, _holder(face), face.remark), tone=tone),
     )
 
 

@@ -7,7 +7,7 @@ from roost.model.plans import USER, Board, Claim, PlanTask, TaskStatus
 from roost.ui.chat_list import chat_sign
 from roost.ui.landing.wording import landing_sign
 from roost.ui.link import Link
-from roost.ui.transcript.wording import Sign
+from roost.ui.wording import Sign, some_of
 
 STATUSES = {
     TaskStatus.DONE: Sign("Done", "circle-check", "ok"),
@@ -33,10 +33,7 @@ class Face:
 
     @property
     def warnings(self) -> list[str]:
-        more = len(self.strays) - _NAMED_STRAYS
-        strays = f"Outside its scope: {', '.join(self.strays[:_NAMED_STRAYS])}" + f" and {more} more" * (
-            more > 0
-        )
+        strays = f"Outside its scope: {some_of(self.strays, _NAMED_STRAYS)}"
         return [self.trouble] * bool(self.trouble) + [strays] * bool(self.strays)
 
     @property

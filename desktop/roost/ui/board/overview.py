@@ -14,7 +14,6 @@ from roost.ui.board.slot import Slot
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve, sources
 from roost.ui.theme.fonts import text_font
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.entry import Entry
@@ -22,6 +21,7 @@ from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Icon, Label, plain_tip
+from roost.ui.wording import count
 
 _MOST_FINDINGS_IN_VIEW = 4
 

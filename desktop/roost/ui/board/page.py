@@ -22,12 +22,12 @@ from roost.ui.pages.frame import Header
 from roost.ui.places import latest_project
 from roost.ui.review.placeholder import Placeholder
 from roost.ui.theme.fonts import title_font
-from roost.ui.transcript.wording import Sign
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import STRETCH, column, order_tabs, tab_stops
 from roost.ui.widgets.text import Label
+from roost.ui.wording import Sign
 
 if TYPE_CHECKING:
     from roost.ui.shell import Shell

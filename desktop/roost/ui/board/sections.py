@@ -15,12 +15,12 @@ from roost.model.text import moment
 from roost.ui.board.faces import STATUSES
 from roost.ui.board.lines import beside, signed
 from roost.ui.theme.fonts import code_font, text_font
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph
+from roost.ui.wording import count, some_of
 
 OpenFile = Callable[[str, str, int], object]  # a folder, a path from there, and a line
 
@@ -103,9 +103,8 @@ def _symbol(symbol: SymbolTrace, open_file: Callable[[str, int], object]) -> QWi
 def _touch(touch: TouchTrace) -> QWidget:
     if not touch.changed:
         return signed("circle", "dim", touch.pattern, "Not changed yet")
-    more = len(touch.changed) - _MOST_NAMED
-    named = f" {', '.join(touch.changed[:_MOST_NAMED])}" * (touch.changed != (touch.pattern,))
-    return signed("circle-check", "ok", touch.pattern, f"Changed{named}" + f" and {more} more" * (more > 0))
+    named = f" {some_of(touch.changed, _MOST_NAMED)}" * (touch.changed != (touch.pattern,))
+    return signed("circle-check", "ok", touch.pattern, f"Changed{named}")
 
 
 def _commit(commit: CommitLine) -> QWidget:

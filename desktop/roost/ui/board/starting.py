@@ -11,10 +11,10 @@ from roost.ui.board.actions import approve_check, read_task
 from roost.ui.board.agent_form import AgentForm
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.form import line, note
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.toggles import Segments
+from roost.ui.wording import count
 
 _NOT_APPROVED = "Nothing was started, since a command that it needs is not approved."
 _UNCOMMITTED = "A worktree starts from the last commit, without your uncommitted changes."

@@ -10,7 +10,7 @@ from roost.ui.canvas.faces import Line, Span
 from roost.ui.canvas.wording import lacks_worktree, one_line
 from roost.ui.chat.actions import has_worktree_on_disk
 from roost.ui.landing.wording import has_failed, landing_sign
-from roost.ui.transcript.wording import Sign, count
+from roost.ui.wording import Sign, and_more, count
 
 _REVIEWS = {
     ReviewState.REQUIRED: Span(" · review needed"),
@@ -86,7 +86,7 @@ class Outlook:
         if chat.status is not TurnStatus.COMPLETED:
             return None
         if self.clashes:
-            first, more = self.clashes[0], f" and {len(self.clashes) - 1} more" * (len(self.clashes) > 1)
+            first, more = self.clashes[0], and_more(len(self.clashes) - 1)
             words = f"Finished · conflicts with {first.other}{more}"
             return Sign(words, "triangle-alert", "error" if first.is_with_target else "waiting")
         return Sign("Finished · merges cleanly", "circle-check", "ok") if self.is_mergeable else None
@@ -100,7 +100,7 @@ def where_landed(chat: Chat) -> str:
 
 def in_files(paths: Iterable[str]) -> str:
     names = list(dict.fromkeys(paths))
-    more = f" and {len(names) - _NAMED_FILES:,} more" * (len(names) > _NAMED_FILES)
+    more = and_more(len(names) - _NAMED_FILES)
     return f" in {', '.join(map(one_line, names[:_NAMED_FILES]))}{more}" * bool(names)
 
 

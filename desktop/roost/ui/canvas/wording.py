@@ -13,7 +13,8 @@ from roost.ui.canvas.faces import Cell, Line, Span, dotted
 from roost.ui.chat.task_facts import stray_warning, task_sign
 from roost.ui.chat_list import chat_sign
 from roost.ui.landing.wording import has_failed
-from roost.ui.transcript.wording import WORK, Sign, byte_size, count, duration
+from roost.ui.transcript.wording import WORK
+from roost.ui.wording import Sign, byte_size, count, duration
 
 _BY_URGENCY = ("needs you", "blocked", "running", "queued", "resuming", "failed", "stopped", "finished")
 _SUMMED = (

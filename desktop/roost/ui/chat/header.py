@@ -14,11 +14,11 @@ from roost.ui.memory.switches import SwitchesButton
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.frame import Header
 from roost.ui.theme.fonts import text_font, title_font
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
 from roost.ui.widgets.layout import STRETCH
 from roost.ui.widgets.text import Label, plain_tip
+from roost.ui.wording import count
 
 _TIGHT = 560
 _ROOMY = 700

@@ -4,21 +4,14 @@ import time
 from functools import partial
 
 from roost.model.agents import AgentStatus
-from roost.model.chats import Billing, Chat, Stall, StallReason
+from roost.model.chats import Chat, Stall, StallReason
 from roost.model.operations.accounts import DismissStall, GoOn, ResumeAtReset
 from roost.model.usage import Capacity
-from roost.ui.agent_words import stall_sign, when
+from roost.ui.agent_words import BILLS, stall_sign
 from roost.ui.open_chat import OpenChat
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.offers import OfferCard, Offers
 from roost.ui.widgets.toggles import Tick
-
-BILLS = {
-    Billing.SUBSCRIPTION: "",
-    Billing.NONE: "",
-    Billing.KEY: " (bills an API key)",
-    Billing.UNKNOWN: " (billing unknown)",
-}
+from roost.ui.wording import count, when
 
 
 class StallNotice(OfferCard):

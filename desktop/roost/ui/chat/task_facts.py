@@ -9,8 +9,8 @@ from roost.model.plans import ChatTask, TaskStatus
 from roost.ui.chat.actions import ChatActions, is_in_git
 from roost.ui.chat.standing_fact import Fact
 from roost.ui.link import Link
-from roost.ui.transcript.wording import Sign
 from roost.ui.widgets.offers import Offers
+from roost.ui.wording import Sign, some_of
 
 _NAMED = 3
 _ENDINGS = {TurnStatus.FAILED: "failed", TurnStatus.INTERRUPTED: "was stopped"}
@@ -34,9 +34,7 @@ def stray_warning(chat: Chat) -> str:
         return ""
     if chat.is_landed if chat.worktree else task.status is TaskStatus.DONE:
         return ""
-    more = len(task.strays) - _NAMED
-    names = ", ".join(task.strays[:_NAMED]) + f" and {more:,} more" * (more > 0)
-    return f"Edited outside the paths of task {task.id}: {names}."
+    return f"Edited outside the paths of task {task.id}: {some_of(task.strays, _NAMED)}."
 
 
 def task_facts(chat: Chat, link: Link, actions: ChatActions, parent: QWidget) -> Iterator[Fact]:

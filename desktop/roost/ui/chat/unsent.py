@@ -14,12 +14,12 @@ from roost.ui.chat.actions import ChatAction
 from roost.ui.chat.consulted import card_text, card_verdict
 from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import text_font
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
 from roost.ui.widgets.scroller import Scroller
 from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.wording import count
 from roost.ui.workers.actions import WorkerActions, can_resume
 
 

@@ -2,12 +2,11 @@
 
 from roost.model.chats import Chat, folder_name
 from roost.model.decisions import Decision
-from roost.ui.agent_words import when
 from roost.ui.attention import reports_to_you
 from roost.ui.chat_list import chat_sign
 from roost.ui.link import Link
-from roost.ui.transcript.wording import duration
 from roost.ui.widgets.entry import Entry
+from roost.ui.wording import duration, when
 from roost.ui.workers.words import whose
 
 

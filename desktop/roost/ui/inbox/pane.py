@@ -9,8 +9,8 @@ from roost.ui.chat.deck import Deck
 from roost.ui.chat.reading import ChatTranscript
 from roost.ui.open_chat import OpenChat
 from roost.ui.review.placeholder import Placeholder
-from roost.ui.transcript.wording import Sign
 from roost.ui.widgets.layout import centred, column
+from roost.ui.wording import Sign
 
 
 class InboxPane(QWidget):

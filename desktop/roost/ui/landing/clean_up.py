@@ -14,13 +14,13 @@ from roost.ui.landing.dialog import WorkDialog
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
 from roost.ui.theme.fonts import text_font
-from roost.ui.transcript.wording import byte_size, count
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, replace_contents, row
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import KEEP_ENDS, Label, Paragraph
 from roost.ui.widgets.toggles import Tick
+from roost.ui.wording import byte_size, count
 
 _BRANCH_WIDTH = 300  # up to this, the chat's title gives way first
 

@@ -11,11 +11,11 @@ from roost.ui.chat.standing_fact import Fact
 from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.message import MessageBox
 from roost.ui.link import Link
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.form import note
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.tick_list import TickList
+from roost.ui.wording import count
 
 _KINDS = {ChangeKind.ADD: "new", ChangeKind.UPDATE: "changed", ChangeKind.DELETE: "deleted"}
 _OWN_CHECKOUT = (

@@ -20,13 +20,13 @@ from roost.ui.landing.progress import LandingProgress
 from roost.ui.landing.wording import has_failed
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.form import line, note
 from roost.ui.widgets.layout import STRETCH, row
 from roost.ui.widgets.toggles import Segments
+from roost.ui.wording import count
 
 _NEEDED = (CommandName.SETUP, CommandName.CHECK)
 

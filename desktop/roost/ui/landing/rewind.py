@@ -14,10 +14,10 @@ from roost.model.operations.undoing import PlanUndo, UndoChanges
 from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.undo import SAFETY, UndoFiles
 from roost.ui.link import Link
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.form import note
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.toggles import Segments
+from roost.ui.wording import count
 
 
 class _Scope(StrEnum):

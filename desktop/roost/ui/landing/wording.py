@@ -3,7 +3,7 @@
 from roost.model.chats import Chat
 from roost.model.landing import Landing, LandingStage, PullRequest, PullRequestState, ReviewState
 from roost.ui.theme.colors import Token
-from roost.ui.transcript.wording import Sign, count
+from roost.ui.wording import Sign, count
 
 _DOINGS = {
     LandingStage.QUEUED: "waiting for its turn",

@@ -18,7 +18,6 @@ from roost.ui.pages.frame import Header, ScrollingColumn
 from roost.ui.review.placeholder import Placeholder
 from roost.ui.saving import save_text
 from roost.ui.theme.fonts import text_font, title_font
-from roost.ui.transcript.wording import Sign, count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.field import Field
@@ -26,6 +25,7 @@ from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, holding, order_tabs, replace_contents, row, tab_stops
 from roost.ui.widgets.text import Label
 from roost.ui.widgets.toggles import Segments
+from roost.ui.wording import Sign, count
 
 _AT_ONCE = 40  # cards
 _VIEWS = {Scope.CHAT: "This chat", Scope.PROJECT: "This project", Scope.EVERYWHERE: "Everything"}

@@ -12,11 +12,11 @@ from roost.model.worktrees import CommandName, ProjectCommand, Removal, Worktree
 from roost.ui.chat.actions import has_worktree_on_disk
 from roost.ui.link import Link
 from roost.ui.parallel.commands import is_approved
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.toggles import Tick
+from roost.ui.wording import count
 from roost.ui.workers.groups import workers_of
 
 _NEW_TEARDOWN = "The project's teardown command is new or changed, so it is skipped unless you approve it:"

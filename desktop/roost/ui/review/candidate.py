@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 from roost.host.tasks import Tasks
 from roost.model.operations.reviewing import ReadOutcome
 from roost.model.review import Outcome
+from roost.ui.agent_words import UNREPORTED
 from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
 from roost.ui.chat_list import chat_sign
 from roost.ui.link import Link
@@ -14,14 +15,13 @@ from roost.ui.review.pane import DiffPane
 from roost.ui.review.watch import ChangesWatch
 from roost.ui.review.wording import size_of
 from roost.ui.theme.fonts import text_font
-from roost.ui.transcript.wording import Sign, duration
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeView
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, plain_tip
+from roost.ui.wording import Sign, duration
 
-_UNREPORTED = "not reported"
 _REPLY_LINES = 4
 
 
@@ -98,11 +98,11 @@ class Candidate(Card):
         self._sign.show_as(sign.icon, sign.tone)
         self._state.setText(sign.word)
         for name, value in {
-            "Model": chat.model or _UNREPORTED,
+            "Model": chat.model or UNREPORTED,
             "Branch": chat.branch or "none",
             "Changes": size_of(changes) if changes else "…",
             "Time": "not finished" if outcome.seconds is None else duration(outcome.seconds),
-            "Tokens": f"{tokens.input:,} in, {tokens.output:,} out" if tokens else _UNREPORTED,
+            "Tokens": f"{tokens.input:,} in, {tokens.output:,} out" if tokens else UNREPORTED,
         }.items():
             self._facts[name].setText(value)
             self._facts[name].setToolTip(plain_tip(value))

@@ -20,7 +20,6 @@ from roost.ui.review.patch import ADDED, REMOVED
 from roost.ui.review.sheet import Sheet
 from roost.ui.review.wording import one_line
 from roost.ui.theme.fonts import text_font
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeCard
@@ -29,6 +28,7 @@ from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import STRETCH, Part, column, holding, row
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.wording import count
 
 _HINT = "Click a line’s number to comment, or drag over several."
 

@@ -16,6 +16,7 @@ from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import STRETCH, row
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Label, plain_tip
+from roost.ui.wording import in_a_line
 
 BAR_HEIGHT = 42
 UNDO_FILE, OPEN, WHOLE, SPLIT, VIEWED = "Undo file", "Open in editor", "Whole file", "Side by side", "Viewed"
@@ -72,7 +73,7 @@ class FileBar(Header):
         self._name.setText(name)
         self._name.setMinimumWidth(min(self._name.sizeHint().width(), 170))
         facts = [undone, folder, sign_of(file).word.lower() * (not file.old_path), *facts_of(file)]
-        self._facts.setText(" · ".join(filter(None, facts)))
+        self._facts.setText(in_a_line(*facts))
         self._facts.setToolTip(plain_tip(self._facts.text()))
         self._yours.setVisible(file.is_possibly_yours)
         self._buttons[VIEWED].icon_name = "square-check" if file.is_viewed else "square"

@@ -15,9 +15,9 @@ from roost.ui.theme import look
 from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import text_font
 from roost.ui.theme.icons import paint_icon
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.entry import Entry, paint_entry
 from roost.ui.widgets.entry_list import EntryList, Index
+from roost.ui.wording import count
 
 _HEIGHT, _INDENT, _DEEPEST = 28, 12, 6
 

@@ -13,12 +13,12 @@ from roost.ui.review.undone import can_undo
 from roost.ui.review.watch import ChangesWatch
 from roost.ui.review.wording import one_line
 from roost.ui.theme.fonts import text_font, title_font
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import STRETCH
 from roost.ui.widgets.text import Label
+from roost.ui.wording import count
 
 _ROOMY = 700
 _SPACIOUS = 1000

@@ -20,9 +20,9 @@ from roost.ui.review.placeholder import Placeholder
 from roost.ui.review.undone import undos_of
 from roost.ui.review.watch import ChangesWatch
 from roost.ui.review.wording import one_line
-from roost.ui.transcript.wording import Sign
 from roost.ui.widgets.layout import column, holding, replace_contents
 from roost.ui.widgets.notice import Notice
+from roost.ui.wording import Sign
 
 if TYPE_CHECKING:
     from roost.ui.shell import Shell

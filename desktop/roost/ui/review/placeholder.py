@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.errors import Problem
 from roost.ui.theme.fonts import title_font
-from roost.ui.transcript.wording import Sign
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import STRETCH, centred, column, holding, replace_contents, row
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.wording import Sign
 
 _PATIENCE_MILLISECONDS = 200  # a shorter wait would only flicker
 

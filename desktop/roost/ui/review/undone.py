@@ -6,7 +6,7 @@ from roost.model.changes import Hunk, Undo
 from roost.ui.landing.wording import has_lost_worktree
 from roost.ui.review.patch import HEADER, REMOVED, Patch
 from roost.ui.review.watch import ChangesWatch
-from roost.ui.transcript.wording import count
+from roost.ui.wording import count
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from roost.model.changes import ChangedFile, Changes
 from roost.model.items import ChangeKind
 from roost.model.review import FileDiff
 from roost.model.text import printable
-from roost.ui.transcript.wording import Sign, count
+from roost.ui.wording import Sign, count
 
 _KINDS = {
     ChangeKind.ADD: Sign("Added", "file-plus", "ok"),

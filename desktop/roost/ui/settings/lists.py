@@ -18,6 +18,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.dialogs import ask_paths, confirm
 from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
 from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.wording import in_a_line
 
 
 class AgentList(QWidget):
@@ -57,7 +58,7 @@ class AgentList(QWidget):
         state = (
             agent.problem.message
             if agent.problem
-            else " · ".join(filter(None, (state_word(agent.readiness, own), own.model, agent.path)))
+            else in_a_line(state_word(agent.readiness, own), own.model, agent.path)
         )
         return _listed(name, state + f" · {NEVER_ASKS}" * (not agent.asks_permission), buttons)
 

@@ -17,6 +17,7 @@ from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Label
 from roost.ui.widgets.toggles import Tick
+from roost.ui.wording import in_a_line
 
 _GRANTS = {
     "worker_tools": (
@@ -65,7 +66,7 @@ class WorkerSettings(QWidget):
             return f"{choice} (no such agent)" if choice else "Auto"
         if agent.probe and model and (offer := agent.model(model)):
             model = model_name(offer, agent.probe)
-        return " · ".join(filter(None, (agent.info.name, model)))
+        return in_a_line(agent.info.name, model)
 
     def _entries(self) -> Iterator[Entry]:
         yield self._entry("Auto", "")

@@ -22,6 +22,7 @@ from roost.ui.transcript.text.links import file_link, find_links, short_path
 from roost.ui.transcript.text.pieces import PIECE_CHARACTERS, cut
 from roost.ui.transcript.text.runs import DIM, Run, Style
 from roost.ui.transcript.turn import TOP, LoadedTurn
+from roost.ui.wording import in_a_line
 from roost.ui.workers.words import sender
 
 _END = sys.maxsize
@@ -72,9 +73,7 @@ class _Outline:
         self._add_ending((number, _END, 2))
 
     def _add_byline(self, key: Key, model: str | None, is_first: bool) -> None:
-        facts = " · ".join(
-            filter(None, (model or "model not reported", self._turn.reason if is_first else ""))
-        )
+        facts = in_a_line(model or "model not reported", self._turn.reason if is_first else "")
         name = Run(self._turn.agent_name or "Agent", Style("ok", bold=True))
         self.rows.append(Line(key, 0, (name, Run(f"  {facts}", DIM))))
 
@@ -167,7 +166,7 @@ class _Outline:
         facts = [wording.kind_of(action).word, wording.STATUSES[action.status].word, wording.elapsed(action)]
         if isinstance(payload, Payload) and payload.exit_code is not None:
             facts.append(f"exit code {payload.exit_code}")
-        yield Line(key, depth, (Run(" · ".join(filter(None, facts)), DIM),), gap=2)
+        yield Line(key, depth, (Run(in_a_line(*facts), DIM),), gap=2)
         for place, path in enumerate(action.paths):
             link = file_link(path, self._chat.folder)
             location = Run(short_path(path, self._chat.folder), Style("link" if link else "dim"), link)

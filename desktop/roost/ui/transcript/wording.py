@@ -1,20 +1,11 @@
-"""The words, icons and tones for states, counts and times."""
+"""The words, icons and tones for the states of turns and their items."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from roost.model.chats import Activity, Tokens, Turn, TurnStatus
 from roost.model.items import ActionKind, Item, ItemKind, ItemStatus, StepStatus
-from roost.model.limits import MIB
-from roost.ui.theme.colors import Token
-
-
-class Sign(NamedTuple):
-    word: str
-    icon: str
-    tone: Token = "dim"
-
+from roost.ui.wording import Sign, count, duration, short_number
 
 STATUSES = {
     ItemStatus.DONE: Sign("done", "check", "ok"),
@@ -60,28 +51,9 @@ def kind_of(action: Item) -> Sign:
     return _KINDS[action.action or ActionKind.TOOL]
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def byte_size(size: int) -> str:
-    if size < 1000 * 1024:
-        return f"{size / 1024:.0f} KB"
-    return f"{size / MIB / 1024:.1f} GB" if size >= 1000 * MIB else f"{size / MIB:.0f} MB"
-
-
 def status_counts(actions: Sequence[Item]) -> str:
     counts = Counter(action.status for action in actions)
     return ", ".join(f"{counts[status]:,} {sign.word}" for status, sign in STATUSES.items() if counts[status])
-
-
-def duration(seconds: float) -> str:
-    if seconds < 0.95:
-        return f"{max(seconds, 0.1):.1f} s"
-    minutes, rest = divmod(round(seconds), 60)
-    if minutes >= 60:
-        return f"{minutes // 60} h {minutes % 60} min"
-    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
 
 
 def elapsed(work: Item | Turn) -> str:
@@ -111,12 +83,6 @@ def summary(turn: Turn, items: Collection[Item]) -> list[str]:
 def _tokens(tokens: Tokens) -> str:
     cached = f" ({short_number(tokens.cached)} cached)" if tokens.cached else ""
     return f"{short_number(tokens.input)} tokens in{cached}, {short_number(tokens.output)} out"
-
-
-def short_number(number: int) -> str:
-    if number < 1000:
-        return str(number)
-    return f"{number / 1000:.1f}k" if number < 999_950 else f"{number / 1_000_000:.1f}M"
 
 
 def card_fault(title: str) -> str:

@@ -12,12 +12,12 @@ from roost.ui.chat.actions import ChatActions, can_undo_all
 from roost.ui.chat_list import chat_entry, chat_sign
 from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import text_font
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
 from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.text import Icon, Label, plain_tip
+from roost.ui.wording import chevron, count
 from roost.ui.workers.actions import can_compact
 from roost.ui.workers.groups import with_their_own, workers_of
 from roost.ui.workers.words import lease, owner_name, short, summary, whose
@@ -133,7 +133,7 @@ class WorkersBar(QFrame):
             return
         family = with_their_own(own, chats)
         sign = summary(family)
-        self._fold.icon_name = "chevron-down" if self._is_open else "chevron-right"
+        self._fold.icon_name = chevron(self._is_open)
         self._fold.setText(count(len(family), "worker"))
         self._fold.setAccessibleDescription("expanded" if self._is_open else "collapsed")
         self._fold.setMinimumWidth(self._fold.sizeHint().width())

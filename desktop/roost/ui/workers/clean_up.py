@@ -12,7 +12,6 @@ from roost.ui.chat.standing_fact import Fact
 from roost.ui.landing.dialog import WorkDialog
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import inform
@@ -23,6 +22,7 @@ from roost.ui.widgets.layout import column, holding
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.scroller import Scroller
 from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.wording import count, some_of
 from roost.ui.workers.sweep import Sweep
 from roost.ui.workers.words import STATES, short, summary
 
@@ -132,8 +132,7 @@ def _reasons(stayed: list[tuple[Chat, str]]) -> Iterator[QWidget]:
     for chat, why in stayed:
         by_reason.setdefault(why, []).append(short(chat.title))
     for why, titles in by_reason.items():
-        more = f" and {len(titles) - _MOST_NAMES:,} more" * (len(titles) > _MOST_NAMES)
-        names = Label(", ".join(titles[:_MOST_NAMES]) + more)
+        names = Label(some_of(titles, _MOST_NAMES))
         yield Card(column(names, note(why), spacing=2, margins=(12, 8, 12, 8)))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 
 from roost.model.chats import Chat
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.entry import Entry
+from roost.ui.wording import chevron, count
 from roost.ui.workers.folds import Folds, Heading, Rest
 from roost.ui.workers.words import older, owner_name, summary
 
@@ -18,7 +18,7 @@ def group_entry(heading: Heading, folds: Folds, chats: Mapping[str, Chat]) -> En
         number if group.parent else owner_name(worker, chats),
         partial(folds.set_open, group.key, not is_open),
         detail="" if group.parent else f"{len(group.family):,}",
-        icon="chevron-down" if is_open else "chevron-right",
+        icon=chevron(is_open),
         key=group.key,
         state=f"{number}: {sign.word}, {'expanded' if is_open else 'collapsed'}",
         end_icon=sign.icon,

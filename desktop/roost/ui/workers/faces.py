@@ -4,7 +4,7 @@ from functools import partial
 
 from roost.ui.canvas.faces import MORE, Deed, Face, Shape, Span
 from roost.ui.link import Link
-from roost.ui.transcript.wording import count
+from roost.ui.wording import chevron, count
 from roost.ui.workers.actions import WorkerActions
 from roost.ui.workers.folds import Folds, Heading, Rest
 from roost.ui.workers.words import older, owner_name, tally
@@ -26,7 +26,7 @@ def group_face(heading: Heading, link: Link, workers: WorkerActions) -> Face:
     return Face(
         Shape.GROUP,
         number if group.parent else owner_name(worker, link.chats),
-        "chevron-down" if is_open else "chevron-right",
+        chevron(is_open),
         status=tuple(status),
         deeds=(*deeds, Deed(MORE, partial(workers.show_menu, group), icon="ellipsis")),
         note="Expanded" if is_open else "Collapsed",

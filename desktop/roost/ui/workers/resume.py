@@ -9,16 +9,16 @@ from roost.model.chats import Chat, new_id
 from roost.model.operations.delegating import ListModels, ResumeWorker
 from roost.model.operations.reading import ListUnsent
 from roost.model.worker_views import WorkerModel
-from roost.ui.chat.stall import BILLS
+from roost.ui.agent_words import BILLS
 from roost.ui.composer.editor import Editor, framed
 from roost.ui.landing.dialog import WorkDialog
 from roost.ui.link import Link
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, row
 from roost.ui.widgets.text import Paragraph
+from roost.ui.wording import count, in_a_line
 from roost.ui.workers.calls import as_owner
 from roost.ui.workers.words import short
 
@@ -72,7 +72,7 @@ class Resume(WorkDialog):
         if model:
             return model.name + BILLS[model.billing]
         agent = self._link.agent_name(self._chat.next_agent or "") or "Auto"
-        return " · ".join(filter(None, (f"As before: {agent}", self._chat.choice.model)))
+        return in_a_line(f"As before: {agent}", self._chat.choice.model)
 
     def _choose(self, model: WorkerModel | None) -> None:
         self._model = model

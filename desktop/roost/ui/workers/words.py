@@ -8,7 +8,7 @@ from roost.model.chats import Chat, Turn, first_line
 from roost.model.text import printable
 from roost.model.workers import ParentPolicy, Worker, WorkerState
 from roost.ui.attention import is_stuck, needs_you
-from roost.ui.transcript.wording import Sign, count, duration
+from roost.ui.wording import Sign, count, duration
 
 _LONGEST_NAME = 80
 _NEEDS_YOU = Sign("needs you", "hand", "waiting")

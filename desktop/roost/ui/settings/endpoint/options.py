@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.errors import RoostError
 from roost.model.settings import EFFORTS, ModelOptions
-from roost.ui.transcript.rows.lines import chevron
-from roost.ui.transcript.wording import count
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.text import KEEP_ENDS
 from roost.ui.widgets.toggles import Segments, Tick
+from roost.ui.wording import chevron, count
 
 _FIELDS = {
     "context_size": ("Context size", "Tokens. Empty: as the endpoint reports it, or else 32,768"),

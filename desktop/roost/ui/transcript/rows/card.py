@@ -7,12 +7,13 @@ from PySide6.QtCore import QRectF
 from roost.model.items import Item, ItemStatus
 from roost.ui.transcript import wording
 from roost.ui.transcript.rows.base import GAP, LINE, Row
-from roost.ui.transcript.rows.lines import HEADER, INDENT, chevron, fold_name
+from roost.ui.transcript.rows.lines import HEADER, INDENT, fold_name
 from roost.ui.transcript.sheet import PADDING, SMALL, Sheet, Spot, px
 from roost.ui.transcript.targets import CopyCode, Toggle
 from roost.ui.transcript.text.pieces import PIECE_CHARACTERS
 from roost.ui.transcript.text.report import Stretch
 from roost.ui.transcript.text.runs import Run, Style, text_of
+from roost.ui.wording import chevron
 
 _HANGING = {"prose": 0, "list": 10, "code": 15}
 

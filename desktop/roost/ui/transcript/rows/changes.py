@@ -11,7 +11,7 @@ from roost.ui.transcript.rows.lines import HEADER, INDENT
 from roost.ui.transcript.sheet import PADDING, SMALL, Sheet, Spot, px
 from roost.ui.transcript.targets import Key, RedoTurn, ReviewTurn, UndoTurn
 from roost.ui.transcript.text.runs import DIM, Run, Style, text_of
-from roost.ui.transcript.wording import count
+from roost.ui.wording import count
 
 _BUTTON_PADDING = 9
 

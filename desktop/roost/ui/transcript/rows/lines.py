@@ -9,13 +9,10 @@ from roost.ui.transcript.rows.base import GAP, Row
 from roost.ui.transcript.sheet import PADDING, SMALL, Sheet, Spot, px
 from roost.ui.transcript.targets import ShowTrace, Toggle
 from roost.ui.transcript.text.runs import Run, text_of
+from roost.ui.wording import chevron
 
 HEADER = 34
 INDENT = 23  # of text after an icon
-
-
-def chevron(is_open: bool) -> str:
-    return "chevron-down" if is_open else "chevron-right"
 
 
 def fold_name(text: str, is_open: bool) -> str:
