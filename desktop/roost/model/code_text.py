@@ -17,6 +17,7 @@ from roost.model.code import (
     Symbol,
     Symbols,
 )
+from roost.model.text import counted
 
 BY_NAME = "References are matched by name."
 _CUT = "Cut short: there is more than the limit allows."
@@ -61,12 +62,8 @@ def _quoted(query: str) -> str:
     return f"“{query[:_QUOTED_CHARACTERS]}{'…' * (len(query) > _QUOTED_CHARACTERS)}”"
 
 
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
 def _symbol(symbol: Symbol) -> str:
-    uses = _counted(symbol.references, "reference")
+    uses = counted(symbol.references, "reference")
     tests = f", {symbol.test_references:,} in tests" if symbol.test_references else ""
     return f"{symbol.path}:{symbol.line}  {symbol.kind} {symbol.full_name}  ({uses}{tests})"
 
@@ -123,9 +120,9 @@ def _status(status: IndexStatus) -> str:
     )
     held = (status.definitions, "definition"), (status.references, "reference"), (status.imports, "import")
     lines = [
-        f"{status.root}: {_counted(sum(status.languages.values()), 'file')}"
+        f"{status.root}: {counted(sum(status.languages.values()), 'file')}"
         + f" ({languages})" * bool(languages),
-        f"{', '.join(_counted(*each) for each in held)}. {BY_NAME}",
+        f"{', '.join(counted(*each) for each in held)}. {BY_NAME}",
         f"Skipped: {skipped or 'none'}.",
     ]
     if partial := status.flaws.get(Flaw.PARTIAL):

@@ -62,3 +62,18 @@ def camel_case(name: str) -> str:
     """A field's name as MCP clients know it."""
     first, *others = name.split("_")
     return first + "".join(map(str.capitalize, others))
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def ticks_around(text: str, fewest: int) -> str:
+    """A run of backticks that nothing in the text can close."""
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def fenced(text: str, language: str = "") -> str:
+    """As a block of code in Markdown."""
+    ticks = ticks_around(text, 3)
+    return f"{ticks}{language}\n{text}\n{ticks}"

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from roost.model.text import counted
+
 _SAME_PERIOD_SECONDS = 120  # a provider's reset time wobbles between two reports
 _PACE_SHARE = 0.2  # of a window: its last hour, if it has five
 _LEAST_PACE_SHARE = 0.01  # or one percent in two minutes would empty a month by noon
@@ -109,4 +111,4 @@ def _span(minutes: int | None) -> str:
         return "Period not reported"
     units = (("day", 1440), ("hour", 60), ("minute", 1))
     unit, number = next((unit, minutes // size) for unit, size in units if minutes % size == 0)
-    return f"{number} {unit}{'s' * (number != 1)}"
+    return counted(number, unit)

@@ -1,7 +1,6 @@
 """A reviewer's comments on lines, which wait until they go to the agent together."""
 
 import hashlib
-import re
 from dataclasses import replace
 
 from roost.model import limits
@@ -11,6 +10,7 @@ from roost.model.events import CommentsChanged
 from roost.model.operations.chatting import Ask
 from roost.model.operations.reviewing import ListComments, RemoveComment, SaveComment, SendComments
 from roost.model.review import Comment
+from roost.model.text import fenced
 from roost.runtime.handlers import handles
 from roost.runtime.intake import Intake
 from roost.runtime.parts import Parts
@@ -61,5 +61,4 @@ class Comments:
 
 
 def _paragraph(comment: Comment) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", comment.quote))])
-    return f"{comment.place}\n{fence}\n{comment.quote}\n{fence}\n{comment.text.strip()}"
+    return f"{comment.place}\n{fenced(comment.quote)}\n{comment.text.strip()}"

@@ -1,11 +1,11 @@
 """A chat as Markdown."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from roost.model.chats import Chat, Exchange, TurnStatus
 from roost.model.items import Detail, Item, ItemKind, StepStatus
 from roost.model.operations.reading import ItemDetail
+from roost.model.text import fenced, ticks_around
 from roost.model.trace import HEADLINES, Trace
 
 
@@ -71,14 +71,9 @@ def _item(item: Item, detail: Detail) -> Iterator[str]:
 
 
 def _fence(text: str, language: str = "") -> str:
-    ticks = _ticks(text, 3)
-    return f"{ticks}{language}\n{text.rstrip()}\n{ticks}" if text.strip() else ""
+    return fenced(text.rstrip(), language) if text.strip() else ""
 
 
 def _code(text: str) -> str:
-    ticks = _ticks(text, 1)
+    ticks = ticks_around(text, 1)
     return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
-
-
-def _ticks(text: str, fewest: int) -> str:
-    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -1,6 +1,5 @@
 """Selected text, as the model reads it."""
 
-import re
 from pathlib import PurePath
 
 from roost.model import limits
@@ -8,6 +7,7 @@ from roost.model.chats import first_line
 from roost.model.editors import listed
 from roost.model.errors import RoostError
 from roost.model.operations.editing import Diagnostic, Selection, ShareSelection
+from roost.model.text import fenced
 
 _NAME_LENGTH = 40  # the snapshot is a file of this name
 _OUT_OF_REACH = ", a file that is not on this computer's disk"
@@ -35,10 +35,7 @@ def excerpt_text(shared: ShareSelection, folder: str | None) -> str:
 
 
 def _quoted(selection: Selection, path: str, state: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", selection.text))])
-    return (
-        f"Selected in {path} at {selection.range} (line:column){state}:\n{fence}\n{selection.text}\n{fence}"
-    )
+    return f"Selected in {path} at {selection.range} (line:column){state}:\n{fenced(selection.text)}"
 
 
 def _problem(diagnostic: Diagnostic) -> str:

@@ -10,7 +10,7 @@ from lsprotocol import types
 
 from roost.api.lsp.documents import Document, Documents
 from roost.api.lsp.link import Link
-from roost.api.lsp.navigation import Navigation, counted
+from roost.api.lsp.navigation import Navigation, references_to
 from roost.api.lsp.notices import Notices
 from roost.api.lsp.text import whole_word
 from roost.model.code import Root, Symbol
@@ -18,7 +18,7 @@ from roost.model.events import Event, MemoryChanged
 from roost.model.memory import WRITTEN_KINDS, Memory, MemoryKind, Scope
 from roost.model.operations.exploring import ReadOutline
 from roost.model.operations.remembering import ListMemories
-from roost.model.text import printable
+from roost.model.text import fenced, printable
 
 _DEFINITIONS, _RECORDS = 3, 5
 _PATIENCE_SECONDS = 0.3
@@ -34,8 +34,7 @@ class Tip:
         if not takes_markdown:
             return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text), self.range)
         # Not plain text there too: VS Code makes links of the addresses in that, and in a block it does not.
-        fence = "`" * (max(map(len, re.findall("`+", text + " ``"))) + 1)
-        block = f"{fence}plaintext\n{text}\n{fence}"
+        block = fenced(text, "plaintext")
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, block), self.range)
 
 
@@ -63,7 +62,7 @@ class Hovering:
         shown, others = symbols[:_DEFINITIONS], len(symbols) - _DEFINITIONS
         said = [f"{each.signature}\n{each.kind} {each.full_name}, {each.path}:{each.line}" for each in shown]
         said += [f"and {others:,} more of that name"] * (others > 0)
-        said += map(counted, shown[:1])
+        said += map(references_to, shown[:1])
         records = await self._records_of(root.project)
         naming = [each for each in records if shown and _names(each.text, shown[0].name)]
         files = [*(each.path for each in shown[:1]), file]

@@ -14,6 +14,7 @@ from roost.api.lsp.text import Text
 from roost.model import limits
 from roost.model.code import Reference, Root, Symbol
 from roost.model.operations.exploring import FindReferences, FindSymbol
+from roost.model.text import counted
 
 Found = TypeVar("Found", Symbol, Reference)
 
@@ -99,9 +100,9 @@ class Navigation:
         return places
 
 
-def counted(symbol: Symbol) -> str:
+def references_to(symbol: Symbol) -> str:
     tests = f", {symbol.test_references:,} in tests" * bool(symbol.test_references)
-    return f"{symbol.references:,} reference{'s' * (symbol.references != 1)} by name{tests}"
+    return f"{counted(symbol.references, 'reference')} by name{tests}"
 
 
 def _key(place: types.Location) -> tuple[str, int, int]:

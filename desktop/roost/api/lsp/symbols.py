@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from roost.api.lsp.documents import Document, Documents
 from roost.api.lsp.link import Link
-from roost.api.lsp.navigation import Navigation, counted
+from roost.api.lsp.navigation import Navigation, references_to
 from roost.api.lsp.text import Text
 from roost.model.code import Symbol, SymbolKind
 from roost.model.operations.exploring import ReadOutline, SearchCode
@@ -51,7 +51,8 @@ class Symbols:
     async def lenses(self, document: Document) -> list[types.CodeLens]:
         return [
             types.CodeLens(
-                name, types.Command(counted(each), SHOW_REFERENCES, arguments=[document.uri, name.start])
+                name,
+                types.Command(references_to(each), SHOW_REFERENCES, arguments=[document.uri, name.start]),
             )
             for each, name in (await self._defined_in(document))[1]
             if each.kind not in _WITHOUT_LENS

@@ -7,7 +7,7 @@ from roost.model import limits
 from roost.model.chats import Access, Chat, first_line
 from roost.model.errors import RoostError
 from roost.model.memory import Memory, MemoryDecision, Proposal, Scope, Source, Verdict
-from roost.model.text import moved_path
+from roost.model.text import counted, moved_path
 from roost.runtime.chats import Chats
 from roost.runtime.memory import relevance
 from roost.runtime.memory.candidates import candidates
@@ -86,7 +86,7 @@ class ChatMemory:
             (Verdict.BLOCKED, len(found) - len(readable), "from other chats, and this one is isolated"),
         ):
             if number:
-                decisions.append(MemoryDecision(how, f"{number:,} record{'s' * (number > 1)}", why))
+                decisions.append(MemoryDecision(how, counted(number, "record"), why))
         return Selection(chosen, decisions)
 
     async def search(self, query: str, *, by_agent: bool) -> list[Memory]:

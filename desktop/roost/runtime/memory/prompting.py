@@ -2,6 +2,7 @@
 
 from roost.model.chats import Prompt
 from roost.model.memory import Verdict
+from roost.model.text import counted
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.memory.chat_memory import Selection
 from roost.runtime.memory.relevance import for_a_model
@@ -34,5 +35,5 @@ def note_told(live: LiveTurn, selection: Selection) -> None:
         live.note_memory(decision)
     if number := len(selection.memories):
         live.update(memory_held=(*live.turn.memory_held, *(each.version for each in selection.memories)))
-        said = f"The agent also gets {number} record{'s' * (number > 1)} from memory."
+        said = f"The agent also gets {counted(number, 'record')} from memory."
         live.recorder.add_notice(said, told(selection))

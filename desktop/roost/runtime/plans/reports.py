@@ -24,6 +24,7 @@ from roost.model.operations.planning import (
 )
 from roost.model.plan_reports import Linted, NextTask, Report, TaskTrace
 from roost.model.plans import Board, Criterion, Plan, PlanTask, TaskStatus, commit_tag
+from roost.model.text import counted
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.plans import wording
@@ -91,7 +92,7 @@ class Reports:
     async def _lint(self, call: LintPlan) -> Linted:
         plan = await self._book.present((await self._callers.of(call)).project)
         errors, warnings = len(plan.errors), len(plan.findings) - len(plan.errors)
-        total = f"{errors} error{'s' * (errors != 1)}, {warnings} warning{'s' * (warnings != 1)}."
+        total = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}."
         return Linted("\n".join([*(each.text for each in plan.findings), total]), plan.findings)
 
     @handles
