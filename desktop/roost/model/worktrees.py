@@ -58,6 +58,11 @@ class Worktree:
         return self.state in (WorktreeState.MISSING, WorktreeState.REMOVED)
 
     @property
+    def is_there(self) -> bool:
+        """It has been made, and was on the disk when Roost last looked."""
+        return self.state is not WorktreeState.PLANNED and not self.is_gone
+
+    @property
     def lacks_setup(self) -> bool:
         return self.state in (WorktreeState.CREATED, WorktreeState.SETUP_FAILED)
 

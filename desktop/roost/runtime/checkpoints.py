@@ -16,7 +16,6 @@ from roost.model.changes import Checkpoint, Step
 from roost.model.chats import Chat, Turn, TurnStatus
 from roost.model.errors import RoostError
 from roost.model.events import Event
-from roost.model.worktrees import WorktreeState
 from roost.runtime.chats import Chats
 from roost.runtime.journal import Journal
 from roost.store import Store, queries
@@ -132,7 +131,7 @@ class Checkpoints:
 
     def _on_event(self, event: Event) -> None:
         worktree = event.worktree if isinstance(event, Chat) else None
-        if worktree and worktree.state in (WorktreeState.MISSING, WorktreeState.REMOVED):
+        if worktree and worktree.is_gone:
             self._tasks.start(self._drop_unused_indexes())
 
     async def _complete(self, chat: Chat) -> None:

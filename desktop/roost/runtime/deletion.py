@@ -125,7 +125,7 @@ class Deletion:
         self, chat: Chat, worktree: Worktree, confirmed: Collection[str], state: WorktreeState
     ) -> None:
         parts, git = self._parts, Git(self._parts.launcher, worktree.source)
-        if not worktree.is_gone and worktree.state is not WorktreeState.PLANNED:
+        if worktree.is_there:
             check_confirmed(await plan_removal(git, worktree), confirmed)
             if await tear_down(parts, chat, worktree):
                 try:

@@ -8,7 +8,7 @@ from pathlib import Path
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.landing import LandingStage
-from roost.model.worktrees import CommandName, WorktreeState
+from roost.model.worktrees import CommandName
 from roost.runtime.output_log import OutputLog
 from roost.runtime.parts import Parts
 from roost.runtime.project_commands import CommandFailed, approved_command, commands_in, tear_down
@@ -59,7 +59,7 @@ async def clear_scratch(parts: Parts, chat: Chat) -> None:
 
     def is_needed() -> bool:
         return any(
-            each.is_landing or not (each.worktree.is_gone or each.worktree.state is WorktreeState.PLANNED)
+            each.is_landing or each.worktree.is_there
             for each in parts.chats
             if each.worktree and each.worktree.source == source
         )

@@ -28,9 +28,8 @@ class WorktreePlans:
         within = self._parts.chats.worktree_holding(folder)
         source = git.at(within.source) if within else git
         base, target = await branches.resolve_base(git, wish.base.strip())
-        await self._parts.projects.command(
-            self.home_of(folder), CommandName.SETUP
-        )  # refuses a malformed file
+        home = self.home_of(folder)
+        await self._parts.projects.command(home, CommandName.SETUP)  # refuses a malformed file
         planned = [*self._planned_branches(source), *(each.branch for each in beside)]
         branch = wish.branch.strip() or branches.branch_name(
             prompt, [*await branches.local_branches(git), *planned]
@@ -90,8 +89,5 @@ class WorktreePlans:
 
 def _writers_in(checkout: Path, chats: list[Chat]) -> list[Chat]:
     writers = (chat for chat in chats if chat.access is Access.WRITE and not chat.archived)
-    return [chat for chat in writers if checkout_of(Path(chat.folder)) == checkout and _is_real(chat)]
-
-
-def _is_real(chat: Chat) -> bool:
-    return not chat.worktree or not (chat.worktree.is_gone or chat.worktree.state is WorktreeState.PLANNED)
+    placed = (chat for chat in writers if not chat.worktree or chat.worktree.is_there)
+    return [chat for chat in placed if checkout_of(Path(chat.folder)) == checkout]

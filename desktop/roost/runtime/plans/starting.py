@@ -12,7 +12,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.chatting import Ask
 from roost.model.operations.planning import HandToAgent, ScriptForTask, StartAgent, StartInTerminal
 from roost.model.plans import Plan, PlanTask, TaskStatus
-from roost.model.worktrees import NewWorktree, WorktreeState
+from roost.model.worktrees import NewWorktree
 from roost.runtime.cleanup import is_landed
 from roost.runtime.handlers import handles
 from roost.runtime.handoff import own_program, run_near
@@ -127,12 +127,10 @@ class Starting:
         return replace(ask, worktree=NewWorktree(), as_task=True, after=tuple(after))
 
     async def is_unlanded(self, chat: Chat) -> bool:
-        if not chat.worktree or not has_worktree(chat) or chat.archived or chat.is_landed:
+        if not chat.worktree or not chat.worktree.is_there or chat.archived or chat.is_landed:
             return False
         return not await is_landed(self._parts, chat.worktree)
 
 
 def has_worktree(chat: Chat) -> bool:
-    return bool(
-        chat.worktree and not chat.worktree.is_gone and chat.worktree.state is not WorktreeState.PLANNED
-    )
+    return bool(chat.worktree and chat.worktree.is_there)

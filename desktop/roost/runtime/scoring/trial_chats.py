@@ -14,7 +14,7 @@ from roost.model.items import ItemKind
 from roost.model.memory import Switches
 from roost.model.operations.chatting import Ask, DeleteChat
 from roost.model.operations.scoring import ScorecardPlan
-from roost.model.worktrees import NewWorktree, Worktree, WorktreeState
+from roost.model.worktrees import NewWorktree, Worktree
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.deletion import Deletion
 from roost.runtime.handlers import handlers_of
@@ -120,7 +120,7 @@ class TrialChats:
             return False
         await self.stop(chat.id)
         async with parts.worktrees.holding(chat.id) as worktree:
-            if not worktree.is_gone and worktree.state is not WorktreeState.PLANNED:
+            if worktree.is_there:
                 with suppress(RoostError, TimeoutError):  # nobody's work is in it, so it goes either way
                     await asyncio.wait_for(tear_down(parts, chat, worktree), limits.TRIAL_CHECK_SECONDS)
             if await self.is_taken_over(ticket):  # stopping and tearing down can take a while
