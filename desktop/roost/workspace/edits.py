@@ -1,11 +1,10 @@
 """An agent's reads and edits, kept inside one folder. All of this blocks, so it runs off the loop."""
 
 import os
-import shutil
 import threading
 from pathlib import Path
 
-from roost.host.scraps import scrap_beside
+from roost.host.whole_files import replace_whole
 from roost.model import limits
 from roost.model.errors import RoostError
 
@@ -90,19 +89,6 @@ def make_folder(folder: str, new: Path) -> None:
 def remove_empty_folder(folder: str, empty: Path) -> None:
     with _writing:
         writable(folder, str(empty), follows_link=False).rmdir()
-
-
-def replace_whole(file: Path, content: bytes) -> None:
-    """A reader, or a crash, finds all of the old content or all of the new."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with scrap_beside(file) as draft:
-        with draft.open("xb") as stream:
-            if file.exists():
-                shutil.copymode(file, draft)
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
 
 
 def changed_since_read(file: Path) -> RoostError:

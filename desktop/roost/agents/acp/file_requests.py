@@ -9,11 +9,12 @@ from roost.agents.acp.connection import INVALID, NOT_FOUND, RpcError
 from roost.agents.files import read_if_modest
 from roost.agents.shapes import parse
 from roost.host.json_lines import Message
+from roost.host.whole_files import replace_whole
 from roost.model import limits
 from roost.model.agents import SessionSpec
 from roost.model.chats import Access
 from roost.model.errors import RoostError
-from roost.workspace.edits import confined, replace_whole
+from roost.workspace.edits import confined
 
 READ, WRITE = "fs/read_text_file", "fs/write_text_file"
 
