@@ -42,7 +42,7 @@ async def test_takes_path_and_variables_from_a_chatty_login_shell(sandbox):
     profile = 'echo Welcome; export PATH="$HOME/my tools:$PATH" FROM_PROFILE="a=b"; exec /bin/sh -c "$4"'
     sandbox.environment["SHELL"] = str(sandbox.script("shell", profile))
     launcher = sandbox.launcher()
-    assert (await Program(launcher, "codex").run()).output == "a=b\n"
+    assert (await Program(launcher, "codex").run()).text == "a=b"
     await launcher.close()
 
 

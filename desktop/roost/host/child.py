@@ -1,4 +1,4 @@
-"""A running program that speaks JSON lines."""
+"""A running program: talking to it in JSON lines, or letting it run to its end."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ import os
 import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from roost.host import processes
 from roost.host.json_lines import Message, Oversized, Stray, encode_line, read_lines
@@ -16,6 +17,23 @@ from roost.model import limits
 log = logging.getLogger(__name__)
 
 _LAST_WORDS_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Finished:
+    exit_code: int | None
+    output: bytes
+    diagnostic: str
+
+    @property
+    def text(self) -> str:
+        """Without the last line end. A file name that is not UTF-8 survives the way back."""
+        return os.fsdecode(self.output).removesuffix("\n")
+
+    @property
+    def names(self) -> list[str]:
+        """Of output in which each ends with a null, as Git's does with `-z`."""
+        return os.fsdecode(self.output).split("\0")[:-1]
 
 
 class ExitWatcher(asyncio.subprocess.SubprocessStreamProtocol):
@@ -83,6 +101,16 @@ class Child:
         if (code := self.exit_code) is None:
             return said
         return f"{said}\n{f'Exit status {code}' if code >= 0 else f'Ended by signal {-code}'}".strip()
+
+    async def finish(self, feed: bytes = b"") -> Finished:
+        """Give it all of its input, and take all of its output. It is ended, also if this is cancelled."""
+        try:
+            self.close_input(feed)
+            output = await self.stdout.read()
+            await self.wait()
+            return Finished(self.exit_code, output, await self.diagnostic())
+        finally:
+            await self.end()
 
     async def wait(self) -> None:
         await self._exited.wait()

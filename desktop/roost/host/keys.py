@@ -73,19 +73,15 @@ async def _call(action: str, environment: Mapping[str, str], account: str = "", 
     except OSError as error:
         raise RoostError("The keyring cannot be asked.", str(error)) from error
     try:
-        child.close_input(json.dumps(request).encode())
-        async with asyncio.timeout(limits.AGENT_REPLY_SECONDS):
-            output = await child.stdout.read()
-        reply = json.loads(output.strip().rpartition(b"\n")[2])  # a back end may print something first
+        said = await asyncio.wait_for(child.finish(json.dumps(request).encode()), limits.AGENT_REPLY_SECONDS)
+        reply = json.loads(said.output.strip().rpartition(b"\n")[2])  # a back end may print something first
     except TimeoutError:
         raise RoostError(
             f"The keyring did not answer within {limits.AGENT_REPLY_SECONDS:g} seconds. "
             "If it is locked, unlock it, then try again."
         ) from None
     except ValueError:
-        raise RoostError("The keyring cannot be asked.", await child.diagnostic()) from None
-    finally:
-        await child.end()
+        raise RoostError("The keyring cannot be asked.", said.diagnostic) from None
     if "trouble" in reply:
         diagnostic = reply["diagnostic"]
         raise RoostError(_TROUBLES[reply["trouble"]], diagnostic.replace(key, "…") if key else diagnostic)

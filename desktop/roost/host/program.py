@@ -5,11 +5,11 @@ import os
 import shlex
 import shutil
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from weakref import WeakSet
 
-from roost.host.child import Child
+from roost.host.child import Child, Finished
 from roost.host.launcher import Launcher
 from roost.host.path_map import PathMap
 from roost.model import limits
@@ -28,13 +28,6 @@ _FOR_A_PREFIX = (
     "DOCKER_HOST",
     "DOCKER_CONTEXT",
 )
-
-
-@dataclass(frozen=True)
-class Finished:
-    exit_code: int | None
-    output: str
-    diagnostic: str
 
 
 class Program:
@@ -78,9 +71,8 @@ class Program:
         remove: Collection[str] = (),
     ) -> Child:
         """The user's extra arguments go after these."""
-        withheld = (
-            set(remove) - self.settings.environment.keys()
-        )  # what the user set by name is not inherited
+        # What the user set by name is not inherited, so it stays.
+        withheld = set(remove) - self.settings.environment.keys()
         variables = {
             name: value for name, value in (await self.environment()).items() if name not in withheld
         }
@@ -100,17 +92,11 @@ class Program:
         """Run a short command to its end, without the extra arguments, which are meant for a chat."""
         plain = Program(self._launcher, self._name, replace(self.settings, arguments=""))
         child = await plain.start(*arguments, folder=folder, remove=remove)
-        child.close_input()
         try:
-            async with asyncio.timeout(limits.AGENT_REPLY_SECONDS):
-                output = await child.stdout.read()
-                await child.wait()
-            return Finished(child.exit_code, output.decode(errors="replace"), await child.diagnostic())
+            return await asyncio.wait_for(child.finish(), limits.AGENT_REPLY_SECONDS)
         except TimeoutError:
             message = f"{self._name} did not answer within {limits.AGENT_REPLY_SECONDS:g} seconds."
             raise AgentUnresponsive(message, await child.diagnostic()) from None
-        finally:
-            await child.end()
 
     def _entering(self, folder: str, variables: Mapping[str, str]) -> Sequence[str]:
         """A container runner passes on neither the folder nor the variables, so both go as arguments."""

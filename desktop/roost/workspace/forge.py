@@ -106,20 +106,14 @@ class Forge:
     async def _run(self, purpose: str, *arguments: str, feed: bytes = b"") -> bytes:
         child = await self._program.start("pr", *arguments, folder=self._folder, add=_QUIET, remove=_WITHHELD)
         try:
-            child.close_input(feed)
-            async with asyncio.timeout(limits.GH_SECONDS):
-                output = await child.stdout.read()
-                await child.wait()
-            diagnostic = await child.diagnostic()
+            said = await asyncio.wait_for(child.finish(feed), limits.GH_SECONDS)
         except TimeoutError:
             raise RoostError(f"gh did not answer within {limits.GH_SECONDS:g} seconds.") from None
-        finally:
-            await child.end()
-        if child.exit_code == _SIGNED_OUT or (child.exit_code and "HTTP 401" in diagnostic):
-            raise RoostError("gh is not signed in. Run: gh auth login", diagnostic)
-        if child.exit_code != 0:
-            raise RoostError(f"gh could not {purpose}.", diagnostic)
-        return output
+        if said.exit_code == _SIGNED_OUT or (said.exit_code and "HTTP 401" in said.diagnostic):
+            raise RoostError("gh is not signed in. Run: gh auth login", said.diagnostic)
+        if said.exit_code != 0:
+            raise RoostError(f"gh could not {purpose}.", said.diagnostic)
+        return said.output
 
 
 def _decoded(output: bytes, kind: type[T]) -> T:

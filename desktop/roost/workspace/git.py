@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
+from roost.host.child import Finished
 from roost.host.launcher import Launcher
 from roost.host.program import Program
 from roost.model.errors import RoostError
@@ -19,23 +19,6 @@ NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIV
 INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
-@dataclass(frozen=True)
-class Said:
-    exit_code: int | None
-    output: bytes
-    diagnostic: str
-
-    @property
-    def text(self) -> str:
-        """Without the last line end. A file name that is not UTF-8 survives the way back to Git."""
-        return os.fsdecode(self.output).removesuffix("\n")
-
-    @property
-    def names(self) -> list[str]:
-        """Of a command that was given `-z`."""
-        return os.fsdecode(self.output).split("\0")[:-1]
-
-
 class Git:
     def __init__(self, launcher: Launcher, folder: str | Path) -> None:
         self.folder = Path(folder)
@@ -44,22 +27,16 @@ class Git:
     def at(self, folder: str | Path) -> "Git":
         return Git(self._launcher, folder)
 
-    async def run(self, *arguments: str, feed: bytes = b"", add: Mapping[str, str] | None = None) -> Said:
+    async def run(self, *arguments: str, feed: bytes = b"", add: Mapping[str, str] | None = None) -> Finished:
         """There is no deadline, since a hook or a checkout may take minutes. Cancelling ends Git."""
         child = await Program(self._launcher, "git").start(
             *arguments, folder=str(self.folder), add={**_VARIABLES, **(add or {})}, remove=INHERITED
         )
-        try:
-            child.close_input(feed)
-            output = await child.stdout.read()
-            await child.wait()
-            return Said(child.exit_code, output, await child.diagnostic())
-        finally:
-            await child.end()
+        return await child.finish(feed)
 
     async def must(
         self, failure: str, *arguments: str, feed: bytes = b"", add: Mapping[str, str] | None = None
-    ) -> Said:
+    ) -> Finished:
         """`failure` is the sentence for the user; Git's own words are the diagnostic."""
         said = await self.run(*arguments, feed=feed, add=add)
         if said.exit_code != 0:

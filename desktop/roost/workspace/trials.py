@@ -4,10 +4,11 @@ import asyncio
 from dataclasses import dataclass
 from typing import TypeVar
 
+from roost.host.child import Finished
 from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
 from roost.workspace.commits import STAND_IN, heads_of
-from roost.workspace.git import Git, Said, shown
+from roost.workspace.git import Git, shown
 from roost.workspace.landed import standing_of
 
 K = TypeVar("K")
@@ -52,7 +53,7 @@ class Trials:
     def __init__(self, git: Git) -> None:
         self.git = git
         self._slots = asyncio.Semaphore(_AT_ONCE)
-        self._answers: dict[tuple[str, ...], Said] = {}
+        self._answers: dict[tuple[str, ...], Finished] = {}
         self._targets: dict[tuple[str, tuple[str, ...], str], str] = {}
 
     def forget_commits(self) -> None:
@@ -109,7 +110,7 @@ class Trials:
         """Empty if they have nothing in common."""
         return (await self._ask("merge-base", commit, *others)).text
 
-    async def _ask(self, *arguments: str) -> Said:
+    async def _ask(self, *arguments: str) -> Finished:
         if arguments not in self._answers:
             async with self._slots:
                 said = await self.git.run(*arguments, add=_NOBODY)

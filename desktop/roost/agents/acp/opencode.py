@@ -38,7 +38,7 @@ class OpenCode(Dialect):
 
     async def start(self, preset: Preset, spec: SessionSpec) -> Child:
         finished = await self._program.run("debug", "config", folder=spec.folder)
-        printed = finished.output[max(finished.output.find("{"), 0) :]
+        printed = finished.output[max(finished.output.find(b"{"), 0) :].decode(errors="replace")
         config = self._parsed(printed, "could not read its configuration.", finished.diagnostic)
         environment = await self._program.environment()
         own = self._parsed(

@@ -91,9 +91,8 @@ async def _key_would_displace_subscription(program: Program) -> bool:
     if (await program.environment()).keys().isdisjoint(INFO.key_variables):
         return False
     finished = await program.run("auth", "status", remove=INFO.key_variables)
+    printed = finished.output.decode(errors="replace")
     with suppress(ValueError):
-        status = json.loads(finished.output[finished.output.find("{") :])
+        status = json.loads(printed[printed.find("{") :])
         return text_at(status, "authMethod") in ("claude.ai", "oauth_token")
-    raise RoostError(
-        "Claude Code could not say how it is signed in.", f"{finished.output}{finished.diagnostic}"
-    )
+    raise RoostError("Claude Code could not say how it is signed in.", f"{printed}{finished.diagnostic}")

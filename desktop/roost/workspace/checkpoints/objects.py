@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from roost.host.child import Finished
 from roost.host.tasks import to_the_end
 from roost.model.changes import Checkpoint
-from roost.workspace.git import Git, Said, fed
+from roost.workspace.git import Git, fed
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -51,7 +52,7 @@ async def both(first: Awaitable[A], second: Awaitable[B]) -> tuple[A, B]:
     return one, other
 
 
-async def read(git: Git, *arguments: str, feed: bytes = b"") -> Said:
+async def read(git: Git, *arguments: str, feed: bytes = b"") -> Finished:
     return await git.must(_UNREADABLE, *UNNOTICED, *arguments, feed=feed)
 
 

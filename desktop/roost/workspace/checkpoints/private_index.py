@@ -5,8 +5,9 @@ import os
 import shutil
 from pathlib import Path
 
+from roost.host.child import Finished
 from roost.model.errors import RoostError
-from roost.workspace.git import Git, Said
+from roost.workspace.git import Git
 
 _AS_THEY_ARE = "* -text -crlf -eol -filter -ident -working-tree-encoding\n"
 _OF_THE_DISK = r"^core\.(ignorecase|precomposeunicode|sharedrepository)$"
@@ -35,7 +36,7 @@ class PrivateIndex:
         await asyncio.to_thread(_prepare, folder, git.folder, object_format, settings, afresh)
         return cls(git, folder, objects, index)
 
-    async def run(self, *arguments: str, feed: bytes = b"") -> Said:
+    async def run(self, *arguments: str, feed: bytes = b"") -> Finished:
         failure = f"Git cannot record the files of {self._git.folder}."
         return await self._git.must(failure, *arguments, feed=feed, add=self._variables)
 

@@ -8,13 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from roost.host.child import Finished
 from roost.model.changes import Checkpoint
 from roost.model.errors import RoostError
 from roost.workspace.checkpoints.notes import Notes, folders_of, stamp_of
 from roost.workspace.checkpoints.objects import UNNOTICED, both, write_blob
 from roost.workspace.checkpoints.private_index import PrivateIndex
 from roost.workspace.checkpoints.sorting import Sorting
-from roost.workspace.git import Git, Said, fed, shown
+from roost.workspace.git import Git, fed, shown
 
 _NAMED = 20
 
@@ -154,14 +155,14 @@ def _stamp_of(index: Path) -> tuple[int, ...]:
     return (about.st_ino, about.st_size, about.st_mtime_ns, about.st_ctime_ns)
 
 
-def _difference(stamp: tuple[int, ...], users: Said, own: Said) -> _Difference:
+def _difference(stamp: tuple[int, ...], users: Finished, own: Finished) -> _Difference:
     lines, recorded = users.names, set(own.names)
     tracked = {line[2:] for line in lines}
     sparse = {line[2:] for line in lines if line[0] == "S"}
     return _Difference(stamp, recorded - tracked, tracked - recorded, sparse, folders_of(tracked))
 
 
-async def _touched_and_others(index: PrivateIndex) -> tuple[Said, Said]:
+async def _touched_and_others(index: PrivateIndex) -> tuple[Finished, Finished]:
     return await both(
         index.run("diff-files", "-z", "--name-only"), index.run("ls-files", "-z", "--others", "--directory")
     )

@@ -5,10 +5,11 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from roost.host.child import Finished
 from roost.workspace.checkpoints.objects import UNNOTICED, both, scratch_folder
 from roost.workspace.checkpoints.private_index import places_of
 from roost.workspace.checkpoints.sorting import Sorting
-from roost.workspace.git import Git, Said, fed
+from roost.workspace.git import Git, fed
 from roost.workspace.records import copied_into
 
 
@@ -17,7 +18,7 @@ async def staged_tree(git: Git) -> str:
     *_, users_index = await places_of(git)
     async with scratch_folder() as scratch:
 
-        async def run(*arguments: str, feed: bytes = b"") -> Said:
+        async def run(*arguments: str, feed: bytes = b"") -> Finished:
             return await git.must(
                 f"Git cannot read the uncommitted work in {git.folder}.",
                 *(*UNNOTICED, "-c", "core.safecrlf=false", *arguments),
