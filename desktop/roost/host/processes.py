@@ -4,7 +4,7 @@ import os
 import subprocess
 import threading
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -34,13 +34,16 @@ def start_detached(
 
 def marked(marker: Mapping[str, str]) -> set[psutil.Process]:
     """The processes whose environment holds the marker, wherever they detached to, with their children."""
+    return with_descendants(matching(lambda process: marker.items() <= process.environ().items()))
+
+
+def matching(fits: Callable[[psutil.Process], bool]) -> list[psutil.Process]:
     found = []
-    for pid in psutil.pids():
+    for pid in psutil.pids():  # not process_iter: its objects are shared between threads
         with suppress(psutil.Error, OSError):
-            process = psutil.Process(pid)
-            if marker.items() <= process.environ().items():
+            if fits(process := psutil.Process(pid)):
                 found.append(process)
-    return with_descendants(found)
+    return found
 
 
 def jobs(marker: Mapping[str, str], of_helpers: str = "") -> set[psutil.Process]:

@@ -5,25 +5,13 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Collection
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from roost.host.tasks import to_the_end
-from roost.model.errors import RoostError
-from roost.workspace.git import Git, fed
+from roost.workspace.ancestry import folders_above
+from roost.workspace.git import Git
 from roost.workspace.records import Records, record_of
-from roost.workspace.status import listed
-
-
-async def ignored_among(git: Git, names: Collection[str]) -> set[str]:
-    if not names:
-        return set()
-    # With `./`, a leading colon is not pathspec magic.
-    said = await git.run(
-        "check-ignore", "-z", "--stdin", "--no-index", feed=fed(f"./{each}" for each in names)
-    )
-    if said.exit_code not in (0, 1):
-        raise RoostError(f"Git cannot tell which files are ignored in {git.folder}.", said.diagnostic)
-    return {name.removeprefix("./") for name in said.names}
+from roost.workspace.status import ignored_among, listed
 
 
 async def copy_ignored(
@@ -64,18 +52,14 @@ async def _those(names: Collection[str], test: Callable[[str], bool]) -> list[st
 def _is_inside(top: Path, name: str) -> bool:
     if {"", ".", "..", ".git"} & set(name.lower().split("/")) or "\0" in name or "\n" in name:
         return False
-    return os.path.lexists(top / name) and not any((top / each).is_symlink() for each in _parents(name))
+    return os.path.lexists(top / name) and not any((top / each).is_symlink() for each in folders_above(name))
 
 
 def _has_room(top: Path, name: str, tracked: Collection[str]) -> bool:
     """A parent that is tracked is a file, a link or a submodule."""
     if name in tracked or os.path.lexists(top / name):
         return False
-    return not any(each in tracked or (top / each).is_symlink() for each in _parents(name))
-
-
-def _parents(name: str) -> list[str]:
-    return [str(each) for each in PurePath(name).parents[:-1]]
+    return not any(each in tracked or (top / each).is_symlink() for each in folders_above(name))
 
 
 def _exclude(git_folder: Path, names: Collection[str]) -> None:

@@ -2,12 +2,9 @@
 
 import asyncio
 import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
+from roost.host.child import Finished
 from roost.workspace.git import Git
 
 ABSENT = "000000"  # as a mode
@@ -31,15 +28,17 @@ async def differences(git: Git, old: str, new: str | None) -> list[Difference]:
         f"Git cannot compare the files of {git.folder}.",
         *(*command, "-z", "--no-renames", "--ignore-submodules=none", old, *filter(None, [new]), "--"),
     )
-    return await asyncio.to_thread(lambda: [Difference(*each.groups()) for each in _LINE.finditer(said.text)])
+    return await asyncio.to_thread(differences_in, said)
 
 
-@contextmanager
-def private_index() -> Iterator[dict[str, str]]:
-    """The variables that point Git at it."""
-    with tempfile.TemporaryDirectory() as folder:
-        yield {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+def differences_in(raw_diff: Finished) -> list[Difference]:
+    """Of a command that was given `-z` and `--no-renames`."""
+    return [Difference(*each.groups()) for each in _LINE.finditer(raw_diff.text)]
 
 
 async def tree_of(git: Git, commit: str) -> str:
     return (await git.must(f"Git cannot read {commit}.", "rev-parse", "--verify", f"{commit}^{{tree}}")).text
+
+
+async def empty_tree(git: Git) -> str:
+    return (await git.must(f"Git cannot read {git.folder}.", "hash-object", "-t", "tree", "--stdin")).text

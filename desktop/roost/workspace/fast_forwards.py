@@ -3,9 +3,6 @@
 import asyncio
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
-
-import psutil
 
 from roost.host import processes
 from roost.host.launcher import Launcher
@@ -41,7 +38,7 @@ async def fast_forward_whole(launcher: Launcher, git: Git, commit: str, chat: st
 
 async def outwait(chat: str) -> None:
     """Any that an earlier Roost began for this chat."""
-    left = await asyncio.to_thread(_labelled, _label(chat))
+    left = await asyncio.to_thread(processes.matching, lambda process: _label(chat) in process.cmdline())
     await _while(lambda: any(map(processes.is_alive, left)))
 
 
@@ -53,12 +50,3 @@ async def _while(is_running: Callable[[], bool]) -> None:
 def _label(chat: str) -> str:
     """On the command line, which a daemon that a hook leaves behind does not inherit."""
     return f"roost.landing={chat}"
-
-
-def _labelled(label: str) -> list[psutil.Process]:
-    found = []
-    for pid in psutil.pids():
-        with suppress(psutil.Error, OSError):
-            if label in (process := psutil.Process(pid)).cmdline():
-                found.append(process)
-    return found

@@ -15,6 +15,11 @@ _VARIABLES = {
 }
 # For whatever reaches a remote: no password window may open behind the user's back.
 NO_PROMPTS = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
+# No hook or monitor of the user's runs, and nothing but objects and refs is written in their repository.
+UNNOTICED = (
+    *("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"),
+    *("-c", "core.splitIndex=false", "-c", "core.logAllRefUpdates=false"),
+)
 # Set when Roost is started from a Git hook. They would point every call at that repository.
 INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 

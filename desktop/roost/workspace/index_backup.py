@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -10,7 +9,8 @@ from pathlib import Path
 from roost.host.tasks import to_the_end
 from roost.workspace.branches import tip_of
 from roost.workspace.git import Git
-from roost.workspace.own_merge import git_folder_of
+from roost.workspace.records import git_folder_of
+from roost.workspace.temporary import copy_index, temporary_folder
 
 
 @asynccontextmanager
@@ -21,10 +21,8 @@ async def index_restored_on_failure(git: Git) -> AsyncIterator[None]:
         if await tip_of(git, "HEAD") == head:  # or it was cancelled in the post-commit hook
             await asyncio.to_thread(_put_back, backup, index)
 
-    with tempfile.TemporaryDirectory() as folder:
-        backup = Path(folder, "index")
-        with suppress(FileNotFoundError):  # with its time, by which Git knows the entries to distrust
-            await asyncio.to_thread(shutil.copy2, index, backup)
+    async with temporary_folder() as folder:
+        await copy_index(index, backup := folder / "index")
         try:
             yield
         except BaseException:

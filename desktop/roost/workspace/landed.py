@@ -25,9 +25,7 @@ class Standing:
     work: str
     tip: str  # the target's
     receipts: tuple[str, ...]
-    withdrawn: tuple[
-        str, ...
-    ]  # the newest of the commits that it got from the target, which has dropped them
+    withdrawn: tuple[str, ...]  # the newest of the commits that it got from the target, now gone from there
     merge_with: str  # the tip, or a commit with its files that also descends from those and the receipts
 
     @property

@@ -11,12 +11,11 @@ from pathlib import Path
 
 from roost.model import limits
 from roost.model.errors import RoostError
-from roost.workspace.checkpoints.notes import folders_above, folders_of
+from roost.workspace.ancestry import folders_above, folders_of
 from roost.workspace.differences import ABSENT, Difference, differences
 from roost.workspace.git import Git, shown
-from roost.workspace.own_merge import git_folder_of
-from roost.workspace.removal import hidden_changes
-from roost.workspace.status import GITLINK, entries_of, listed, status_of
+from roost.workspace.records import git_folder_of
+from roost.workspace.status import GITLINK, entries_of, hidden_changes, listed, status_of
 
 
 async def check_way_is_clear(git: Git, old: str, new: str, doing: str) -> None:

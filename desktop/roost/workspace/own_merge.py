@@ -6,9 +6,10 @@ from collections import Counter
 from pathlib import Path
 
 from roost.workspace.branches import tip_of
-from roost.workspace.differences import private_index
 from roost.workspace.git import Git
+from roost.workspace.records import git_folder_of
 from roost.workspace.status import Status
+from roost.workspace.temporary import temporary_index
 
 # In the merge's message, which Git drops together with the merge.
 SIGNATURE = "Merged by Roost."
@@ -17,12 +18,6 @@ _FAILURE = "Git cannot tell whether the conflicts are resolved."
 _MARKER = re.compile(rb"^(?:<{7,}|>{7,}|\|{7,})(?: [^\r\n]*)?(?=\r?$)", re.MULTILINE)
 _OWN_END = re.compile(rb"^>{7,} ([0-9a-f]{40,64})\b", re.MULTILINE)
 _DIVIDER = re.compile(rb"^={7}(?=\r?$)", re.MULTILINE)
-
-
-async def git_folder_of(git: Git) -> Path:
-    """The checkout's own, not the one that it shares."""
-    said = await git.must(f"{git.folder} is not a Git repository.", "rev-parse", "--absolute-git-dir")
-    return Path(said.text)
 
 
 async def own_merge(git: Git) -> bool:
@@ -67,7 +62,7 @@ async def _untouched(git: Git, conflicted: list[str]) -> list[str]:
     if not conflicted or not (tree := await as_merged(git)):
         return []
     plain = ("--literal-pathspecs", "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false")
-    with private_index() as index:
+    async with temporary_index() as index:
         await git.must(_FAILURE, *plain, "read-tree", tree, add=index)
         left, changed = [
             set(

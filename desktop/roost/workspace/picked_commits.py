@@ -1,9 +1,7 @@
 """Committing some of a checkout's files, while whatever else is staged stays staged."""
 
 import asyncio
-import shutil
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 
 from roost.host.tasks import to_the_end
 from roost.model.errors import RoostError
@@ -17,12 +15,13 @@ from roost.workspace.commits import (
     committable,
     has_staged,
 )
-from roost.workspace.differences import ABSENT, differences, private_index
+from roost.workspace.differences import ABSENT, differences, empty_tree
 from roost.workspace.git import Git, fed, shown
 from roost.workspace.obstacles import check_unlocked
-from roost.workspace.own_merge import as_merged, git_folder_of, own_merge
-from roost.workspace.records import copied_into
+from roost.workspace.own_merge import as_merged, own_merge
+from roost.workspace.records import copied_into, git_folder_of
 from roost.workspace.status import Status, listed
+from roost.workspace.temporary import temporary_index
 
 
 async def uncommitted(git: Git, status: Status) -> dict[str, ChangeKind]:
@@ -44,7 +43,7 @@ async def uncommitted(git: Git, status: Status) -> dict[str, ChangeKind]:
 
 async def last_commit(git: Git) -> str:
     """Or the empty tree, before the first one."""
-    return await tip_of(git, "HEAD") or (await git.must(UNSTAGEABLE, "mktree")).text
+    return await tip_of(git, "HEAD") or await empty_tree(git)
 
 
 async def commit_picked(git: Git, message: str, paths: Collection[str]) -> str | None:
@@ -61,7 +60,8 @@ async def commit_picked(git: Git, message: str, paths: Collection[str]) -> str |
     await check_commit(git, list(picked))
     await check_unlocked(git)
     before = await last_commit(git)
-    with private_index() as index:
+    # A copy, so that hooks find the sparse marks and need not read every file.
+    async with temporary_index(await git_folder_of(git) / "index") as index:
         await _stage(git, before, picked, index)
         if not await has_staged(git, index):
             return None
@@ -72,9 +72,6 @@ async def commit_picked(git: Git, message: str, paths: Collection[str]) -> str |
 
 
 async def _stage(git: Git, head: str, picked: Mapping[str, ChangeKind], index: Mapping[str, str]) -> None:
-    """It starts from a copy, so that hooks find the sparse marks and need not read every file."""
-    with suppress(FileNotFoundError):
-        await asyncio.to_thread(shutil.copy2, await git_folder_of(git) / "index", index["GIT_INDEX_FILE"])
     await git.must(UNSTAGEABLE, "read-tree", "--reset", "-i", "--no-recurse-submodules", head, add=index)
     gone = [name for name, kind in picked.items() if kind is ChangeKind.DELETE]
     present = [name for name, kind in picked.items() if kind is not ChangeKind.DELETE]

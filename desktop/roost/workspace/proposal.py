@@ -10,10 +10,9 @@ from roost.model import limits
 from roost.model.errors import RoostError
 from roost.model.worktrees import Proposal
 from roost.workspace.branches import branch_name, head_of, local_branches, remote_of, resolve_base
-from roost.workspace.copies import ignored_among
 from roost.workspace.git import Git, shown
 from roost.workspace.project_file import text_of
-from roost.workspace.status import status_of
+from roost.workspace.status import ignored_among, status_of
 
 INCLUDE_FILE = ".worktreeinclude"
 

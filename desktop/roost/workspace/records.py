@@ -91,6 +91,12 @@ async def shared_folder(git: Git) -> Path:
     return Path(said.text)
 
 
+async def git_folder_of(git: Git) -> Path:
+    """The checkout's own, not the one that it shares."""
+    said = await git.must(f"{git.folder} is not a Git repository.", "rev-parse", "--absolute-git-dir")
+    return Path(said.text)
+
+
 def record_of(path: Path) -> Record | None:
     """The one that a folder's `.git` file names."""
     pointer = _line(path / ".git")

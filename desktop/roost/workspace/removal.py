@@ -11,10 +11,9 @@ from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
 from roost.workspace.attempts import Attempt
 from roost.workspace.checkouts import is_git_data
-from roost.workspace.differences import private_index
-from roost.workspace.git import Git, fed, shown
+from roost.workspace.git import Git, shown
 from roost.workspace.records import Record, Records, delete_folder, is_vacant, record_of
-from roost.workspace.status import GITLINK, Entry, entries_of, listed, status_of, under_way
+from roost.workspace.status import GITLINK, entries_of, hidden_changes, listed, status_of, under_way
 from roost.workspace.submodules import check_nothing_private
 
 
@@ -126,24 +125,6 @@ async def _ignored_if_clean(git: Git, prefix: str) -> tuple[list[str], list[Path
         if names:
             raise RoostError(f"The worktree has {kind}: {listed(prefix + name for name in names)}.")
     return ignored, checkouts
-
-
-async def hidden_changes(git: Git, entries: list[Entry]) -> list[str]:
-    """In files marked assume-unchanged or skip-worktree. An index without those marks shows them."""
-    marked = await asyncio.to_thread(
-        lambda: [
-            f"{each.mode} {each.blob}\t{each.path}"
-            for each in entries
-            if each.flag != "H" and os.path.lexists(git.folder / each.path)
-        ]
-    )
-    if not marked:
-        return []
-    failure = f"Git cannot compare the files of {git.folder}."
-    plain = ("-c", "core.ignoreStat=false", "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false")
-    with private_index() as index:
-        await git.must(failure, *plain, "update-index", "-z", "--index-info", feed=fed(marked), add=index)
-        return (await git.must(failure, *plain, "ls-files", "-z", "--modified", add=index)).names
 
 
 def _nested_repository(top: Path, checkouts: Collection[Path]) -> str | None:

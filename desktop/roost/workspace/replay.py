@@ -5,9 +5,7 @@ The files are always those of one merge of the whole, so a conflict that was res
 
 import asyncio
 import os
-import tempfile
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from roost.model.errors import RoostError
 from roost.workspace.checkpoints.objects import Version, tree_with
@@ -25,6 +23,7 @@ from roost.workspace.git import Git, shown
 from roost.workspace.landed import Standing
 from roost.workspace.own_merge import gaining_own_markers
 from roost.workspace.status import listed
+from roost.workspace.temporary import temporary_folder
 
 _FAILURE = "Git could not replay the commits."
 _FIELDS = ("%H", "%P", "%an", "%ae", "%ad", "%B")
@@ -132,8 +131,8 @@ async def _squashed(git: Git, originals: list[_Original], tree: str, message: st
     messages = dict.fromkeys(each.strip() for each in (message, *(each.message for each in originals)))
     _, *others = dict.fromkeys(f"Co-authored-by: {each.name} <{each.email}>" for each in originals) or [""]
     text = "\n\n".join([*messages, "\n".join(others)])
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "message")
+    async with temporary_folder() as folder:
+        file = folder / "message"
         await asyncio.to_thread(file.write_bytes, encoded(text))
         said = await git.run("hook", "run", "--ignore-missing", "commit-msg", "--", str(file))
         if said.exit_code != 0:

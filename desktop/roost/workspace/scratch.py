@@ -19,8 +19,7 @@ from roost.model.worktrees import Worktree
 from roost.workspace.copies import copy_ignored
 from roost.workspace.differences import differences
 from roost.workspace.git import NO_PROMPTS, Git
-from roost.workspace.own_merge import git_folder_of
-from roost.workspace.records import Records, delete_folder
+from roost.workspace.records import Records, delete_folder, git_folder_of
 from roost.workspace.status import GITLINK, status_of
 from roost.workspace.updating import follow_submodules
 from roost.workspace.worktrees import fill, is_present

@@ -5,10 +5,11 @@ import os
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
-from roost.workspace.git import Git, shown
-from roost.workspace.records import copied_into
+from roost.model.errors import RoostError
+from roost.workspace.git import UNNOTICED, Git, fed, shown
+from roost.workspace.records import copied_into, git_folder_of
+from roost.workspace.temporary import temporary_index
 
 GITLINK = "160000"
 
@@ -74,11 +75,40 @@ async def entries_of(git: Git) -> list[Entry]:
     return await asyncio.to_thread(lambda: [Entry(*each.groups()) for each in line.finditer(said.text)])
 
 
+async def hidden_changes(git: Git, entries: list[Entry]) -> list[str]:
+    """In files marked assume-unchanged or skip-worktree. An index without those marks shows them."""
+    marked = await asyncio.to_thread(
+        lambda: [
+            f"{each.mode} {each.blob}\t{each.path}"
+            for each in entries
+            if each.flag != "H" and os.path.lexists(git.folder / each.path)
+        ]
+    )
+    if not marked:
+        return []
+    failure = f"Git cannot compare the files of {git.folder}."
+    plain = ("-c", "core.ignoreStat=false", "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false")
+    async with temporary_index() as index:
+        await git.must(failure, *plain, "update-index", "-z", "--index-info", feed=fed(marked), add=index)
+        return (await git.must(failure, *plain, "ls-files", "-z", "--modified", add=index)).names
+
+
+async def ignored_among(git: Git, names: Collection[str]) -> set[str]:
+    if not names:
+        return set()
+    feed = fed(f"./{name}" for name in names)  # or a leading colon would be pathspec magic
+    asking = (*UNNOTICED, "check-ignore", "--no-index", "-z", "--stdin")
+    said = await git.run(*asking, feed=feed, add={"GIT_FLUSH": "0"})
+    if said.exit_code not in (0, 1):
+        raise RoostError(f"Git cannot tell which files are ignored in {git.folder}.", said.diagnostic)
+    return {name.removeprefix("./") for name in said.names}
+
+
 async def under_way(git: Git) -> str | None:
     """The name of an operation that was begun in this checkout and is not finished."""
-    said = await git.must(f"{git.folder} is not a Git repository.", "rev-parse", "--absolute-git-dir")
+    folder = await git_folder_of(git)
     return await asyncio.to_thread(
-        lambda: next((name for sign, name in _UNDER_WAY.items() if Path(said.text, sign).exists()), None)
+        lambda: next((name for sign, name in _UNDER_WAY.items() if (folder / sign).exists()), None)
     )
 
 

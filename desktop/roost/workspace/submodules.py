@@ -9,7 +9,7 @@ from roost.host.tasks import to_the_end
 from roost.model.errors import RoostError
 from roost.workspace.checkouts import is_git_data
 from roost.workspace.git import NO_PROMPTS, Git, shown
-from roost.workspace.records import Record, Records, record_of
+from roost.workspace.records import Record, Records, git_folder_of, record_of
 from roost.workspace.status import GITLINK
 
 _GIVEN = "roost-given"  # the tips that a clone arrived with, which are therefore kept elsewhere too
@@ -79,7 +79,7 @@ async def _check_out(git: Git, name: str, path: str, local: Path | None, records
 
 async def check_nothing_private(git: Git, record: Record) -> None:
     """Refuse if a commit exists only in a clone that would go with the record."""
-    own = (await git.must(f"Git cannot read {git.folder}.", "rev-parse", "--absolute-git-dir")).text
+    own = await git_folder_of(git)
     for clone, given in await asyncio.to_thread(_clones, record.folder):
         inner = clone.relative_to(record.folder)
         said = await git.must(
@@ -91,7 +91,7 @@ async def check_nothing_private(git: Git, record: Record) -> None:
         if not said.output:
             continue
         unknown = await git.run(
-            *_bare(Path(own, inner)), "rev-list", "--stdin", "--not", "--all", feed=said.output
+            *_bare(own / inner), "rev-list", "--stdin", "--not", "--all", feed=said.output
         )
         if unknown.exit_code != 0 or unknown.output:
             raise RoostError(

@@ -14,6 +14,7 @@ from roost.model.errors import RoostError
 from roost.model.worktrees import Branch, Repository
 from roost.workspace.branches import HEADS, REMOTES, head_of
 from roost.workspace.checkouts import is_git_data
+from roost.workspace.differences import empty_tree
 from roost.workspace.git import Git, shown
 from roost.workspace.records import shared_folder
 from roost.workspace.status import Status, status_of
@@ -107,7 +108,7 @@ class Survey:
             if status.is_dirty:
                 added, removed = counts.added, counts.removed
                 if status.changed:
-                    added, removed = await _size(there, "diff-index", counts.fork or await _empty_tree(git))
+                    added, removed = await _size(there, "diff-index", counts.fork or await empty_tree(git))
                 added += await asyncio.to_thread(_lines_in, there.folder, status.untracked)
                 branch = replace(branch, added=added, removed=removed, has_uncommitted=True)
         return branch
@@ -128,7 +129,7 @@ class Survey:
         )
         ahead, behind = map(int, said.text.split())
         if ahead and behind:
-            fork = await git.maybe("merge-base", tip, other) or await _empty_tree(git)
+            fork = await git.maybe("merge-base", tip, other) or await empty_tree(git)
         else:
             fork = other if ahead else tip
         size = await _size(git, "diff-tree", "-r", fork, tip) if ahead else (0, 0)
@@ -158,10 +159,6 @@ async def _size(git: Git, command: str, *arguments: str) -> tuple[int, int]:
     )
     counts = {kind: int(number) for number, kind in re.findall(r"(\d+) (insertion|deletion)", said.text)}
     return counts.get("insertion", 0), counts.get("deletion", 0)
-
-
-async def _empty_tree(git: Git) -> str:
-    return (await git.must("Git cannot measure the changes.", "hash-object", "-t", "tree", "--stdin")).text
 
 
 def _lines_in(top: Path, names: list[str]) -> int:

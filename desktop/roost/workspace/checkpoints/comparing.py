@@ -5,8 +5,10 @@ import re
 from dataclasses import dataclass
 
 from roost.model.changes import Checkpoint, Step
-from roost.workspace.checkpoints.notes import Notes, folders_of
+from roost.workspace.ancestry import folders_of
+from roost.workspace.checkpoints.notes import Notes
 from roost.workspace.checkpoints.objects import Version, both, read, read_blobs
+from roost.workspace.differences import differences_in
 from roost.workspace.git import Git
 
 _DIFF = ("diff-tree", "-r", "-z", "--no-ext-diff", "--no-textconv")
@@ -53,11 +55,10 @@ async def changes_between(git: Git, old: str, new: str) -> list[Change]:
     said = await read(git, *_DIFF, "--no-renames", old, new)
 
     def parse() -> list[Change]:
-        changes, names = [], said.names
-        for about, path in zip(names[::2], names[1::2], strict=True):
-            old_mode, new_mode, old_blob, new_blob, _ = about[1:].split()
-            changes.append(Change(path, _version(old_mode, old_blob), _version(new_mode, new_blob)))
-        return changes
+        return [
+            Change(each.path, _version(each.old_mode, each.old_blob), _version(each.mode, each.blob))
+            for each in differences_in(said)
+        ]
 
     return await asyncio.to_thread(parse)
 

@@ -6,8 +6,9 @@ import io
 from roost.model.changes import Hunk
 from roost.model.errors import RoostError
 from roost.workspace.checkpoints.comparing import Change
-from roost.workspace.checkpoints.objects import LINK, Version, read_blobs, scratch_folder, write_blob
+from roost.workspace.checkpoints.objects import LINK, Version, read_blobs, write_blob
 from roost.workspace.git import Git, shown
+from roost.workspace.temporary import temporary_folder
 
 
 class Clash(Exception):
@@ -26,7 +27,7 @@ async def without(git: Git, change: Change, current: Version | None) -> Version 
     if old.blob == new.blob:
         return Version(mode, current.blob)
     blobs = await read_blobs(git, (each.blob for each in (current, new, old)))
-    async with scratch_folder() as scratch:
+    async with temporary_folder() as scratch:
         for name, content in blobs.items():
             await asyncio.to_thread((scratch / name).write_bytes, content)
         files = (str(scratch / each.blob) for each in (current, new, old))

@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from roost.workspace.ancestry import folders_above
 
 
 @dataclass
@@ -39,14 +40,3 @@ def stamp_of(top: Path, path: str) -> str:
     except OSError:
         return ""
     return f"{about.st_ino} {about.st_size} {about.st_mtime_ns}"
-
-
-def folders_above(path: str) -> Iterator[str]:
-    """The deepest first, without the checkout's top."""
-    while path := path.rpartition("/")[0]:
-        yield path
-
-
-def folders_of(paths: Iterable[str]) -> set[str]:
-    parents = {path.rpartition("/")[0] for path in paths} - {""}
-    return parents.union(*map(folders_above, parents))

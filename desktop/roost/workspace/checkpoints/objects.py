@@ -2,29 +2,20 @@
 
 import asyncio
 import io
-import os
-import tempfile
-from collections.abc import AsyncIterator, Awaitable, Iterable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeVar
 
 from roost.host.child import Finished
-from roost.host.tasks import to_the_end
 from roost.model.changes import Checkpoint
-from roost.workspace.git import Git, fed
+from roost.workspace.git import UNNOTICED, Git, fed
+from roost.workspace.temporary import temporary_index
 
 A = TypeVar("A")
 B = TypeVar("B")
 
 FILE, PROGRAM, LINK = "100644", "100755", "120000"
 
-# No hook or monitor of the user's runs, and nothing but objects and refs is written in their repository.
-UNNOTICED = (
-    *("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"),
-    *("-c", "core.splitIndex=false", "-c", "core.logAllRefUpdates=false"),
-)
 _UNREADABLE = "Git cannot read this chat's checkpoints. They may have been removed from the repository."
 _UNWRITABLE = "Git cannot store a checkpoint."
 
@@ -92,20 +83,10 @@ async def tree_with(git: Git, tree: str, changed: Mapping[str, Version | None]) 
     gone = Version("0", "0" * len(tree))
     lines = (f"{(each or gone).mode} {(each or gone).blob}\t{path}" for path, each in changed.items())
     plain = (*UNNOTICED, "-c", "core.sparseCheckout=false", "-c", "core.protectNTFS=false")
-    async with scratch_folder() as scratch:
-        index = {"GIT_INDEX_FILE": str(scratch / "index")}
+    async with temporary_index() as index:
         await git.must(_UNWRITABLE, *plain, "read-tree", tree, add=index)
         await git.must(_UNWRITABLE, *plain, "update-index", "-z", "--index-info", feed=fed(lines), add=index)
         return (await git.must(_UNWRITABLE, *plain, "write-tree", add=index)).text
-
-
-@asynccontextmanager
-async def scratch_folder() -> AsyncIterator[Path]:
-    folder = tempfile.TemporaryDirectory(prefix="roost-")
-    try:
-        yield Path(folder.name)
-    finally:
-        await to_the_end(asyncio.to_thread(folder.cleanup))
 
 
 def objects_of(checkpoints: Iterable[Checkpoint | None]) -> set[str]:

@@ -7,8 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from roost.model.changes import Checkpoint, Step
+from roost.workspace.ancestry import folders_above, folders_of
 from roost.workspace.checkpoints.comparing import Change, Comparison, changes_between
-from roost.workspace.checkpoints.notes import folders_above, folders_of, stamp_of
+from roost.workspace.checkpoints.notes import stamp_of
 from roost.workspace.checkpoints.objects import Version, read_blobs, tree_with, versions_in
 from roost.workspace.git import Git, shown
 from roost.workspace.picked_commits import last_commit

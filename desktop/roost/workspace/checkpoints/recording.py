@@ -3,7 +3,6 @@
 import asyncio
 import os
 import shutil
-from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +10,13 @@ from pathlib import Path
 from roost.host.child import Finished
 from roost.model.changes import Checkpoint
 from roost.model.errors import RoostError
-from roost.workspace.checkpoints.notes import Notes, folders_of, stamp_of
-from roost.workspace.checkpoints.objects import UNNOTICED, both, write_blob
+from roost.workspace.ancestry import folders_of
+from roost.workspace.checkpoints.notes import Notes, stamp_of
+from roost.workspace.checkpoints.objects import both, write_blob
 from roost.workspace.checkpoints.private_index import PrivateIndex
 from roost.workspace.checkpoints.sorting import Sorting
-from roost.workspace.git import Git, fed, shown
+from roost.workspace.git import UNNOTICED, Git, fed, shown
+from roost.workspace.status import ignored_among
 
 _NAMED = 20
 
@@ -126,19 +127,9 @@ class Recording:
             asked = await asyncio.to_thread(
                 sorting.reachable, doubtful - difference.missing - difference.folders
             )
-            notes.unrecorded |= await self._ignored(asked) | (paths & {self._own})
+            notes.unrecorded |= await ignored_among(self._git, asked) | (paths & {self._own})
             paths = doubtful = await asyncio.to_thread(_descend, sorting, paths, difference.folders)
         return sorting
-
-    async def _ignored(self, paths: Collection[str]) -> set[str]:
-        if not paths:
-            return set()
-        feed = fed(f"./{path}" for path in paths)  # or a leading colon would have a meaning
-        asking = (*UNNOTICED, "check-ignore", "--no-index", "-z", "--stdin")
-        said = await self._git.run(*asking, feed=feed, add={"GIT_FLUSH": "0"})
-        if said.exit_code not in (0, 1):
-            raise RoostError(f"Git cannot tell what is ignored in {self._git.folder}.", said.diagnostic)
-        return {name.removeprefix("./") for name in said.names}
 
 
 def _descend(sorting: Sorting, paths: set[str], tracked_folders: set[str]) -> set[str]:

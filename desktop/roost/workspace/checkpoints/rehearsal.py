@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from roost.model.items import FileChange
-from roost.workspace.checkpoints.notes import folders_above, folders_of
+from roost.workspace.ancestry import folders_above, folders_of
 from roost.workspace.checkpoints.objects import FILE, LINK, Version
 
 Rewrite = Callable[[str], Collection[str]]  # gives each text that may result

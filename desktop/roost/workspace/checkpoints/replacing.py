@@ -8,8 +8,8 @@ from pathlib import Path
 
 from roost.host.scraps import scrap_beside
 from roost.model.errors import RoostError
+from roost.workspace.ancestry import folders_of
 from roost.workspace.checkpoints.comparing import Change
-from roost.workspace.checkpoints.notes import folders_of
 from roost.workspace.checkpoints.objects import FILE, LINK, PROGRAM, Version
 from roost.workspace.git import shown
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from roost.model.changes import Checkpoint, Hunk, Step, UndoPlan
 from roost.model.errors import RoostError
+from roost.workspace.ancestry import folders_above, folders_of
 from roost.workspace.checkpoints.comparing import Change, compare, notes_of, renames
 from roost.workspace.checkpoints.merging import Clash, one_hunk, without
-from roost.workspace.checkpoints.notes import folders_above, folders_of
 from roost.workspace.checkpoints.objects import Version, both, versions_in
 from roost.workspace.checkpoints.only_copies import heirs_of_recorded, heirs_of_unrecorded
 from roost.workspace.git import Git, shown

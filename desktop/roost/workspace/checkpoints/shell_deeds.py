@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from roost.host.commands.programs import values_of
 from roost.host.commands.syntax import Command, commands_in, expanded
-from roost.workspace.checkpoints.notes import folders_above
+from roost.workspace.ancestry import folders_above
 from roost.workspace.checkpoints.objects import FILE, PROGRAM
 from roost.workspace.checkpoints.rehearsal import Rehearsal
 from roost.workspace.checkpoints.shell_texts import printed, sed_edit

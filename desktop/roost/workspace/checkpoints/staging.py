@@ -1,33 +1,30 @@
 """The tree that committing everything would give, with line ends and filters applied."""
 
 import asyncio
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from roost.host.child import Finished
-from roost.workspace.checkpoints.objects import UNNOTICED, both, scratch_folder
+from roost.workspace.checkpoints.objects import both
 from roost.workspace.checkpoints.private_index import places_of
 from roost.workspace.checkpoints.sorting import Sorting
-from roost.workspace.git import Git, fed
+from roost.workspace.git import UNNOTICED, Git, fed
 from roost.workspace.records import copied_into
+from roost.workspace.temporary import temporary_index
 
 
 async def staged_tree(git: Git) -> str:
     """As `git add -A` on a copy of the index, without oversized files and untracked repositories."""
     *_, users_index = await places_of(git)
-    async with scratch_folder() as scratch:
+    async with temporary_index(users_index) as index:
 
         async def run(*arguments: str, feed: bytes = b"") -> Finished:
             return await git.must(
                 f"Git cannot read the uncommitted work in {git.folder}.",
                 *(*UNNOTICED, "-c", "core.safecrlf=false", *arguments),
                 feed=feed,
-                add={"GIT_INDEX_FILE": str(scratch / "index")},
+                add=index,
             )
 
-        with suppress(FileNotFoundError):  # with its time, by which Git knows the entries to distrust
-            await asyncio.to_thread(shutil.copy2, users_index, scratch / "index")
         touched, others = await both(
             run("diff-files", "-z", "--name-only", "--ignore-submodules=dirty"),
             run("ls-files", "-z", "--others", "--exclude-standard"),
