@@ -3,14 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from roost.model.errors import RoostError
-from roost.workspace.branches import (
-    branch_name,
-    check_new_branch,
-    fetch_default,
-    local_branches,
-    resolve_base,
-    tip_of,
-)
+from roost.workspace.branch_names import branch_name, check_new_branch
+from roost.workspace.branches import fetch_default, local_branches, resolve_base, tip_of
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@ import subprocess
 import pytest
 
 from roost.model.errors import RoostError
-from roost.workspace.commits import MergeConflict, commit_all, fast_forward, merge_commits
+from roost.workspace.commits import commit_all, fast_forward
+from roost.workspace.merges import MergeConflict, merge_commits
 
 
 @pytest.fixture

@@ -13,8 +13,9 @@ from roost.runtime.summary import final_reply
 from roost.store import queries
 from roost.workspace.branches import tip_of
 from roost.workspace.checkouts import checkout_of
-from roost.workspace.commits import MergeConflict, commit_all, merge_commits
+from roost.workspace.commits import commit_all
 from roost.workspace.git import Git
+from roost.workspace.merges import MergeConflict, merge_commits
 from roost.workspace.status import listed
 from roost.workspace.worktrees import is_present
 

@@ -19,9 +19,10 @@ from roost.runtime.output_log import OutputLog
 from roost.runtime.parts import Parts
 from roost.workspace import landed
 from roost.workspace.branches import tip_of
-from roost.workspace.commits import MergeConflict, commit_all, commit_named
+from roost.workspace.commits import commit_all, commit_named
 from roost.workspace.fast_forwards import fast_forward_whole, outwait
 from roost.workspace.git import Git, shown
+from roost.workspace.merges import MergeConflict
 from roost.workspace.obstacles import check_way_is_clear
 from roost.workspace.replay import replay
 from roost.workspace.status import listed, status_of, under_way

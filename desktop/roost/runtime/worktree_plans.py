@@ -11,7 +11,7 @@ from roost.model.operations.parallel import FetchDefaultBranch, FindRival, Propo
 from roost.model.worktrees import CommandName, NewWorktree, Proposal, Worktree, WorktreeState
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
-from roost.workspace import branches
+from roost.workspace import branch_names, branches
 from roost.workspace.checkouts import checkout_of
 from roost.workspace.git import Git
 from roost.workspace.proposal import included_files, propose
@@ -31,10 +31,10 @@ class WorktreePlans:
         home = self.home_of(folder)
         await self._parts.projects.command(home, CommandName.SETUP)  # refuses a malformed file
         planned = [*self._planned_branches(source), *(each.branch for each in beside)]
-        branch = wish.branch.strip() or branches.branch_name(
+        branch = wish.branch.strip() or branch_names.branch_name(
             prompt, [*await branches.local_branches(git), *planned]
         )
-        await branches.check_new_branch(git, branch, planned)
+        await branch_names.check_new_branch(git, branch, planned)
         copies = await included_files(source) if wish.copies is None else wish.copies
         others = [*(chat.worktree for chat in self._parts.chats if chat.worktree), *beside]
         scratch = await asyncio.to_thread(scratch_ports, self._parts.folders.data)

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from roost.model.worktrees import Worktree
 from roost.workspace.branches import HEADS, tip_of
-from roost.workspace.commits import contains, heads_of, joining, merged_tree
+from roost.workspace.commits import contains, heads_of
 from roost.workspace.differences import tree_of
 from roost.workspace.git import Git
+from roost.workspace.merges import joining, merged_tree
 from roost.workspace.withdrawn import withdrawn
 
 _RECEIPTS = "refs/roost/landed/"

@@ -9,7 +9,8 @@ from pathlib import Path, PurePath
 from roost.model import limits
 from roost.model.errors import RoostError
 from roost.model.worktrees import Proposal
-from roost.workspace.branches import branch_name, head_of, local_branches, remote_of, resolve_base
+from roost.workspace.branch_names import branch_name
+from roost.workspace.branches import head_of, local_branches, remote_of, resolve_base
 from roost.workspace.git import Git, shown
 from roost.workspace.project_file import text_of
 from roost.workspace.status import ignored_among, status_of

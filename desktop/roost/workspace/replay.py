@@ -9,18 +9,11 @@ from dataclasses import dataclass, replace
 
 from roost.model.errors import RoostError
 from roost.workspace.checkpoints.objects import Version, tree_with
-from roost.workspace.commits import (
-    STAND_IN,
-    MergeConflict,
-    contains,
-    encoded,
-    merged_tree,
-    require_identity,
-    signs,
-)
+from roost.workspace.commits import contains, encoded, require_identity, signs
 from roost.workspace.differences import differences, tree_of
 from roost.workspace.git import Git, shown
 from roost.workspace.landed import Standing
+from roost.workspace.merges import STAND_IN, MergeConflict, merged_tree
 from roost.workspace.own_merge import gaining_own_markers
 from roost.workspace.status import listed
 from roost.workspace.temporary import temporary_folder

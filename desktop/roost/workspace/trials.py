@@ -7,9 +7,10 @@ from typing import TypeVar
 from roost.host.child import Finished
 from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
-from roost.workspace.commits import STAND_IN, heads_of
+from roost.workspace.commits import heads_of
 from roost.workspace.git import Git, shown
 from roost.workspace.landed import standing_of
+from roost.workspace.merges import STAND_IN
 
 K = TypeVar("K")
 V = TypeVar("V")

@@ -7,10 +7,11 @@ from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
 from roost.workspace.branches import tip_of
 from roost.workspace.checkouts import is_git_data
-from roost.workspace.commits import commit_named, contains, merged_tree, require_identity
+from roost.workspace.commits import commit_named, contains, require_identity
 from roost.workspace.differences import differences
 from roost.workspace.git import NO_PROMPTS, Git, shown
 from roost.workspace.landed import standing_of
+from roost.workspace.merges import merged_tree
 from roost.workspace.obstacles import check_way_is_clear
 from roost.workspace.own_merge import SIGNATURE, own_merge, unsettled
 from roost.workspace.status import GITLINK, status_of

@@ -9,7 +9,8 @@ from roost.host.tasks import to_the_end
 from roost.model.errors import RoostError
 from roost.model.worktrees import Worktree
 from roost.workspace.attempts import Attempt, lock_reason
-from roost.workspace.branches import check_new_branch, tip_of
+from roost.workspace.branch_names import check_new_branch
+from roost.workspace.branches import tip_of
 from roost.workspace.copies import copy_ignored
 from roost.workspace.git import NO_PROMPTS, Git
 from roost.workspace.records import Record, Records, is_vacant, record_of
