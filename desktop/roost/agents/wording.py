@@ -6,8 +6,9 @@ from pathlib import PurePath
 
 from roost.model.agents import AgentInfo
 from roost.model.chats import first_line
+from roost.model.decisions import RequestKind
 from roost.model.errors import ConversationLost, Failure, Problem, RoostError
-from roost.model.items import Attachment, PlanStep, StepStatus
+from roost.model.items import ActionKind, Attachment, PlanStep, StepStatus
 
 _LINE_LENGTH = 160
 _TITLE_LENGTH = 80
@@ -17,6 +18,13 @@ _STEP_STATUSES = {
     "completed": StepStatus.DONE,
 }
 
+REQUEST_KINDS = {
+    ActionKind.COMMAND: RequestKind.COMMAND,
+    ActionKind.EDIT: RequestKind.EDIT,
+    ActionKind.READ: RequestKind.READ,
+    ActionKind.SEARCH: RequestKind.READ,
+    ActionKind.WEB: RequestKind.WEB,
+}
 COMPACTING = "Compacting the conversation…"
 COMPACTED = "The conversation was compacted."
 # Sent in place of a refused prompt that the agent keeps and cannot give back.

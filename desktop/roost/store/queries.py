@@ -1,4 +1,4 @@
-"""Every read of the database."""
+"""The reads of projects, chats and all that they hold."""
 
 import re
 from dataclasses import replace

@@ -19,7 +19,7 @@ from roost.agents.acp.connection import INVALID, RpcError
 from roost.agents.acp.dialect import Dialect
 from roost.agents.acp.jcode_relay import Relay
 from roost.agents.acp.presets import Preset
-from roost.agents.acp.usage import added
+from roost.agents.cost import added
 from roost.agents.shapes import parse, parse_each, text_at
 from roost.host.child import Child
 from roost.host.json_lines import Message

@@ -5,25 +5,19 @@ from dataclasses import replace
 from roost.agents.acp import wire
 from roost.agents.acp.tools import ToolCall
 from roost.agents.shapes import as_json, parse, parse_each, text_at
-from roost.agents.wording import absolute
+from roost.agents.wording import REQUEST_KINDS, absolute
 from roost.host.json_lines import Message
 from roost.model.decisions import Request, RequestKind
-from roost.model.items import ActionKind
 
 CANCELLED: Message = {"outcome": {"outcome": "cancelled"}}
 
 _READING = ("read", "search")
-_KINDS = {
-    ActionKind.COMMAND: RequestKind.COMMAND,
-    ActionKind.EDIT: RequestKind.EDIT,
-    ActionKind.READ: RequestKind.READ,
-    ActionKind.SEARCH: RequestKind.READ,
-    ActionKind.WEB: RequestKind.WEB,
-}
 
 
 def request_for(call: ToolCall, params: Message) -> Request:
-    kind = RequestKind.PLAN if call.kind == "switch_mode" else _KINDS.get(call.action, RequestKind.TOOL)
+    kind = (
+        RequestKind.PLAN if call.kind == "switch_mode" else REQUEST_KINDS.get(call.action, RequestKind.TOOL)
+    )
     # A call that renames itself to ask for another folder is still the command that it was.
     is_renamed = kind is RequestKind.TOOL and call.first_kind != call.kind
     if is_renamed and call.first_kind == "execute":

@@ -11,8 +11,9 @@ from roost.agents.acp.link import Link
 from roost.agents.acp.problems import problem_of, problem_of_stop
 from roost.agents.acp.tools import ToolCall, is_costly, read_patch
 from roost.agents.acp.translator import Translator
-from roost.agents.acp.usage import added, tokens_of
+from roost.agents.acp.usage import tokens_of
 from roost.agents.channel import PROMPT_RECORD_SECONDS
+from roost.agents.cost import added
 from roost.agents.shapes import parse, require
 from roost.agents.wording import one_line
 from roost.host.json_lines import Message

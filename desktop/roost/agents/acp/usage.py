@@ -15,11 +15,6 @@ def tokens_of(reported: object) -> Tokens | None:
     return Tokens(usage.input_tokens + (cached if is_apart else 0), read, usage.output_tokens)
 
 
-def added(before: Tokens | None, more: Tokens) -> Tokens:
-    before = before or Tokens()
-    return Tokens(before.input + more.input, before.cached + more.cached, before.output + more.output)
-
-
 def dollars_of(update: object) -> object:
     """The session's total, unless it is in another currency."""
     return value_at(update, "cost", "amount") if text_at(update, "cost", "currency") == "USD" else None

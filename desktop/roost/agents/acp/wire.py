@@ -8,6 +8,8 @@ from typing import Any
 
 import msgspec
 
+from roost.agents.shapes import value_at
+
 
 class Shape(msgspec.Struct, rename="camel", frozen=True):
     pass
@@ -41,9 +43,7 @@ class Greeting(Shape, frozen=True):
 
     def offers(self, *keys: str) -> bool:
         """A capability is `true` or an object, which may be empty."""
-        value: object = self.agent_capabilities
-        for key in keys:
-            value = value.get(key) if isinstance(value, dict) else None
+        value = value_at(self.agent_capabilities, *keys)
         return value is True or isinstance(value, dict)
 
 

@@ -126,9 +126,8 @@ class BuiltinSession:
             except RoostError as error:
                 self._end(TurnStatus.FAILED, error.problem)
             except Exception as error:
-                log.error(
-                    "The built-in agent crashed: %s", type(error).__name__
-                )  # its text may quote the chat
+                # Only its type, since its text may quote the chat.
+                log.error("The built-in agent crashed: %s", type(error).__name__)
                 self._end(TurnStatus.FAILED, Problem("The built-in agent failed unexpectedly.", repr(error)))
 
         def on_done(task: asyncio.Task[None]) -> None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from roost.agents.builtin.endpoint.terms import ModelRequest
 from roost.agents.builtin.entries import Message, Said, ToolSpec
 from roost.agents.builtin.workplace import Workplace
+from roost.agents.cost import added
 from roost.model.chats import ContextUse, Tokens, new_id
 from roost.model.decisions import Answer, Request
 from roost.model.items import Detail, ItemKind, ItemStatus
@@ -87,10 +88,7 @@ class TurnState:
 
     def count(self, spent: Tokens | None) -> None:
         if spent:
-            so_far = self._tokens
-            self._tokens = Tokens(
-                so_far.input + spent.input, so_far.cached + spent.cached, so_far.output + spent.output
-            )
+            self._tokens = added(self._tokens, spent)
             self.report(UsageReported(self._tokens))
 
     def show_context(self, used: int) -> None:

@@ -8,17 +8,10 @@ from roost.agents.claude.tools import kind_and_subject
 from roost.agents.diffs import hunks
 from roost.agents.files import read_if_modest
 from roost.agents.shapes import as_json, parse_each, text_at
+from roost.agents.wording import REQUEST_KINDS
 from roost.host.json_lines import Message
 from roost.model.decisions import Answer, Option, Question, Request, RequestKind
 from roost.model.items import ActionKind, ChangeKind, FileChange
-
-_KINDS = {
-    ActionKind.COMMAND: RequestKind.COMMAND,
-    ActionKind.EDIT: RequestKind.EDIT,
-    ActionKind.READ: RequestKind.READ,
-    ActionKind.SEARCH: RequestKind.READ,
-    ActionKind.WEB: RequestKind.WEB,
-}
 
 
 def read_request(asked: wire.Permission, raw: Message, folder: str) -> Request:
@@ -32,12 +25,12 @@ def read_request(asked: wire.Permission, raw: Message, folder: str) -> Request:
     if tool == "ExitPlanMode":
         return replace(request, kind=RequestKind.PLAN, subject=text_at(arguments, "plan"))
     action, subject = kind_and_subject(tool, arguments, folder)
-    if action not in _KINDS:
+    if action not in REQUEST_KINDS:
         return request
     if action is ActionKind.SEARCH:
         subject = text_at(arguments, "path") or subject
     changes = (_proposed(tool, subject, arguments),) if tool in ("Edit", "Write") else ()
-    request = replace(request, kind=_KINDS[action], subject=subject, changes=changes)
+    request = replace(request, kind=REQUEST_KINDS[action], subject=subject, changes=changes)
     if action is ActionKind.EDIT:
         return replace(request, writes=(text_at(arguments, "file_path") or subject,))
     return replace(request, blocked_path=text_at(raw, "blocked_path"))

@@ -7,7 +7,7 @@ from roost.agents.claude import wire
 from roost.agents.claude.content import Content
 from roost.agents.claude.problems import problem_of
 from roost.agents.claude.usage import usage_of_turn
-from roost.agents.cost import CostMeter
+from roost.agents.cost import CostMeter, added
 from roost.agents.shapes import parse, parse_each, text_and_images, text_at
 from roost.host.json_lines import Message
 from roost.model import reports
@@ -183,11 +183,8 @@ class Translator:
         found: list[Report] = []
         cost = self._cost.take(message.get("total_cost_usd"))
         if (usage := parse(message.get("usage"), wire.Usage)) and usage.all_input:
-            turn.tokens = Tokens(
-                turn.tokens.input + usage.all_input,
-                turn.tokens.cached + (usage.cache_read_input_tokens or 0),
-                turn.tokens.output + (usage.output_tokens or 0),
-            )
+            spent = Tokens(usage.all_input, usage.cache_read_input_tokens or 0, usage.output_tokens or 0)
+            turn.tokens = added(turn.tokens, spent)
             found.append(reports.UsageReported(turn.tokens, cost=cost))
         elif cost:  # compacting costs money, and counts no tokens here
             found.append(reports.UsageReported(cost=cost))

@@ -7,6 +7,7 @@ from roost.agents.codex.connection import LIMITS_UPDATED
 from roost.agents.codex.problems import problem_of
 from roost.agents.codex.subagents import Subagents
 from roost.agents.codex.usage import usage_of
+from roost.agents.cost import added
 from roost.agents.shapes import parse, parse_each, text_and_images, text_at
 from roost.agents.wording import plan_step
 from roost.host.json_lines import Message
@@ -184,10 +185,8 @@ class Translator:
     def _on_usage(self, turn: OpenTurn, thread: str, usage: wire.TokenUsage) -> Report:
         if self._totals.get(thread) != usage.total:  # Codex repeats itself
             self._totals[thread] = usage.total
-            turn.tokens = Tokens(
-                turn.tokens.input + usage.last.input_tokens,
-                turn.tokens.cached + usage.last.cached_input_tokens,
-                turn.tokens.output + usage.last.output_tokens,
-            )
+            last = usage.last
+            spent = Tokens(last.input_tokens, last.cached_input_tokens, last.output_tokens)
+            turn.tokens = added(turn.tokens, spent)
         size = usage.model_context_window if thread == self._thread else None
         return reports.UsageReported(turn.tokens, ContextUse(usage.last.total_tokens, size) if size else None)

@@ -43,8 +43,6 @@ def client_for(address: Address, read_seconds: float) -> httpx2.AsyncClient:
             name, scheme = _KEY_HEADERS[address.api]
             request.headers[name] = scheme + address.key
 
-    if address.key and not (address.key.isascii() and address.key.isprintable()):
-        raise RoostError(f"The key of {address.name} has a character that no key has. Enter it again.")
     client = user_client(address.url, address.environment, read_seconds)
     client.event_hooks = {"request": [sign]}
     return client

@@ -128,10 +128,8 @@ class ShowChanges(Tool):
         return "Read the uncommitted changes"
 
     async def run(self, act: Act) -> str:
-        git, failure = (
-            Git(act.place.launcher, act.place.folder),
-            "This folder has no Git commit to compare with.",
-        )
+        git = Git(act.place.launcher, act.place.folder)
+        failure = "This folder has no Git commit to compare with."
         diff = await git.must(
             failure, "diff", "--no-ext-diff", "--no-textconv", "--no-color", "--relative", "HEAD"
         )
