@@ -73,7 +73,8 @@ async def _call(action: str, environment: Mapping[str, str], account: str = "", 
     except OSError as error:
         raise RoostError("The keyring cannot be asked.", str(error)) from error
     try:
-        said = await asyncio.wait_for(child.finish(json.dumps(request).encode()), limits.AGENT_REPLY_SECONDS)
+        async with asyncio.timeout(limits.AGENT_REPLY_SECONDS):
+            said = await child.finish(json.dumps(request).encode())
         reply = json.loads(said.output.strip().rpartition(b"\n")[2])  # a back end may print something first
     except TimeoutError:
         raise RoostError(

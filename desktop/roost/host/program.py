@@ -93,7 +93,8 @@ class Program:
         plain = Program(self._launcher, self._name, replace(self.settings, arguments=""))
         child = await plain.start(*arguments, folder=folder, remove=remove)
         try:
-            return await asyncio.wait_for(child.finish(), limits.AGENT_REPLY_SECONDS)
+            async with asyncio.timeout(limits.AGENT_REPLY_SECONDS):
+                return await child.finish()
         except TimeoutError:
             message = f"{self._name} did not answer within {limits.AGENT_REPLY_SECONDS:g} seconds."
             raise AgentUnresponsive(message, await child.diagnostic()) from None

@@ -106,7 +106,8 @@ class Forge:
     async def _run(self, purpose: str, *arguments: str, feed: bytes = b"") -> bytes:
         child = await self._program.start("pr", *arguments, folder=self._folder, add=_QUIET, remove=_WITHHELD)
         try:
-            said = await asyncio.wait_for(child.finish(feed), limits.GH_SECONDS)
+            async with asyncio.timeout(limits.GH_SECONDS):
+                said = await child.finish(feed)
         except TimeoutError:
             raise RoostError(f"gh did not answer within {limits.GH_SECONDS:g} seconds.") from None
         if said.exit_code == _SIGNED_OUT or (said.exit_code and "HTTP 401" in said.diagnostic):
