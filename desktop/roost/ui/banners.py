@@ -10,9 +10,9 @@ from roost.model.chats import Chat, StallReason, TurnStatus
 from roost.model.errors import Problem
 from roost.model.operations.system import RestartAgent
 from roost.ui.accounts.sign_in_banner import SignInBanner
-from roost.ui.chat.standing_fact import Fact
 from roost.ui.link import Link
 from roost.ui.widgets.button import Button
+from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.layout import column, replace_contents
 from roost.ui.widgets.notice import Notice
 

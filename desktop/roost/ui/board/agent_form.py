@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Choice
 from roost.ui.composer.choices import Choices
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.link import Link
 from roost.ui.parallel.task_agents import PlannedChat
 from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, row
+from roost.ui.work_dialog import WorkDialog
 
 
 class AgentForm(WorkDialog):

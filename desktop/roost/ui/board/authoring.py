@@ -8,7 +8,6 @@ from roost.model.errors import RoostError
 from roost.model.operations.planning import AddTask, CreatePlan, DraftPlan
 from roost.model.plans import Mode
 from roost.ui.board.agent_form import AgentForm
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.message import MessageBox
 from roost.ui.link import Link
 from roost.ui.theme.fonts import code_font
@@ -16,6 +15,7 @@ from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import line, note
 from roost.ui.widgets.layout import row
 from roost.ui.widgets.toggles import Segments
+from roost.ui.work_dialog import WorkDialog
 
 _MODES = {
     Mode.STANDARD: "One task at a time, and each is done before what requires it starts.",

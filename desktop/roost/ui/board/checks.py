@@ -12,13 +12,13 @@ from roost.model.plan_reports import Check
 from roost.model.plans import Board, PlanTask, TaskStatus
 from roost.ui.board.force import is_meant
 from roost.ui.board.lines import signed
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.link import Link
 from roost.ui.transcript.text.ansi import terminal_pieces, without_colors
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.layout import column, holding
 from roost.ui.widgets.text import Paragraph
+from roost.ui.work_dialog import WorkDialog
 
 
 def subject_of(project: str, task_id: str) -> str:

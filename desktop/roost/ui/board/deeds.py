@@ -15,10 +15,11 @@ from roost.model.plans import Mode, Plan, TaskStatus
 from roost.ui.board import actions, starting
 from roost.ui.board.checks import subject_of
 from roost.ui.board.faces import Face
-from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
-from roost.ui.landing.dialog import WorkDialog
+from roost.ui.chat.actions import ChatActions
+from roost.ui.checkouts import has_worktree_on_disk
 from roost.ui.link import Link
 from roost.ui.navigator import Navigator
+from roost.ui.work_dialog import WorkDialog
 
 Work = Callable[[QWidget, Link, str, str], Coroutine[Any, Any, object]]
 

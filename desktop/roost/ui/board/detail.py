@@ -16,7 +16,6 @@ from roost.ui.board import sections
 from roost.ui.board.deeds import LAND, Deed, Deeds
 from roost.ui.board.faces import Face
 from roost.ui.board.lines import beside
-from roost.ui.board.slot import Slot
 from roost.ui.link import Link
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.button import Button
@@ -27,6 +26,7 @@ from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, centred, column, holding, row, tab_stops
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.picker import Picker
+from roost.ui.widgets.slot import Slot
 from roost.ui.widgets.text import Icon, Label, Paragraph
 from roost.ui.wording import in_a_line
 

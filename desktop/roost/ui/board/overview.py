@@ -10,7 +10,6 @@ from roost.model.kvx import Finding
 from roost.model.plans import Board, Plan, PlanRun
 from roost.ui.board.deeds import Deeds
 from roost.ui.board.progress import ProgressBar, in_words, tally_of
-from roost.ui.board.slot import Slot
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve, sources
 from roost.ui.theme.fonts import text_font
@@ -20,6 +19,7 @@ from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.notice import Notice
+from roost.ui.widgets.slot import Slot
 from roost.ui.widgets.text import Icon, Label, plain_tip
 from roost.ui.wording import count
 

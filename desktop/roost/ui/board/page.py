@@ -20,12 +20,12 @@ from roost.ui.chat_list import named_projects
 from roost.ui.navigator import BOARD
 from roost.ui.pages.frame import Header
 from roost.ui.places import latest_project
-from roost.ui.review.placeholder import Placeholder
 from roost.ui.theme.fonts import title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import STRETCH, column, order_tabs, tab_stops
+from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.widgets.text import Label
 from roost.ui.wording import Sign
 

@@ -10,11 +10,11 @@ from roost.ui.board.deeds import Deeds
 from roost.ui.board.detail import TaskDetail
 from roost.ui.board.faces import Face, faces_of
 from roost.ui.link import Link
-from roost.ui.review.placeholder import Placeholder
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.picker import Picker
+from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.widgets.toggles import Tick
 from roost.ui.wording import Sign
 

@@ -12,9 +12,9 @@ from roost.model.operations.system import OpenWorkspace
 from roost.ui.attention import needs_you
 from roost.ui.canvas.faces import MORE, Deed
 from roost.ui.canvas.outlook import Outlook
-from roost.ui.canvas.wording import lacks_worktree
-from roost.ui.chat.actions import ChatActions, can_retry, has_worktree_on_disk
+from roost.ui.chat.actions import ChatActions, can_retry
 from roost.ui.chat_list import chat_entry
+from roost.ui.checkouts import has_worktree_on_disk, is_worktree_missing
 from roost.ui.link import Link
 from roost.ui.widgets.entry import Entry
 from roost.ui.workers.actions import can_resume
@@ -27,7 +27,7 @@ def deeds_of(outlook: Outlook, link: Link, actions: ChatActions) -> tuple[Deed, 
         deeds.append(Deed("Wait for…", lambda _: _choose_waits(chat, link, actions), "W"))
     if chat.status.is_open:
         deeds.append(Deed("Cancel" if chat.worker else "Stop", lambda _: do(StopChat(chat.id)), "S"))
-    if lacks_worktree(chat):
+    if is_worktree_missing(chat):
         deeds.append(Deed("Recreate", lambda _: do(actions.work.recreate(chat)), "R", is_primary=True))
     elif needs_you(chat):
         text = "Review" if chat.activity is Activity.NEEDS_APPROVAL else "Answer"

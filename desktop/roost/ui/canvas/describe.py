@@ -13,9 +13,10 @@ from roost.ui.canvas.deeds import deeds_of
 from roost.ui.canvas.faces import Cell, Deed, Face, Picture, Row, Shape, dotted, plain
 from roost.ui.canvas.layout import FOLD_HEIGHT, GROUP_HEIGHT, Lane, Tree, Twig
 from roost.ui.canvas.survey import Survey
-from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
+from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.task_facts import stray_warning
 from roost.ui.chat_list import named_projects
+from roost.ui.checkouts import has_worktree_on_disk
 from roost.ui.link import Link
 from roost.ui.workers.faces import group_face, rest_face
 from roost.ui.workers.folds import Heading, Line

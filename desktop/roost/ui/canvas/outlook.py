@@ -7,8 +7,8 @@ from roost.model.chats import Chat, TurnStatus
 from roost.model.events import ConflictsChanged
 from roost.model.landing import Conflict, LandingStage, PullRequest, PullRequestState, ReviewState
 from roost.ui.canvas.faces import Line, Span
-from roost.ui.canvas.wording import lacks_worktree, one_line
-from roost.ui.chat.actions import has_worktree_on_disk
+from roost.ui.canvas.wording import one_line
+from roost.ui.checkouts import has_worktree_on_disk, is_worktree_missing
 from roost.ui.landing.wording import has_failed, landing_sign
 from roost.ui.wording import Sign, and_more, count
 
@@ -68,7 +68,7 @@ class Outlook:
     def sign(self) -> Sign | None:
         """None where the chat's own state says more."""
         chat, landing = self.chat, self.chat.landing
-        if chat.status is TurnStatus.RUNNING or lacks_worktree(chat):
+        if chat.status is TurnStatus.RUNNING or is_worktree_missing(chat):
             return None
         if landing and landing.stage.is_open:
             return landing_sign(landing)

@@ -7,11 +7,12 @@ from roost.model.chats import Activity, Chat, TurnStatus
 from roost.model.operations.parallel import Footprint
 from roost.model.text import printable
 from roost.model.workers import WorkerState
-from roost.model.worktrees import Branch, Repository, WorktreeState
+from roost.model.worktrees import Branch, Repository
 from roost.ui.attention import needs_you
 from roost.ui.canvas.faces import Cell, Line, Span, dotted
 from roost.ui.chat.task_facts import stray_warning, task_sign
 from roost.ui.chat_list import chat_sign
+from roost.ui.checkouts import is_worktree_missing
 from roost.ui.landing.wording import has_failed
 from roost.ui.transcript.wording import WORK
 from roost.ui.wording import Sign, byte_size, count, duration
@@ -29,10 +30,6 @@ _ENDINGS = {
 _LONGEST_LINE = 400
 
 
-def lacks_worktree(chat: Chat) -> bool:
-    return bool(chat.worktree and chat.worktree.state is WorktreeState.MISSING)
-
-
 def urgency(chat: Chat) -> int:
     """The lowest is the most urgent."""
     return _BY_URGENCY.index(_group(chat))
@@ -47,7 +44,7 @@ def summary(chats: Iterable[Chat], ready: int) -> str:
 
 def state(chat: Chat, failure: str) -> Sign:
     sign = chat_sign(chat)
-    if lacks_worktree(chat):
+    if is_worktree_missing(chat):
         return Sign("Its worktree is missing", "folder-x", "error")
     if needs_you(chat) and chat.action:
         asks = "Approve" if chat.activity is Activity.NEEDS_APPROVAL else "Answer"

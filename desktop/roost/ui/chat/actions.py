@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QWidget
 
-from roost.model.chats import Access, Chat
+from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import (
     ForkChat,
@@ -22,11 +22,10 @@ from roost.model.operations.parallel import RetryTask
 from roost.model.operations.reading import ExportChat, ListPrompts, ListUnsent, Match
 from roost.model.operations.remembering import SetSwitches
 from roost.model.operations.system import OpenInTerminal, OpenShell, OpenWorkspace
-from roost.model.worktrees import WorktreeState
 from roost.ui.chat.facts import show_info, show_last_trace, show_usage
 from roost.ui.chat.past import PastPicker
+from roost.ui.checkouts import can_undo_all, has_checkout, has_lost_worktree, has_worktree_on_disk
 from roost.ui.landing.actions import WorkActions
-from roost.ui.landing.wording import has_lost_worktree
 from roost.ui.navigator import Navigator
 from roost.ui.open_chat import OpenChat
 from roost.ui.saving import save_text
@@ -38,24 +37,6 @@ from roost.ui.workers.actions import WorkerActions, can_compact, can_resume
 from roost.ui.workers.groups import workers_of
 
 ChatAction = Callable[[Chat], Coroutine[Any, Any, object]]
-
-
-def has_worktree_on_disk(chat: Chat) -> bool:
-    worktree = chat.worktree
-    return bool(worktree and worktree.state is not WorktreeState.PLANNED and not worktree.is_gone)
-
-
-def is_in_git(chat: Chat) -> bool:
-    return bool(chat.turn_count and chat.branch)
-
-
-def has_checkout(chat: Chat) -> bool:
-    return has_worktree_on_disk(chat) if chat.worktree else is_in_git(chat)
-
-
-def can_undo_all(chat: Chat) -> bool:
-    is_writer = bool(chat.worker and chat.access is Access.WRITE and chat.turn_count)
-    return is_writer and has_checkout(chat) and not chat.status.is_open
 
 
 def can_retry(chat: Chat) -> bool:

@@ -7,9 +7,10 @@ from PySide6.QtGui import QResizeEvent
 from roost.model.chats import Billing, folder_name
 from roost.model.worktrees import WorktreeState
 from roost.ui.agent_words import BILLING
-from roost.ui.chat.actions import ChatActions, has_worktree_on_disk, is_in_git
+from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.task_facts import task_sign
 from roost.ui.chat.worktree_tools import WorktreeTools
+from roost.ui.checkouts import has_worktree_on_disk, is_in_git
 from roost.ui.memory.switches import SwitchesButton
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.frame import Header

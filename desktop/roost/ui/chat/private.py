@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
-from roost.ui.chat.standing_fact import Fact
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.dialogs import inform
+from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.layout import column, holding, row
 from roost.ui.widgets.text import Icon, Paragraph
 

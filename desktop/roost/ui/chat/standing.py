@@ -13,10 +13,10 @@ from roost.model.operations.reading import ReadTurns
 from roost.model.worktrees import WorktreeState
 from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.private import private_facts
-from roost.ui.chat.standing_fact import Fact
 from roost.ui.chat.task_facts import task_facts
 from roost.ui.chat.work_facts import work_facts
 from roost.ui.open_chat import OpenChat
+from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.layout import column, replace_contents
 from roost.ui.workers.actions import can_resume
 from roost.ui.workers.notice import stopped_short

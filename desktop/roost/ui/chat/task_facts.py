@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat, TurnStatus
 from roost.model.plans import ChatTask, TaskStatus
-from roost.ui.chat.actions import ChatActions, is_in_git
-from roost.ui.chat.standing_fact import Fact
+from roost.ui.chat.actions import ChatActions
+from roost.ui.checkouts import is_in_git
 from roost.ui.link import Link
+from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.offers import Offers
 from roost.ui.wording import Sign, some_of
 

@@ -10,13 +10,13 @@ from roost.model.changes import Undo
 from roost.model.chats import Chat
 from roost.model.landing import Landing, LandingStage, PullRequest
 from roost.model.operations.landing import CancelLanding, RefreshPullRequest
-from roost.ui.chat.actions import has_worktree_on_disk
-from roost.ui.chat.standing_fact import Fact
+from roost.ui.checkouts import has_lost_worktree, has_worktree_on_disk
 from roost.ui.landing.actions import WorkActions
-from roost.ui.landing.wording import has_lost_worktree, landing_sign, pull_request_sign
+from roost.ui.landing.wording import landing_sign, pull_request_sign
 from roost.ui.link import Link
 from roost.ui.transcript.targets import WebLink
 from roost.ui.transcript.text.links import link_to
+from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.offers import Offers
 
 

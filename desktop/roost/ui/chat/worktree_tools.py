@@ -6,8 +6,8 @@ from roost.model.events import RunChanged
 from roost.model.operations.parallel import ReadRun
 from roost.model.worktrees import Run
 from roost.ui.chat.actions import ChatAction, ChatActions
-from roost.ui.chat.watch import Watch
 from roost.ui.open_chat import OpenChat
+from roost.ui.watch import Watch
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import row
 

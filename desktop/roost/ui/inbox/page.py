@@ -18,12 +18,12 @@ from roost.ui.inbox.pane import InboxPane
 from roost.ui.inbox.rows import InboxRows
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.frame import Header
-from roost.ui.review.placeholder import Placeholder
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.field import is_enter
 from roost.ui.widgets.keys import letter_of
 from roost.ui.widgets.layout import STRETCH, column, holding, order_tabs, row, tab_stops
+from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.widgets.text import Label
 from roost.ui.wording import Sign
 

@@ -8,8 +8,8 @@ from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.deck import Deck
 from roost.ui.chat.reading import ChatTranscript
 from roost.ui.open_chat import OpenChat
-from roost.ui.review.placeholder import Placeholder
 from roost.ui.widgets.layout import centred, column
+from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.wording import Sign
 
 

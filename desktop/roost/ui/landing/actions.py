@@ -88,7 +88,7 @@ class WorkActions:
 
     async def alone(self, subject: str, work: Callable[[], Awaitable[object]]) -> None:
         """A double click does it once, and a dialog that was put away comes back instead."""
-        from roost.ui.landing.dialog import WorkDialog
+        from roost.ui.work_dialog import WorkDialog
 
         if subject in self._occupied:
             WorkDialog.bring_back(self._window, subject)

@@ -10,7 +10,6 @@ from roost.model.landing import Cleanup
 from roost.model.operations.landing import PlanCleanup, RemoveWorktree
 from roost.model.operations.parallel import ReadCommands
 from roost.model.worktrees import CommandName, ProjectCommand
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
 from roost.ui.theme.fonts import text_font
@@ -21,6 +20,7 @@ from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import KEEP_ENDS, Label, Paragraph
 from roost.ui.widgets.toggles import Tick
 from roost.ui.wording import byte_size, count
+from roost.ui.work_dialog import WorkDialog
 
 _BRANCH_WIDTH = 300  # up to this, the chat's title gives way first
 

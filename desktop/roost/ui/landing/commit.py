@@ -7,15 +7,15 @@ from roost.model.errors import RoostError
 from roost.model.items import ChangeKind
 from roost.model.landing import UncommittedFile
 from roost.model.operations.landing import Commit, PlanCommit
-from roost.ui.chat.standing_fact import Fact
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.message import MessageBox
 from roost.ui.link import Link
 from roost.ui.widgets.dialogs import inform
+from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.form import note
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.tick_list import TickList
 from roost.ui.wording import count
+from roost.ui.work_dialog import WorkDialog
 
 _KINDS = {ChangeKind.ADD: "new", ChangeKind.UPDATE: "changed", ChangeKind.DELETE: "deleted"}
 _OWN_CHECKOUT = (

@@ -14,7 +14,6 @@ from roost.model.operations.landing import Land, ListConflicts, PlanCommit
 from roost.model.operations.parallel import ProposeWorktree, ReadCommands
 from roost.model.worktrees import CommandName, ProjectCommand, Worktree
 from roost.ui.canvas.outlook import Outlook
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.message import MessageBox
 from roost.ui.landing.progress import LandingProgress
 from roost.ui.landing.wording import has_failed
@@ -27,6 +26,7 @@ from roost.ui.widgets.form import line, note
 from roost.ui.widgets.layout import STRETCH, row
 from roost.ui.widgets.toggles import Segments
 from roost.ui.wording import count
+from roost.ui.work_dialog import WorkDialog
 
 _NEEDED = (CommandName.SETUP, CommandName.CHECK)
 

@@ -12,11 +12,11 @@ from roost.model.landing import Landing, LandingStage
 from roost.model.operations.landing import CancelLanding, MendLanding, ReadLandingLog
 from roost.model.operations.parallel import ReadCommands
 from roost.model.worktrees import CommandName
-from roost.ui.chat.watch import Watch
 from roost.ui.landing.wording import landing_sign
 from roost.ui.link import Link
 from roost.ui.parallel.log_dialog import LogDialog
 from roost.ui.theme.fonts import text_font
+from roost.ui.watch import Watch
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
 from roost.ui.widgets.notice import Notice

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from roost.model.chats import folder_name
-from roost.ui.chat.actions import has_worktree_on_disk
+from roost.ui.checkouts import has_worktree_on_disk
 from roost.ui.link import Link
 from roost.ui.navigator import CHANGES, CHAT, COMPARE
 from roost.ui.widgets.entry import Entry

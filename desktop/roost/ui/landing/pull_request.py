@@ -9,7 +9,6 @@ from roost.model.errors import RoostError
 from roost.model.landing import PullRequestState
 from roost.model.operations.landing import CanOpenPullRequest, OpenPullRequest
 from roost.ui.chat.work_facts import pull_request_fact
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.message import MessageBox
 from roost.ui.link import Link
 from roost.ui.widgets.field import Field
@@ -17,6 +16,7 @@ from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, row
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.toggles import Tick
+from roost.ui.work_dialog import WorkDialog
 
 
 async def pull_request(parent: QWidget, link: Link, chat: Chat) -> None:

@@ -11,13 +11,13 @@ from roost.model.chats import Chat, Prompt
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import RewindChat
 from roost.model.operations.undoing import PlanUndo, UndoChanges
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.landing.undo import SAFETY, UndoFiles
 from roost.ui.link import Link
 from roost.ui.widgets.form import note
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.toggles import Segments
 from roost.ui.wording import count
+from roost.ui.work_dialog import WorkDialog
 
 
 class _Scope(StrEnum):

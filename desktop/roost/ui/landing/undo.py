@@ -8,13 +8,13 @@ from roost.model.changes import Hunk, UndoPlan
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.operations.undoing import PlanUndo, UndoChanges
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.link import Link
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import column
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.tick_list import TickList
+from roost.ui.work_dialog import WorkDialog
 
 SAFETY = "Edits that you made afterwards are kept, and Redo takes the undo back."
 

@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat
 from roost.model.operations.landing import UpdateFromTarget
-from roost.ui.chat.standing_fact import Fact
 from roost.ui.link import Link
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import inform
+from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.text import Paragraph
 
 

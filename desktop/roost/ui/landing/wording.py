@@ -1,6 +1,5 @@
 """The words, icons and tones for a landing and a pull request."""
 
-from roost.model.chats import Chat
 from roost.model.landing import Landing, LandingStage, PullRequest, PullRequestState, ReviewState
 from roost.ui.theme.colors import Token
 from roost.ui.wording import Sign, count
@@ -41,10 +40,6 @@ def landing_sign(landing: Landing) -> Sign:
 
 def has_failed(landing: Landing) -> bool:
     return landing.stage.can_be_mended or landing.stage is LandingStage.REFUSED
-
-
-def has_lost_worktree(chat: Chat) -> bool:
-    return bool(chat.worktree and chat.worktree.is_gone)
 
 
 def pull_request_sign(request: PullRequest) -> Sign:

@@ -15,7 +15,6 @@ from roost.ui.memory.card import MemoryCard
 from roost.ui.memory.form import edit_memory
 from roost.ui.open_chat import OpenChat
 from roost.ui.pages.frame import Header, ScrollingColumn
-from roost.ui.review.placeholder import Placeholder
 from roost.ui.saving import save_text
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
@@ -23,6 +22,7 @@ from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, holding, order_tabs, replace_contents, row, tab_stops
+from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.widgets.text import Label
 from roost.ui.widgets.toggles import Segments
 from roost.ui.wording import Sign, count

@@ -6,9 +6,9 @@ from roost.model.chats import first_line, folder_name
 from roost.model.errors import RoostError
 from roost.model.memory import Scope
 from roost.model.operations.remembering import Remember
-from roost.ui.chat.standing_fact import Fact
 from roost.ui.memory.form import edit_memory
 from roost.ui.open_chat import OpenChat
+from roost.ui.widgets.fact import Fact
 
 
 async def remember(parent: QWidget, current: OpenChat, text: str) -> None:

@@ -9,7 +9,7 @@ from roost.model.operations.chatting import DeleteChat
 from roost.model.operations.parallel import ApproveCommand, PlanDelete, ReadCommands
 from roost.model.operations.remembering import PlanArchive
 from roost.model.worktrees import CommandName, ProjectCommand, Removal, WorktreeState
-from roost.ui.chat.actions import has_worktree_on_disk
+from roost.ui.checkouts import has_worktree_on_disk
 from roost.ui.link import Link
 from roost.ui.parallel.commands import is_approved
 from roost.ui.widgets.code_view import CodeCard

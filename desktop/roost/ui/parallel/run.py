@@ -9,12 +9,12 @@ from roost.model.errors import RoostError
 from roost.model.events import RunChanged
 from roost.model.operations.parallel import ReadRun, StopRun
 from roost.model.worktrees import Run
-from roost.ui.chat.watch import Watch
 from roost.ui.link import Link
 from roost.ui.parallel.commands import start_run
 from roost.ui.parallel.log_dialog import LogDialog
 from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import code_font
+from roost.ui.watch import Watch
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.code_view import CodeView
 from roost.ui.widgets.layout import STRETCH, row

@@ -8,12 +8,13 @@ from roost.host.tasks import Tasks
 from roost.model.operations.reviewing import ReadOutcome
 from roost.model.review import Outcome
 from roost.ui.agent_words import UNREPORTED
-from roost.ui.chat.actions import ChatActions, has_worktree_on_disk
+from roost.ui.chat.actions import ChatActions
 from roost.ui.chat_list import chat_sign
+from roost.ui.checkouts import has_worktree_on_disk
 from roost.ui.link import Link
 from roost.ui.review.pane import DiffPane
 from roost.ui.review.watch import ChangesWatch
-from roost.ui.review.wording import size_of
+from roost.ui.review.wording import READING, size_of
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
@@ -82,7 +83,7 @@ class Candidate(Card):
         if self.watch.problem:
             pane.placeholder.fail(self.watch.problem, self.watch.look_again)
         elif not changes:
-            pane.placeholder.wait()
+            pane.placeholder.wait(READING)
         elif changes.files:
             pane.placeholder.say(Sign("Not changed", "file-text"), "This task left the file as it was.")
         else:

@@ -13,13 +13,13 @@ from roost.model.errors import RoostError
 from roost.model.events import CommentsChanged
 from roost.model.operations.reviewing import ListComments, RemoveComment, SaveComment, SendComments
 from roost.model.review import Comment
-from roost.ui.chat.watch import Watch
 from roost.ui.composer.editor import Editor, framed
 from roost.ui.link import Link
 from roost.ui.review.patch import ADDED, REMOVED
 from roost.ui.review.sheet import Sheet
 from roost.ui.review.wording import one_line
 from roost.ui.theme.fonts import text_font
+from roost.ui.watch import Watch
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeCard

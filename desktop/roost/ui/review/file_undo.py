@@ -1,7 +1,6 @@
 """Undoing the file in view, or one of its hunks."""
 
 from roost.model.changes import ChangedFile
-from roost.ui.chat.standing_fact import Fact
 from roost.ui.landing.actions import WorkActions
 from roost.ui.link import Link
 from roost.ui.review.file_bar import Command
@@ -9,6 +8,7 @@ from roost.ui.review.overlays import Overlays
 from roost.ui.review.pane import DiffPane
 from roost.ui.review.undone import Undone, can_undo
 from roost.ui.review.watch import ChangesWatch
+from roost.ui.widgets.fact import Fact
 
 _PICK_A_TURN = "To undo a file or a hunk, first pick its turn under “Whole chat”."
 

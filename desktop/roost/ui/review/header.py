@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 
 from roost.model.operations.landing import CanOpenPullRequest
-from roost.ui.chat.actions import ChatAction, ChatActions, has_worktree_on_disk, is_in_git
+from roost.ui.chat.actions import ChatAction, ChatActions
+from roost.ui.checkouts import has_checkout, has_worktree_on_disk
 from roost.ui.link import Link
 from roost.ui.pages.frame import Header
 from roost.ui.review.undone import can_undo
@@ -102,7 +103,7 @@ class ChangesHeader(Header):
             (compare, self._actions.work.has_peers(chat)),
             (update, is_worktree),
             (pull_request, is_worktree and self._has_pull_requests),
-            (commit, is_worktree if chat.worktree else is_in_git(chat)),
+            (commit, has_checkout(chat)),
             (land, is_worktree),
         ):
             room = 0 if button is main else _ROOMY if button in (undo, commit) else _SPACIOUS

@@ -16,12 +16,12 @@ from roost.ui.chat.work_facts import recent_undo, undo_fact
 from roost.ui.review.browser import Browser
 from roost.ui.review.comments import CommentBar
 from roost.ui.review.header import ChangesHeader
-from roost.ui.review.placeholder import Placeholder
 from roost.ui.review.undone import undos_of
 from roost.ui.review.watch import ChangesWatch
-from roost.ui.review.wording import one_line
+from roost.ui.review.wording import READING, one_line
 from roost.ui.widgets.layout import column, holding, replace_contents
 from roost.ui.widgets.notice import Notice
+from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.wording import Sign
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class ChangesPage(QWidget):
         if self.watch.problem:
             self._placeholder.fail(self.watch.problem, self.watch.look_again)
         elif not changes:
-            self._placeholder.wait()
+            self._placeholder.wait(READING)
         elif self.watch.chat and self.watch.chat.is_private:
             self._placeholder.say(Sign("Not recorded", "lock", "link"), changes.why_empty)
         elif not changes.files:

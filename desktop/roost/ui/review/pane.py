@@ -10,9 +10,9 @@ from roost.model.operations.reviewing import ReadDiff
 from roost.ui.link import Link
 from roost.ui.review.diff_view import DiffView
 from roost.ui.review.patch import Patch
-from roost.ui.review.placeholder import Placeholder
-from roost.ui.review.wording import without_lines
+from roost.ui.review.wording import READING, without_lines
 from roost.ui.widgets.layout import column
+from roost.ui.widgets.placeholder import Placeholder
 
 
 class DiffPane(QWidget):
@@ -36,7 +36,7 @@ class DiffPane(QWidget):
             return
         if not is_same_file:
             self.clear()
-            self.placeholder.wait()
+            self.placeholder.wait(READING)
         self._wanted = ReadDiff(chat, file, self.is_whole)
         self._reading.start(self._read(self._wanted))
 

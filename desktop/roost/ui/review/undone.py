@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from roost.model.changes import Hunk, Undo
-from roost.ui.landing.wording import has_lost_worktree
+from roost.ui.checkouts import has_lost_worktree
 from roost.ui.review.patch import HEADER, REMOVED, Patch
 from roost.ui.review.watch import ChangesWatch
 from roost.ui.wording import count

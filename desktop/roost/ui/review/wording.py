@@ -7,6 +7,7 @@ from roost.model.review import FileDiff
 from roost.model.text import printable
 from roost.ui.wording import Sign, count
 
+READING = "Reading the changes…"
 _KINDS = {
     ChangeKind.ADD: Sign("Added", "file-plus", "ok"),
     ChangeKind.DELETE: Sign("Deleted", "file-minus", "error"),

@@ -16,7 +16,6 @@ from roost.host.x11 import TrayWatch
 from roost.model.errors import RoostError
 from roost.model.operations.system import Show
 from roost.model.settings import Settings
-from roost.ui.chat.standing_fact import Fact
 from roost.ui.navigator import CHAT, INBOX, SETTINGS, WELCOME
 from roost.ui.tray.hotkey import Hotkey
 from roost.ui.tray.icon import TrayIcon
@@ -24,6 +23,7 @@ from roost.ui.tray.login import LoginEntry
 from roost.ui.tray.news import Message, News
 from roost.ui.tray.notifier import Notifier
 from roost.ui.tray.overview import Overview
+from roost.ui.widgets.fact import Fact
 
 if TYPE_CHECKING:
     from roost.ui.shell import Shell

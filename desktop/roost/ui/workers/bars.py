@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QFrame
 
 from roost.model.chats import Access
 from roost.ui.attention import needs_you
-from roost.ui.chat.actions import ChatActions, can_undo_all
+from roost.ui.chat.actions import ChatActions
 from roost.ui.chat_list import chat_entry, chat_sign
+from roost.ui.checkouts import can_undo_all
 from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button

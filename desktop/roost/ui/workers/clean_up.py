@@ -8,8 +8,6 @@ from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.operations.parallel import ReadCommands
 from roost.model.worktrees import CommandName, ProjectCommand
-from roost.ui.chat.standing_fact import Fact
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
 from roost.ui.widgets.card import Card
@@ -17,12 +15,14 @@ from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
+from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import column, holding
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.scroller import Scroller
 from roost.ui.widgets.text import Label, Paragraph
 from roost.ui.wording import count, some_of
+from roost.ui.work_dialog import WorkDialog
 from roost.ui.workers.sweep import Sweep
 from roost.ui.workers.words import STATES, short, summary
 

@@ -2,8 +2,8 @@
 
 from roost.model.chats import Chat
 from roost.model.workers import WorkerState
-from roost.ui.chat.standing_fact import Fact
 from roost.ui.link import Link
+from roost.ui.widgets.fact import Fact
 from roost.ui.workers.actions import WorkerActions
 from roost.ui.workers.words import STATES
 

@@ -11,7 +11,6 @@ from roost.model.operations.reading import ListUnsent
 from roost.model.worker_views import WorkerModel
 from roost.ui.agent_words import BILLS
 from roost.ui.composer.editor import Editor, framed
-from roost.ui.landing.dialog import WorkDialog
 from roost.ui.link import Link
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
@@ -19,6 +18,7 @@ from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, row
 from roost.ui.widgets.text import Paragraph
 from roost.ui.wording import count, in_a_line
+from roost.ui.work_dialog import WorkDialog
 from roost.ui.workers.calls import as_owner
 from roost.ui.workers.words import short
 

@@ -8,7 +8,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.chatting import DeleteChat
 from roost.model.operations.parallel import PlanDelete
 from roost.model.worktrees import Removal, Worktree
-from roost.ui.chat.actions import has_worktree_on_disk
+from roost.ui.checkouts import has_worktree_on_disk
 from roost.ui.link import Link
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 
 from roost.model.chats import Chat, Turn
-from roost.ui.landing.wording import has_lost_worktree
+from roost.ui.checkouts import has_lost_worktree
 from roost.ui.transcript.rows.base import GAP, Row
 from roost.ui.transcript.rows.lines import HEADER, INDENT
 from roost.ui.transcript.sheet import PADDING, SMALL, Sheet, Spot, px

@@ -29,7 +29,7 @@ class Placeholder(QWidget):
         self._say_wait.stop()
         replace_contents(self._contents)
 
-    def wait(self, saying: str = "Reading the changes…") -> None:
+    def wait(self, saying: str) -> None:
         self.clear()
         self._awaited = saying
         self._say_wait.start()
