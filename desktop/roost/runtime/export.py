@@ -1,15 +1,40 @@
 """A chat as Markdown."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 
 from roost.model.chats import Chat, Exchange, TurnStatus
 from roost.model.items import Detail, Item, ItemKind, StepStatus
-from roost.model.operations.reading import ItemDetail
+from roost.model.operations.reading import ExportChat, ItemDetail, ListUnsent, ReadTurns, Transcript
 from roost.model.text import fenced, ticks_around
 from roost.model.trace import HEADLINES, Trace
+from roost.runtime.handlers import handles
+from roost.runtime.parts import Parts
+from roost.runtime.reading import Reading
+from roost.runtime.tracing import Tracing
+from roost.store import queries
 
 
-def to_markdown(chat: Chat, exchanges: Sequence[Exchange], details: Sequence[ItemDetail]) -> str:
+class Exporting:
+    def __init__(self, parts: Parts, reading: Reading, tracing: Tracing) -> None:
+        self._parts = parts
+        self._reading = reading
+        self._tracing = tracing
+
+    @handles
+    async def _export(self, export: ExportChat) -> Transcript:
+        chat = self._parts.chats[export.chat]
+        exchanges = await self._reading.exchanges(ReadTurns(chat.id, 0, chat.turn_count))
+        traces = [await self._tracing.of(each) for each in exchanges]
+        exchanges += [Exchange(turn, ()) for turn in await self._reading.unsent(ListUnsent(chat.id))]
+        details = await self._parts.store.read(queries.details, chat.id)
+        markdown = await asyncio.to_thread(_markdown, chat, exchanges, details, traces)
+        return Transcript(chat, tuple(exchanges), tuple(details), markdown, tuple(traces))
+
+
+def _markdown(
+    chat: Chat, exchanges: Sequence[Exchange], details: Sequence[ItemDetail], traces: Sequence[Trace]
+) -> str:
     by_item = {(each.turn, each.index): each.detail for each in details}
     blocks = [
         f"# {chat.title}",
@@ -17,18 +42,18 @@ def to_markdown(chat: Chat, exchanges: Sequence[Exchange], details: Sequence[Ite
     ]
     for exchange in exchanges:
         blocks += _exchange(exchange, by_item)
+    if traced := [*_traces(traces)]:
+        blocks += ["## Trace", *traced]
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
-def with_traces(markdown: str, traces: Sequence[Trace]) -> str:
+def _traces(traces: Sequence[Trace]) -> Iterator[str]:
     """A turn that only talked has none to show."""
-    blocks: list[str] = []
     for trace in traces:
         if sections := trace.sections():
-            blocks += (f"### {trace.title}", f"**{HEADLINES[trace.verification]}.** {trace.evidence}")
+            yield from (f"### {trace.title}", f"**{HEADLINES[trace.verification]}.** {trace.evidence}")
             for name, lines in sections.items():
-                blocks += (f"{name}:", "\n".join(f"- {state}: {_code(text)}" for state, text in lines))
-    return markdown + "".join(f"\n{block}\n" for block in ["## Trace", *blocks]) if blocks else markdown
+                yield from (f"{name}:", "\n".join(f"- {state}: {_code(text)}" for state, text in lines))
 
 
 def _exchange(exchange: Exchange, details: dict[tuple[str, int], Detail]) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Queries on chats. A running turn is read from memory, where it is up to a second newer."""
 
-import asyncio
 from itertools import chain
 
 from roost.model.chats import Exchange, Prompt, Turn
@@ -8,7 +7,6 @@ from roost.model.errors import RoostError
 from roost.model.items import Detail
 from roost.model.operations.accounts import ReadSpending, Spending
 from roost.model.operations.reading import (
-    ExportChat,
     FindInChat,
     ListPrompts,
     ListUnsent,
@@ -18,10 +16,8 @@ from roost.model.operations.reading import (
     ReadTurns,
     RecallPrompt,
     SearchChats,
-    Transcript,
 )
 from roost.runtime.conversations import Conversations
-from roost.runtime.export import to_markdown
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.store import queries
@@ -41,7 +37,7 @@ class Reading:
         raise RoostError(f"There is no turn {turn}.")
 
     @handles
-    async def _turns(self, read: ReadTurns) -> list[Exchange]:
+    async def exchanges(self, read: ReadTurns) -> list[Exchange]:
         chat = self._chats[read.chat]
         await self._journal.settled()
         stored = await self._store.read(
@@ -54,22 +50,13 @@ class Reading:
         return await self.exchange(read.turn)
 
     @handles
-    async def _unsent(self, unsent: ListUnsent) -> list[Turn]:
+    async def unsent(self, unsent: ListUnsent) -> list[Turn]:
         return await self._store.read(queries.unsent, self._chats[unsent.chat].id)
 
     @handles
     async def _detail(self, read: ReadDetail) -> Detail:
         await self._journal.settled()
         return await self._store.read(queries.detail, read.turn, read.index)
-
-    @handles
-    async def _export(self, export: ExportChat) -> Transcript:
-        chat = self._chats[export.chat]
-        exchanges = await self._turns(ReadTurns(chat.id, 0, chat.turn_count))
-        exchanges += [Exchange(turn, ()) for turn in await self._unsent(ListUnsent(chat.id))]
-        details = await self._store.read(queries.details, chat.id)
-        markdown = await asyncio.to_thread(to_markdown, chat, exchanges, details)
-        return Transcript(chat, tuple(exchanges), tuple(details), markdown)
 
     @handles
     async def _spending(self, read: ReadSpending) -> list[Spending]:

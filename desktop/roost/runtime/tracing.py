@@ -2,19 +2,16 @@
 
 import asyncio
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from pathlib import PurePath
 
 from roost.model.chats import Chat, Exchange, first_line
 from roost.model.decisions import Decision
 from roost.model.items import ActionKind, Detail, ItemKind, ItemStatus
-from roost.model.operations.reading import ExportChat, ReadTurn, Transcript
 from roost.model.operations.remembering import ReadTrace
 from roost.model.permissions import unwrapped
 from roost.model.trace import Approval, CommandRun, ToolUse, Trace
 from roost.model.worktrees import CommandName
-from roost.runtime.export import with_traces
-from roost.runtime.handlers import handlers_of, handles
+from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.reading import Reading
 from roost.runtime.verification import verify
@@ -26,20 +23,13 @@ _COMMAND_LENGTH = 300
 class Tracing:
     def __init__(self, parts: Parts, reading: Reading) -> None:
         self._parts = parts
-        self._reading = handlers_of(reading)
+        self._reading = reading
 
     @handles
     async def _read(self, read: ReadTrace) -> Trace:
-        return await self._of(await self._reading[ReadTurn](ReadTurn(read.turn)))
+        return await self.of(await self._reading.exchange(read.turn))
 
-    @handles
-    async def _export(self, export: ExportChat) -> Transcript:
-        """In the place of the plain transcript."""
-        plain: Transcript = await self._reading[ExportChat](export)
-        traces = [await self._of(each) for each in plain.exchanges if each.turn.number is not None]
-        return replace(plain, traces=tuple(traces), markdown=with_traces(plain.markdown, traces))
-
-    async def _of(self, exchange: Exchange) -> Trace:
+    async def of(self, exchange: Exchange) -> Trace:
         chat = self._parts.chats[exchange.turn.chat]
         project = self._parts.projects.get(chat.project)
         approved = project.approved if project else ()

@@ -23,10 +23,8 @@ from roost.model.operations.scoring import (
     TrialTask,
     UseScorecard,
 )
-from roost.model.operations.writing import Attach
 from roost.model.scorecard import InputType, Scorecard, ScorecardRun, ScorecardState
-from roost.runtime.drafting import Drafting
-from roost.runtime.handlers import handlers_of, handles
+from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
 from roost.runtime.routing.evidence import catalogs_of, fault_of, is_good_enough
 from roost.runtime.scoring.files import read_card, write_json
@@ -39,13 +37,11 @@ _CRASHED = "Roost failed unexpectedly; the log has the cause."
 
 
 class ScorecardDesk:
-    def __init__(
-        self, parts: Parts, installed: InstalledScorecard, chats: TrialChats, drafting: Drafting
-    ) -> None:
+    def __init__(self, parts: Parts, installed: InstalledScorecard, chats: TrialChats) -> None:
         self._parts = parts
         self._installed = installed
         self._chats = chats
-        self._attach = handlers_of(drafting)[Attach]
+        self._snapshots = parts.store.snapshots
         self._latest: ScorecardRun | None = None
         self._latest_file = parts.folders.scorecards / LATEST
         self._working: asyncio.Task[None] | None = None  # the trials
@@ -168,7 +164,11 @@ class ScorecardDesk:
             raise RoostError("A scorecard is being made already. End that with: roost scorecard cancel")
 
     async def _prompt(self, task: TrialTask) -> Prompt:
-        return Prompt(task.prompt, (await self._attach(Attach(task.attachment)),) if task.attachment else ())
+        if not task.attachment:
+            return Prompt(task.prompt)
+        return Prompt(
+            task.prompt, (await self._snapshots.take(Path(task.attachment), None, is_private=False),)
+        )
 
     async def _sweep(self, tickets: Sequence[Ticket]) -> None:
         for ticket in tickets:

@@ -17,7 +17,6 @@ from roost.model.operations.scoring import ScorecardPlan
 from roost.model.worktrees import NewWorktree, Worktree
 from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.deletion import Deletion
-from roost.runtime.handlers import handlers_of
 from roost.runtime.intake import Intake
 from roost.runtime.parts import Parts
 from roost.runtime.project_commands import tear_down
@@ -45,7 +44,7 @@ class TrialChats:
         self._parts = parts
         self._intake = intake
         self._scheduler = scheduler
-        self._delete = handlers_of(deletion)[DeleteChat]
+        self._deletion = deletion
         self._folder = parts.folders.scorecards / "trials"
 
     async def issue(self, prompt: Prompt) -> Ticket:
@@ -126,7 +125,7 @@ class TrialChats:
             if await self.is_taken_over(ticket):  # stopping and tearing down can take a while
                 return False
             await _discard(Git(parts.launcher, worktree.source), replace(worktree, branch=ticket.branch))
-        await self._delete(DeleteChat(chat.id))
+        await self._deletion.delete(DeleteChat(chat.id))
         return True
 
     def _chats_of(self, ticket: Ticket) -> list[Chat]:
