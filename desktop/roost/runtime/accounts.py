@@ -9,8 +9,8 @@ from roost.model.errors import RoostError
 from roost.model.operations.accounts import BeginSignIn, CancelSignIn, ConnectAgent, RemoveAgent
 from roost.runtime.endpoints import drop_key
 from roost.runtime.handlers import handles
-from roost.runtime.handoff import agent_command, run_in_terminal
 from roost.runtime.parts import Parts
+from roost.runtime.terminals import agent_command, run_in_terminal
 
 
 class Accounts:

@@ -28,7 +28,6 @@ from roost.runtime.endpoints import Endpoints
 from roost.runtime.export import Exporting
 from roost.runtime.footprints import Footprints
 from roost.runtime.graph.desk import CodeGraph
-from roost.runtime.handoff import Handoff
 from roost.runtime.history import History
 from roost.runtime.intake import Intake
 from roost.runtime.journal import Journal
@@ -37,6 +36,7 @@ from roost.runtime.memory.bank import MemoryBank
 from roost.runtime.memory.desk import MemoryDesk
 from roost.runtime.memory.records import Records
 from roost.runtime.memory.tools import MemoryTools
+from roost.runtime.opening import Opening
 from roost.runtime.parts import Parts
 from roost.runtime.plans.authoring import Authoring
 from roost.runtime.plans.book import PlanBook
@@ -175,7 +175,7 @@ class Assembly:
             MemoryDesk,
         ):
             add(alone(parts))
-        for with_conversations in (Handoff, History, Footprints):
+        for with_conversations in (Opening, History, Footprints):
             add(with_conversations(parts, conversations))
         for with_intake in (Comments, Committing):
             add(with_intake(parts, intake))

@@ -12,11 +12,11 @@ from roost.model.operations.landing import Commit, MendLanding, PlanCommit, Upda
 from roost.model.text import printable
 from roost.runtime.authorship import only_changed_by
 from roost.runtime.handlers import handles
-from roost.runtime.handoff import present_folder
 from roost.runtime.handover import commit_message
 from roost.runtime.intake import Intake
-from roost.runtime.landing_run import idle_worktree, target_of
+from roost.runtime.landing_run import target_of
 from roost.runtime.parts import Parts
+from roost.runtime.places import idle_worktree, present_folder
 from roost.workspace.branches import current_branch
 from roost.workspace.commits import commit_all
 from roost.workspace.git import Git, shown

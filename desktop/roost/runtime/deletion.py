@@ -19,11 +19,10 @@ from roost.runtime.conversations import Conversations
 from roost.runtime.dependencies import Dependencies
 from roost.runtime.drafting import Drafting
 from roost.runtime.handlers import handles
-from roost.runtime.handoff import present_folder
 from roost.runtime.landing_check import clear_scratch
-from roost.runtime.landing_run import idle_worktree, refuse_if_landing
 from roost.runtime.memory.summaries import archive
 from roost.runtime.parts import Parts
+from roost.runtime.places import idle_worktree, present_folder, refuse_if_landing
 from roost.runtime.project_commands import approved_command, tear_down
 from roost.runtime.runs import Runs
 from roost.runtime.worktrees import refuse_if_missing

@@ -30,20 +30,6 @@ from roost.workspace.targets import Target
 from roost.workspace.updating import follow_submodules
 
 
-def idle_worktree(parts: Parts, chat_id: str) -> Worktree:
-    """Refuses while any chat that shares it works or lands."""
-    if not (worktree := parts.chats[chat_id].worktree):
-        raise RoostError(f"“{parts.chats[chat_id].title}” has no worktree: it works in your own checkout.")
-    for chat in parts.chats.sharing(worktree):
-        refuse_if_landing(parts.chats.stopped(chat.id))
-    return worktree
-
-
-def refuse_if_landing(chat: Chat) -> None:
-    if chat.is_landing:
-        raise RoostError(f"“{chat.title}” is landing. Wait for that to end, or cancel it.")
-
-
 def target_of(parts: Parts, worktree: Worktree, name: str | None) -> Target:
     if not name:
         raise RoostError(f"{worktree.branch} has no target branch. Choose one when you land it.")

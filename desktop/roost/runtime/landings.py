@@ -14,10 +14,10 @@ from roost.model.landing import Landing, LandingStage
 from roost.model.operations.landing import CancelLanding, Land, ReadLandingLog
 from roost.model.worktrees import CommandName, Worktree
 from roost.runtime.handlers import handles
-from roost.runtime.handoff import present_folder
 from roost.runtime.handover import commit_message
-from roost.runtime.landing_run import LandingRun, idle_worktree, nothing_to_land, target_of
+from roost.runtime.landing_run import LandingRun, nothing_to_land, target_of
 from roost.runtime.parts import Parts
+from roost.runtime.places import idle_worktree, present_folder
 from roost.runtime.project_commands import approved_command
 from roost.runtime.worktrees import refuse_if_missing
 from roost.workspace.branches import current_branch

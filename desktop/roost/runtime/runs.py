@@ -13,9 +13,9 @@ from roost.model.events import ChatRemoved, Event, ProjectRemoved, RunChanged
 from roost.model.operations.parallel import ReadRun, StartRun, StopRun
 from roost.model.worktrees import CommandName, ProjectCommand, Run, WorktreeState
 from roost.runtime.handlers import handles
-from roost.runtime.handoff import present_folder
 from roost.runtime.output_log import OutputLog
 from roost.runtime.parts import Parts
+from roost.runtime.places import present_folder
 from roost.runtime.project_commands import approved_command
 
 _WATCH_SECONDS = 0.5

@@ -6,8 +6,8 @@ from roost.model.chats import Access
 from roost.model.errors import RoostError
 from roost.model.operations.editing import EditBuffer, InstallBridge, ReadBuffer
 from roost.runtime.handlers import handles
-from roost.runtime.handoff import file_inside
 from roost.runtime.parts import Parts
+from roost.runtime.places import file_inside
 
 
 class EditorDesk:

@@ -15,7 +15,6 @@ from roost.model.plans import Plan, PlanTask, TaskStatus
 from roost.model.worktrees import NewWorktree
 from roost.runtime.cleanup import is_landed
 from roost.runtime.handlers import handles
-from roost.runtime.handoff import own_program, run_near
 from roost.runtime.intake import Assignment, Intake
 from roost.runtime.parts import Parts
 from roost.runtime.plans.book import PlanBook, link_to, work_of
@@ -23,6 +22,7 @@ from roost.runtime.plans.callers import Caller, Callers, folder_of
 from roost.runtime.plans.claiming import Claiming
 from roost.runtime.plans.qualifying import Qualifying
 from roost.runtime.plans.reports import Reports
+from roost.runtime.terminals import own_program, run_near
 
 MEND = "Mend what these checks found, and then call spec_done again."
 _LONGEST_ARGUMENT = 30_000  # characters; Linux takes 128 KiB

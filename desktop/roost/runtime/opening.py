@@ -1,16 +1,11 @@
 """Passing a file, a folder or a chat to the user's own editor or terminal."""
 
 import asyncio
-from collections.abc import Sequence
-from itertools import starmap
-from pathlib import Path
 
 from roost.host import desktop
 from roost.host.environment import shell_of
-from roost.host.program import Program
-from roost.model.agents import Capability
-from roost.model.chats import Billing, Chat
-from roost.model.editor_calls import RunScript, ShowFile, ShowFolder
+from roost.model.chats import Chat
+from roost.model.editor_calls import ShowFile, ShowFolder
 from roost.model.errors import RoostError
 from roost.model.operations.system import (
     OpenInEditor,
@@ -19,15 +14,14 @@ from roost.model.operations.system import (
     OpenShell,
     OpenWorkspace,
 )
-from roost.model.worktrees import WorktreeState
 from roost.runtime.conversations import Conversations
 from roost.runtime.handlers import handles
 from roost.runtime.parts import Parts
-from roost.workspace.checkouts import existing_folder
-from roost.workspace.edits import confined
+from roost.runtime.places import file_inside, present_folder
+from roost.runtime.terminals import own_program, run_near
 
 
-class Handoff:
+class Opening:
     def __init__(self, parts: Parts, conversations: Conversations) -> None:
         self._parts = parts
         self._conversations = conversations
@@ -96,59 +90,3 @@ class Handoff:
         variables = chat.worktree.variables if chat.worktree else {}
         exports = (["export", f"{name}={value}"] for name, value in variables.items())
         return [["cd", await present_folder(self._parts, chat)], *exports]
-
-
-async def own_program(
-    parts: Parts, agent_id: str, session: str | None, command: str | None
-) -> list[list[str]]:
-    """The commands that open an agent's own interface in a terminal."""
-    await parts.preferences.reload()
-    agent, program = parts.roster[agent_id], parts.roster.program(agent_id)
-    if Capability.TERMINAL not in agent.info.capabilities:
-        raise RoostError(f"{agent.info.name} has no terminal program of its own.")
-    is_subscribed = parts.roster.status(agent_id).billing is Billing.SUBSCRIPTION
-    without = agent.info.key_variables if is_subscribed else ()
-    return agent_command(
-        program, [await program.locate(), *agent.terminal_arguments(session, command)], without
-    )
-
-
-async def run_near(parts: Parts, commands: list[list[str]], *folders: str) -> None:
-    """In the integrated terminal of an editor on one of these folders, or else in the system's."""
-    if parts.editors.line_to(*folders):
-        environment = await parts.launcher.environment()
-        script = await asyncio.to_thread(desktop.write_script, commands, parts.folders.data, environment)
-        if await parts.editors.try_call(RunScript(str(script)), *folders):
-            return
-        await asyncio.to_thread(script.unlink, missing_ok=True)
-    await run_in_terminal(parts, commands)
-
-
-async def run_in_terminal(parts: Parts, commands: list[list[str]]) -> None:
-    settings, environment = await parts.preferences.reload(), await parts.launcher.environment()
-    await asyncio.to_thread(
-        desktop.open_in_terminal, settings.terminal, commands, parts.folders.data, environment
-    )
-
-
-def agent_command(program: Program, command: list[str], without: Sequence[str]) -> list[list[str]]:
-    """With the agent's own variables, which may say where its sign-in is kept."""
-    unset = [["unset", *without]] if without else []
-    return [*unset, *starmap(desktop.export, program.settings.environment.items()), command]
-
-
-async def present_folder(parts: Parts, chat: Chat) -> str:
-    """A chat's folder, or the reason why the user cannot go there."""
-    if chat.worktree and chat.worktree.state is WorktreeState.PLANNED:
-        raise RoostError(f"“{chat.title}” has no worktree yet. It is made when the chat starts.")
-    await parts.worktrees.require(chat.id)
-    return str(await asyncio.to_thread(existing_folder, chat.folder))
-
-
-def file_inside(folder: str, path: str) -> Path:
-    try:
-        if not (file := confined(folder, path)).exists():
-            raise RoostError(f"{path} does not exist.")
-    except (OSError, ValueError) as error:
-        raise RoostError(f"{path[:200]!r} is not a file that Roost can open.", str(error)[:200]) from error
-    return file
