@@ -1,1 +1,1 @@
-"""The ways in without a window: the local socket and the command line."""
+"""The ways in without a window: the local socket, the command line, and the MCP and language servers."""

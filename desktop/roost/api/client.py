@@ -56,8 +56,7 @@ class Client:
         if not answered.done():
             raise Disconnected
         if "error" in (reply := answered.result()):
-            problem = msgspec.convert(reply["error"], Problem)
-            raise RoostError(problem.message, problem.diagnostic, problem.failure, problem.code)
+            raise RoostError.of(msgspec.convert(reply["error"], Problem))
         result: Result = msgspec.convert(reply["result"], operation.result_type)
         return result
 

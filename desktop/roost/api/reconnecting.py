@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from roost.api.client import Client
@@ -28,8 +29,7 @@ class Reconnecting:
                 try:
                     self._client = await self._connect(may_start)
                 except RoostError as error:
-                    problem = error.problem
-                    raise RoostError(problem.message, problem.diagnostic, code=Code.UNAVAILABLE) from error
+                    raise RoostError.of(replace(error.problem, code=Code.UNAVAILABLE)) from error
                 self._on_connected(self._client)
             return self._client
 

@@ -63,6 +63,10 @@ class RoostError(Exception):
         super().__init__(message)
         self.problem = Problem(message, diagnostic, failure, code)
 
+    @staticmethod
+    def of(problem: Problem) -> "RoostError":
+        return RoostError(problem.message, problem.diagnostic, problem.failure, problem.code)
+
 
 class ProgramMissing(RoostError):
     """An outside program is not installed, or not where the settings say."""

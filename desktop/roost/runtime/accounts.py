@@ -66,7 +66,7 @@ class Accounts:
         status = await roster.examined(agent_id)
         if status.readiness is not Readiness.READY:
             assert status.problem
-            raise RoostError(status.problem.message, status.problem.diagnostic)
+            raise RoostError.of(status.problem)
         return status
 
     async def _begin_in_browser(self, agent: Agent) -> None:

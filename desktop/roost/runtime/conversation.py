@@ -28,7 +28,7 @@ from roost.runtime.editors.prompting import followed_by, from_editor, note_share
 from roost.runtime.halting import cut_short
 from roost.runtime.handover import NOTHING, Handover
 from roost.runtime.live_turn import LiveTurn
-from roost.runtime.memory.prompting import from_memory, note_told, told
+from roost.runtime.memory.prompting import from_memory, note_told
 from roost.runtime.parts import Parts
 from roost.runtime.preparation import Preparation
 from roost.runtime.routing.dispatch import Dispatcher
@@ -127,7 +127,7 @@ class Conversation:
         with suppress(RoostError):
             shared = await from_editor(prompt, self._parts.chats[self.chat].folder)
             selection = await from_memory(self._parts, live, prompt)
-            if await session.steer(followed_by(followed_by(prompt.with_card, shared), told(selection))):
+            if await session.steer(followed_by(prompt.with_card, shared, selection.text)):
                 live.recorder.add_prompt(prompt)
                 note_shared(live, shared)
                 note_told(live, selection)

@@ -12,7 +12,7 @@ from roost.runtime.compacting import compact, is_left_to_roost
 from roost.runtime.editors.prompting import followed_by, from_editor, note_shared, warn_of_unsaved
 from roost.runtime.handover import Handover
 from roost.runtime.live_turn import LiveTurn
-from roost.runtime.memory.prompting import carry_over, from_memory, note_told, told
+from roost.runtime.memory.prompting import carry_over, from_memory, note_told
 from roost.runtime.parts import Parts
 from roost.runtime.preparation import Preparation
 from roost.runtime.refusals import check_agent, check_worker
@@ -133,9 +133,8 @@ class Delivery:
             request_class=request_class,
         )
         if chats[live.turn.chat].agent not in (None, route.agent):
-            await (
-                self._keeper.release()
-            )  # first, or a late report of the last agent would pass for this one's
+            # First, or a late report of the last agent would pass for this one's.
+            await self._keeper.release()
         chats.hand_to(live.turn.chat, route.agent)
         chats.update(live.turn.chat, request_class=request_class or chats[live.turn.chat].request_class)
         return status
@@ -182,7 +181,7 @@ class Delivery:
         shared = await from_editor(prompt, self._parts.chats[live.turn.chat].folder)
         note_shared(live, shared)
         note_told(live, selection := await from_memory(self._parts, live, live.turn.prompt))
-        return followed_by(followed_by(prompt, shared), told(selection))
+        return followed_by(prompt, shared, selection.text)
 
     def _with_advice(self, error: RoostError) -> Problem:
         problem, agent, roster = error.problem, self._keeper.agent, self._parts.roster

@@ -22,9 +22,9 @@ async def from_editor(prompt: Prompt, folder: str) -> str:
     return "\n\n".join(texts)
 
 
-def followed_by(prompt: Prompt, shared: str) -> Prompt:
+def followed_by(prompt: Prompt, *texts: str) -> Prompt:
     files = tuple(each for each in prompt.attachments if not each.is_excerpt)
-    return replace(prompt, text="\n\n".join(filter(None, (prompt.text, shared))), attachments=files)
+    return replace(prompt, text="\n\n".join(filter(None, (prompt.text, *texts))), attachments=files)
 
 
 def note_shared(live: LiveTurn, shared: str) -> None:

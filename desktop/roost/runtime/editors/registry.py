@@ -83,11 +83,11 @@ class Editors:
 
     @handles
     async def _track(self, track: TrackEditor) -> None:
-        if track.window and track.line not in self._windows:
+        if track.window:
+            is_new = track.line not in self._windows
             self._windows[track.line] = track.window
-            self._tell_status()
-        elif track.window:
-            self._windows[track.line] = track.window
+            if is_new:
+                self._tell_status()
         else:
             self._windows.pop(track.line, None)
         if self._windows:

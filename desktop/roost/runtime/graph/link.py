@@ -49,8 +49,7 @@ class Link:
                         IndexProgress(self._root, progress.total, progress.total, True)
                     )
         if "error" in reply:
-            problem = msgspec.convert(reply["error"], Problem)
-            raise RoostError(problem.message, problem.diagnostic, code=problem.code)
+            raise RoostError.of(msgspec.convert(reply["error"], Problem))
         result: Result = msgspec.convert(reply["result"], query.result_type)
         return result
 

@@ -25,6 +25,10 @@ class Selection:
     memories: Sequence[Memory] = ()
     decisions: Sequence[MemoryDecision] = ()
 
+    @property
+    def text(self) -> str:
+        return relevance.for_a_model(self.memories)
+
 
 class ChatMemory:
     def __init__(
@@ -46,7 +50,7 @@ class ChatMemory:
     async def recall(self, query: str, reader: str) -> str:
         selection = await self.select(query, Verdict.RECALLED, f"by {reader}")
         self.note(*selection.decisions)
-        return relevance.for_a_model(selection.memories)
+        return selection.text
 
     async def remember(self, kind: str, text: str, path: str | None) -> str:
         memory = await self.keep(written(kind, text, Scope.PROJECT, Source.AGENT), path)

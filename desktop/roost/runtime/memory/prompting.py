@@ -5,7 +5,6 @@ from roost.model.memory import Verdict
 from roost.model.text import counted
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.memory.chat_memory import Selection
-from roost.runtime.memory.relevance import for_a_model
 from roost.runtime.parts import Parts
 from roost.store import memories
 
@@ -26,14 +25,10 @@ async def from_memory(parts: Parts, live: LiveTurn, prompt: Prompt) -> Selection
     return await memory.select(about, Verdict.SENT, held=live.turn.memory_held)
 
 
-def told(selection: Selection) -> str:
-    return for_a_model(selection.memories)
-
-
 def note_told(live: LiveTurn, selection: Selection) -> None:
     for decision in selection.decisions:
         live.note_memory(decision)
     if number := len(selection.memories):
         live.update(memory_held=(*live.turn.memory_held, *(each.version for each in selection.memories)))
         said = f"The agent also gets {counted(number, 'record')} from memory."
-        live.recorder.add_notice(said, told(selection))
+        live.recorder.add_notice(said, selection.text)

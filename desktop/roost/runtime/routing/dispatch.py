@@ -69,9 +69,8 @@ class Dispatcher:
             await self._refresh(turn, chat, ready)
         outcome = self._outcome(turn, chat, ready)
         if isinstance(outcome, Hold) and outcome.wait:
-            outcome = self._outcome(
-                replace(turn, is_task=False), chat, ready
-            )  # it has left the queue already
+            # It has left the queue already.
+            outcome = self._outcome(replace(turn, is_task=False), chat, ready)
         if isinstance(outcome, Hold):
             raise Stalled(Problem(outcome.message), outcome.stall or _signed_out(statuses, chat.agent))
         return outcome, self._request(turn, chat).request_class if _is_automatic(turn) else None

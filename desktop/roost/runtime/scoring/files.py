@@ -1,11 +1,11 @@
 """Scorecards on the disk. These functions block."""
 
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
+from roost.host.whole_files import write_whole
 from roost.model.errors import RoostError
 from roost.model.scorecard import Scorecard
 from roost.runtime.routing.evidence import format_fault
@@ -29,13 +29,4 @@ def read_card(file: Path) -> Scorecard:
 
 
 def write_json(file: Path, value: object) -> None:
-    """A crash leaves the old content or the new."""
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with (written := file.with_name(f".{file.name}.new")).open("wb") as stream:
-            stream.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
-            stream.flush()
-            os.fsync(stream.fileno())
-        written.replace(file)
-    except OSError as error:
-        raise RoostError(f"{file} cannot be saved: {error.strerror}.") from error
+    write_whole(file, msgspec.json.format(msgspec.json.encode(value)).decode() + "\n")

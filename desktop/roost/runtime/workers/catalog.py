@@ -1,5 +1,7 @@
 """What a worker can run on, and what it can do there."""
 
+from dataclasses import replace
+
 import roost
 from roost.model import limits
 from roost.model.agents import AgentStatus, Offer, Readiness
@@ -35,7 +37,7 @@ class Catalog:
         if not agent.asks_permission:
             raise _unknown(f"{agent.info.name} never asks permission, so it cannot be a worker.")
         if agent.problem and not agent.is_usable:
-            raise RoostError(agent.problem.message, agent.problem.diagnostic, code=Code.UNAVAILABLE)
+            raise RoostError.of(replace(agent.problem, code=Code.UNAVAILABLE))
         offer = agent.model(model) if model else None
         if model and not offer and _offers(agent):
             raise _unknown(f"{agent.info.name} has no model {model}.")
