@@ -9,7 +9,7 @@ from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Pressable
 from roost.ui.widgets.entry import ROW_HEIGHT, Entry, paint_entry
-from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.widgets.layout import STRETCH, Growing, column, row
 from roost.ui.widgets.text import Icon, Label
 
 
@@ -75,13 +75,12 @@ class Sidebar(QFrame):
             self.agents,
             self.memory,
             6,
-            self.middle,
+            Growing(self.middle),
             6,
             self.settings,
             spacing=0,
             margins=(10, 14, 10, 12),
         )
-        layout.setStretchFactor(self.middle, 1)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()  # or the first row would open with a focus ring

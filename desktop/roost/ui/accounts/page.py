@@ -1,7 +1,6 @@
 """The Agents page."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
 
 from roost.model.settings import NO_AGENT_SETTINGS
 from roost.ui.accounts.card import AgentCards
@@ -17,11 +16,11 @@ from roost.ui.settings.forms import edit_agent
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, column, order_tabs, row, tab_stops
+from roost.ui.widgets.layout import STRETCH, TabbedInOrder, column, row
 from roost.ui.widgets.text import Label
 
 
-class AgentsPage(QWidget):
+class AgentsPage(TabbedInOrder):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link = link
@@ -36,17 +35,12 @@ class AgentsPage(QWidget):
             STRETCH,
             spacing=16,
         )
-        self._layout = column(header, content, spacing=0)
-        self.setLayout(self._layout)
+        self.setLayout(column(header, content, spacing=0))
         link.agents_changed.connect(self._sum_up)
         self._sum_up()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh.check(fully=False)
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        order_tabs(tab_stops(self._layout))  # cards and their buttons come and go
-        return super().focusNextPrevChild(forward)
 
     def _sum_up(self) -> None:
         ready = sum(agent.is_usable and not agent.problem for agent in self._link.agents.values())

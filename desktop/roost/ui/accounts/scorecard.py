@@ -17,7 +17,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.dialogs import ask_paths
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
+from roost.ui.widgets.layout import STRETCH, Growing, column, holding, keep_whole, replace_contents, row
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
 
@@ -36,8 +36,7 @@ class ScorecardCard(Card):
         self._off = Button("Stop using it", lambda: link.do(DropScorecard()), style="quiet")
         self._progress = note(tone="text")
         cancel = Button("Cancel", lambda: link.do(CancelScorecard()), tip="What is measured stays saved")
-        self._running = holding(line := row(Icon("loader-circle", "link"), self._progress, cancel))
-        line.setStretchFactor(self._progress, 1)
+        self._running = holding(row(Icon("loader-circle", "link"), Growing(self._progress), cancel))
         title = Label("Routing", text_font(14, QFont.Weight.DemiBold))
         use = Button("Use a scorecard…", lambda: link.do(self._use()))
         heading = row(self._icon, title, STRETCH, self._off, use)
@@ -115,12 +114,9 @@ def _figures(scores: Sequence[Score], good: Collection[Score]) -> QWidget:
         for at, heading in enumerate(HEADINGS)
     )
     # In a narrow window the inputs give way first, then the names, and the numbers never.
-    for each in numbers:
-        each.setMinimumWidth(each.sizeHint().width())
+    keep_whole(*numbers)
     inputs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    line = row(marks, model, *numbers, inputs, spacing=14)
-    line.setStretchFactor(inputs, 1)
-    return holding(line)
+    return holding(row(marks, model, *numbers, Growing(inputs), spacing=14))
 
 
 def _mark(is_good: bool) -> QWidget:

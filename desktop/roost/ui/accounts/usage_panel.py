@@ -19,7 +19,7 @@ from roost.ui.link import Link
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
+from roost.ui.widgets.layout import STRETCH, Growing, column, holding, keep_whole, replace_contents, row
 from roost.ui.widgets.text import Label
 from roost.ui.wording import when
 
@@ -43,10 +43,8 @@ class UsagePanel(QWidget):
         self._page.setAccessibleName(f"Usage page: {agent.info.name}")
         revoke = Button("Revoke", self._revoke)
         revoke.setAccessibleName(f"Revoke: {agent.info.name}")
-        anyway = row(said := note("Auto may pick it while its capacity is unknown.", "waiting"), revoke)
-        anyway.setStretchFactor(said, 1)
-        self._anyway, notes = holding(anyway), row(self._note, self._page)
-        notes.setStretchFactor(self._note, 1)
+        anyway = row(Growing(note("Auto may pick it while its capacity is unknown.", "waiting")), revoke)
+        self._anyway, notes = holding(anyway), row(Growing(self._note), self._page)
         self.setLayout(column(self._column, notes, self._anyway, spacing=6, margins=(0, 6, 0, 0)))
 
     def follow(self, agent: AgentStatus) -> None:
@@ -99,8 +97,7 @@ class _WindowRow(QWidget):
         self._figures, self._gauge, self.chart = Label(font=text_font(12)), Gauge(), HistoryChart()
         self._times, self._pace = note(), note(tone="waiting")
         heading = row(self._label, STRETCH, self._figures)
-        self._under = holding(under := row(self._warning, self._times))
-        under.setStretchFactor(self._times, 1)
+        self._under = holding(under := row(self._warning, Growing(self._times)))
         under.setAlignment(self._warning, Qt.AlignmentFlag.AlignTop)
         bar = column(heading, self._gauge, self._under, self._pace, STRETCH, spacing=3)
         layout = row(bar, self.chart, spacing=20)
@@ -115,7 +112,7 @@ class _WindowRow(QWidget):
         self._warning.setVisible(bool(reading.warning))
         self._under.setVisible(bool(reading.times))
         self._figures.setText(reading.figures)
-        self._figures.setMinimumWidth(self._figures.sizeHint().width())
+        keep_whole(self._figures)
         self._gauge.show_reading(reading)
         self._times.setText(reading.times)
         self._pace.setText(f"At this pace it runs out {when(runs_out, reading.now)}" if runs_out else "")

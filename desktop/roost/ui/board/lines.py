@@ -5,16 +5,15 @@ from PySide6.QtWidgets import QWidget
 
 from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import code_font, text_font
-from roost.ui.widgets.layout import Part, column, holding, row
+from roost.ui.widgets.layout import Growing, Part, column, holding, row
 from roost.ui.widgets.text import Icon, Paragraph
 
 
 def beside(mark: QWidget, *parts: Part, drop: int = 1) -> QWidget:
     """These parts, one under another, with the mark level with the first."""
     marks = column(mark, margins=(0, drop, 0, 0))
-    layout = row(marks, contents := column(*parts, spacing=2))
+    layout = row(marks, Growing(column(*parts, spacing=2)))
     layout.setAlignment(marks, Qt.AlignmentFlag.AlignTop)
-    layout.setStretchFactor(contents, 1)
     return holding(layout)
 
 

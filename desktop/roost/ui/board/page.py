@@ -24,7 +24,7 @@ from roost.ui.theme.fonts import title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.layout import STRETCH, column, order_tabs, tab_stops
+from roost.ui.widgets.layout import STRETCH, Growing, column, order_tabs, tab_stops
 from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.widgets.text import Label
 from roost.ui.wording import Sign
@@ -71,9 +71,9 @@ class BoardPage(QWidget):
             self._run,
             self._stop,
         )
-        self._layout = column(header, self._overview, self.tasks, self._placeholder, spacing=0)
-        self._layout.setStretchFactor(self.tasks, 1)
-        self._layout.setStretchFactor(self._placeholder, 1)
+        self._layout = column(
+            header, self._overview, Growing(self.tasks), Growing(self._placeholder), spacing=0
+        )
         self.setLayout(self._layout)
         self._refresh_soon = QTimer(self, singleShot=True, interval=16)
         self._refresh_soon.timeout.connect(self._refresh)

@@ -18,7 +18,7 @@ from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, column, holding, row
+from roost.ui.widgets.layout import STRETCH, Growing, column, holding, keep_whole, row
 from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph
 from roost.ui.wording import count, some_of
 
@@ -82,7 +82,7 @@ def _required(plan: Plan, task_id: str, show_task: Callable[[str], object]) -> Q
     if task.wave is not None:
         name = Button(task.name, partial(show_task, task.id), style="quiet", tone="link")
     state = Label(word, text_font(12), "dim" if task.status is TaskStatus.PENDING else tone)
-    state.setMinimumWidth(state.sizeHint().width())
+    keep_whole(state)
     return holding(row(Icon(icon, tone, 14), name, STRETCH, state, spacing=0))
 
 
@@ -95,9 +95,7 @@ def _symbol(symbol: SymbolTrace, open_file: Callable[[str, int], object]) -> QWi
         place, partial(open_file, symbol.path, symbol.line), style="quiet", tone="link", tip=place
     )
     button.cut = KEEP_ENDS
-    layout = row(found := signed("circle-check", "ok", symbol.name, said), button)
-    layout.setStretchFactor(found, 1)
-    return holding(layout)
+    return holding(row(Growing(signed("circle-check", "ok", symbol.name, said)), button))
 
 
 def _touch(touch: TouchTrace) -> QWidget:

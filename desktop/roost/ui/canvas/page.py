@@ -20,7 +20,7 @@ from roost.ui.link import Link
 from roost.ui.pages.frame import Header
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.layout import STRETCH, column, holding, row
+from roost.ui.widgets.layout import STRETCH, column, holding, keep_whole, row
 from roost.ui.widgets.text import Icon, Label
 
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ class ProcessesPage(QWidget):
             switch.setAccessibleName(name)
         self._new_task = Button("New task", lambda: actions.new_task(), style="primary", icon="plus")
         title = Label("Processes", title_font())
-        for part in (title, self._new_task):  # so that only the summary gives way
-            part.setMinimumWidth(part.sizeHint().width())
+        keep_whole(title, self._new_task)  # so that only the summary gives way
         switches = row(*self._switches.values(), spacing=2)
         header = Header(title, self._summary, STRETCH, self._fit, switches, self._new_task)
         self._no_project = _invitation(

@@ -19,7 +19,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeView, HiddenLines
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.layout import STRETCH, Part, column, row
+from roost.ui.widgets.layout import STRETCH, Growing, Part, column, row
 from roost.ui.widgets.notice import TechnicalDetails
 from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
 from roost.ui.workers.words import asker
@@ -60,8 +60,7 @@ class ApprovalCard(Card):
         self._reason.returnPressed.connect(self.deny.click)
         self._once = row(self.allow, self.deny, self._explain, STRETCH)
         self._standing = row(self._rule, self._always)
-        self._buttons = row(self._once, self._standing, margins=(0, 2, 8, 0))
-        self._buttons.setStretchFactor(self._once, 1)
+        self._buttons = row(Growing(self._once), self._standing, margins=(0, 2, 8, 0))
         self._buttons.setAlignment(self._standing, Qt.AlignmentFlag.AlignLeft)
         warning = [outside_warning(request.outside, chat, link.chats.values())] if request.outside else []
         parts = (

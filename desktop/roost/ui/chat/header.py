@@ -17,7 +17,7 @@ from roost.ui.pages.frame import Header
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
-from roost.ui.widgets.layout import STRETCH
+from roost.ui.widgets.layout import STRETCH, keep_whole
 from roost.ui.widgets.text import Label, plain_tip
 from roost.ui.wording import count
 
@@ -79,7 +79,7 @@ class ChatHeader(Header):
             button.setText(task.id if is_tight else f"{task.id} · {sign.word}")
             button.setAccessibleName(f"Task {task.id}, {sign.word}. Show it on the Board")
             button.setToolTip(plain_tip(f"{task.id} {task.title}: {sign.word}\nShow it on the Board"))
-            button.setMinimumWidth(min(button.sizeHint().width(), _WIDEST_PART + _SHORTENED_NAME))
+            keep_whole(button, up_to=_WIDEST_PART + _SHORTENED_NAME)
             button.update()
 
     def _refresh(self) -> None:
@@ -120,15 +120,9 @@ class ChatHeader(Header):
         )
         self._search.setVisible(bool(chat and chat.turn_count) and has_room_left)
         self._more.setVisible(chat is not None)
-        for part in (
-            self._billing,
-            self._prompts,
-            self._changes,
-            self._land,
-        ):  # so that the title gives way first
-            part.setMinimumWidth(min(part.sizeHint().width(), _WIDEST_PART))
+        keep_whole(self._billing, self._prompts, self._changes, self._land, up_to=_WIDEST_PART)
         for name in (self._place, self._landing):
             most = (
                 _WIDEST_PART if name is self._place and (has_room_left or not worktree) else _SHORTENED_NAME
             )
-            name.setMinimumWidth(min(name.sizeHint().width(), most))
+            keep_whole(name, up_to=most)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from roost.model.operations.reading import ListPrompts, Match
 from roost.ui.board.watch import PlanWatch
@@ -23,11 +23,11 @@ from roost.ui.composer.composer import Composer
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.card import GLOW
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.layout import centred, column, holding, order_tabs, tab_stops
+from roost.ui.widgets.layout import Growing, TabbedInOrder, centred, column, holding
 from roost.ui.workers.bars import OwnerBar, WorkersBar
 
 
-class ChatPage(QWidget):
+class ChatPage(TabbedInOrder):
     def __init__(self, current: OpenChat, actions: ChatActions, plans: PlanWatch) -> None:
         super().__init__()
         self._current, self._link, self._picker = current, current.link, actions.picker
@@ -53,9 +53,9 @@ class ChatPage(QWidget):
         )
         above = column(*waiting, spacing=6, margins=(GLOW, 0, GLOW, 0))
         bottom = centred(holding(column(above, self.composer, spacing=6, margins=(0, 4, 0, 15))), GLOW)
-        layout = column(self._header, commands, *bars, self.find_bar, self._middle, bottom, spacing=0)
-        layout.setStretchFactor(self._middle, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            column(self._header, commands, *bars, self.find_bar, Growing(self._middle), bottom, spacing=0)
+        )
         current.changed.connect(self._show_middle)
         self.composer.sending.sent.connect(self.transcript.jump_to_latest)
         actions.navigator.prompt_given.connect(self.composer.sending.take)
@@ -86,11 +86,6 @@ class ChatPage(QWidget):
 
     def setFocus(self, reason: Qt.FocusReason = Qt.FocusReason.OtherFocusReason, /) -> None:
         self.composer.setFocus(reason)
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        if layout := self.layout():  # notices come and go, and Qt would put each new one last
-            order_tabs(tab_stops(layout))
-        return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Typing that nothing else wants, as after a click in the transcript, goes to the composer."""

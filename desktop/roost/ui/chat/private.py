@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.fact import Fact
-from roost.ui.widgets.layout import column, holding, row
+from roost.ui.widgets.layout import Growing, column, holding, row
 from roost.ui.widgets.text import Icon, Paragraph
 
 _MARK = "Private: Roost saves nothing of this chat, and it ends when Roost quits."
@@ -32,8 +32,6 @@ async def _explain(current: OpenChat, parent: QWidget) -> None:
         kept = agent.info.private_traces or f"{agent.info.name} is told to save nothing of it either."
     else:
         kept = "Auto picks only an agent that can be told to save no transcript."
-    lines = []
-    for icon, text in (*_MEANING, ("bot", kept)):
-        lines.append(line := row(Icon(icon, "dim"), words := Paragraph(text), spacing=12))
-        line.setStretchFactor(words, 1)
+    meanings = (*_MEANING, ("bot", kept))
+    lines = (row(Icon(icon, "dim"), Growing(Paragraph(text)), spacing=12) for icon, text in meanings)
     await inform(parent, "A private chat", holding(column(*lines, spacing=12)), width=500)

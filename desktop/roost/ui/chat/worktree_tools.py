@@ -9,7 +9,7 @@ from roost.ui.chat.actions import ChatAction, ChatActions
 from roost.ui.open_chat import OpenChat
 from roost.ui.watch import Watch
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.layout import row
+from roost.ui.widgets.layout import keep_whole, row
 
 
 class WorktreeTools(QWidget):
@@ -52,5 +52,5 @@ class WorktreeTools(QWidget):
             text, button.icon_name, button.tone = "Run", "play", "dim"
         button.setText(text if self._is_roomy else "")
         button.setAccessibleName(text)
-        button.setMinimumWidth(button.sizeHint().width())
+        keep_whole(button)
         button.update()

@@ -9,7 +9,7 @@ from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
-from roost.ui.widgets.layout import STRETCH, column, holding, row
+from roost.ui.widgets.layout import STRETCH, Growing, column, holding, row
 from roost.ui.widgets.text import Icon, Paragraph
 
 
@@ -21,9 +21,9 @@ class EditorContextBar(QWidget):
         self._removed_from: set[str] = set()  # drafts, until each is sent
         self._chip = Chip(Button(on_click=self._remove, style="quiet", icon="x", tip="Remove editor context"))
         self._unsaved = Paragraph("", text_font(12), "waiting")
-        warning = row(Icon("triangle-alert", "waiting", size=14), self._unsaved, spacing=6)
-        warning.setStretchFactor(self._unsaved, 1)
-        self._warning = holding(warning)
+        self._warning = holding(
+            row(Icon("triangle-alert", "waiting", size=14), Growing(self._unsaved), spacing=6)
+        )
         self.setLayout(column(self._warning, row(self._chip, STRETCH), spacing=4))
         self.hide()
         for signal in (current.changed, self._link.editors_changed, self._link.settings_changed):

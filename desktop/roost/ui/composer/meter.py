@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import ContextUse
 from roost.ui.theme.fonts import text_font
-from roost.ui.widgets.layout import row
+from roost.ui.widgets.layout import keep_whole, row
 from roost.ui.widgets.text import Icon, Label
 
 
@@ -21,7 +21,7 @@ class ContextMeter(QWidget):
             share = use.used / use.size
             self.label.tone = "error" if share > 0.9 else "waiting" if share > 0.7 else "dim"
             self.label.setText(f"{share:.0%}" if is_short else f"{share:.0%} of context")
-            self.label.setMinimumWidth(self.label.sizeHint().width())
+            keep_whole(self.label)
             self.label.update()
             self._warning.show_as("triangle-alert", self.label.tone)
             self._warning.setVisible(self.label.tone != "dim")

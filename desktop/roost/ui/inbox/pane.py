@@ -8,7 +8,7 @@ from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.deck import Deck
 from roost.ui.chat.reading import ChatTranscript
 from roost.ui.open_chat import OpenChat
-from roost.ui.widgets.layout import centred, column
+from roost.ui.widgets.layout import Growing, centred, column
 from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.wording import Sign
 
@@ -22,10 +22,9 @@ class InboxPane(QWidget):
         self.deck = Deck(current.link, return_to, is_under_its_chat=False)
         self._unselected = Placeholder()
         self.deck.setContentsMargins(0, 8, 0, 12)
-        layout = column(self.transcript, self._unselected, centred(self.deck), spacing=0)
-        layout.setStretchFactor(self.transcript, 1)
-        layout.setStretchFactor(self._unselected, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            column(Growing(self.transcript), Growing(self._unselected), centred(self.deck), spacing=0)
+        )
 
     def present(self, chat: Chat | None, decision: Decision | None) -> None:
         if chat:

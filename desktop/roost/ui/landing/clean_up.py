@@ -15,7 +15,7 @@ from roost.ui.parallel.commands import approve
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, column, replace_contents, row
+from roost.ui.widgets.layout import STRETCH, column, keep_whole, replace_contents, row
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import KEEP_ENDS, Label, Paragraph
 from roost.ui.widgets.toggles import Tick
@@ -33,10 +33,10 @@ class _Row(QWidget):
         self.tick = Tick(chat.branch or chat.title, can_go)
         self.tick.setEnabled(can_go)
         self.tick.cut = KEEP_ENDS
-        self.tick.setMinimumWidth(min(self.tick.sizeHint().width(), _BRANCH_WIDTH))
+        keep_whole(self.tick, up_to=_BRANCH_WIDTH)
         state = "landed" if cleanup.is_landed else "not landed"
         self._state = Label(f"{state} · {byte_size(cleanup.size)}", text_font(12), "dim")
-        self._state.setMinimumWidth(self._state.sizeHint().width())
+        keep_whole(self._state)
         self._below = column(spacing=4, margins=(31, 0, 0, 0))
         heading = row(self.tick, Label(chat.title, text_font(12), "dim"), STRETCH, self._state)
         self.setLayout(column(heading, self._below, spacing=2))

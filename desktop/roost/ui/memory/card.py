@@ -17,7 +17,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, Part, column, row
+from roost.ui.widgets.layout import STRETCH, Growing, Part, column, keep_whole, row
 from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph
 
 
@@ -31,7 +31,7 @@ class MemoryCard(Card):
         edit.setAccessibleName(f"Edit: {name}")
         delete.setAccessibleName(f"Delete: {name}")
         kind = Label(memory.kind.capitalize(), text_font(12, QFont.Weight.DemiBold), "link")
-        kind.setMinimumWidth(kind.sizeHint().width())
+        keep_whole(kind)
         facts = Label(_facts(memory, link), text_font(12), "dim")
         lines: list[Part] = [row(kind, facts, STRETCH, row(edit, delete, spacing=0)), Paragraph(memory.text)]
         if memory.path:
@@ -42,8 +42,7 @@ class MemoryCard(Card):
             said = note(f"{proposal.author} proposes to delete this. {proposal.reason}".strip(), "waiting")
             keep = Button("Keep it", lambda: link.do(DismissProposal(memory.id)))
             accept = Button("Delete it", lambda: link.do(Forget(memory.id)), tone="error")
-            lines += (6, asking := row(Icon("hand", "waiting"), said, keep, accept, margins=(0, 0, 4, 0)))
-            asking.setStretchFactor(said, 1)
+            lines += (6, row(Icon("hand", "waiting"), Growing(said), keep, accept, margins=(0, 0, 4, 0)))
         super().__init__(column(*lines, spacing=2, margins=(14, 6, 6, 12)), "waiting" if proposal else "line")
         self.setAccessibleName(f"{memory.kind.capitalize()}: {name}")
 

@@ -21,7 +21,15 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, column, holding, order_tabs, replace_contents, row, tab_stops
+from roost.ui.widgets.layout import (
+    STRETCH,
+    Growing,
+    TabbedInOrder,
+    column,
+    holding,
+    replace_contents,
+    row,
+)
 from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.widgets.text import Label
 from roost.ui.widgets.toggles import Segments
@@ -36,7 +44,7 @@ _BUDGET = (
 )
 
 
-class MemoryPage(QWidget):
+class MemoryPage(TabbedInOrder):
     def __init__(self, current: OpenChat) -> None:
         super().__init__()
         self._current, self._link = current, current.link
@@ -52,14 +60,13 @@ class MemoryPage(QWidget):
         self._placeholder.setMinimumHeight(220)
         self._budget = note(_BUDGET)
         self._budget.hide()
-        finding = row(self._search, self._views)
-        finding.setStretchFactor(self._search, 1)
-        self._layout = column(
+        finding = row(Growing(self._search), self._views)
+        layout = column(
             Header(Label("Memory", title_font()), self._summary, STRETCH, self._export, self._clear, add),
             ScrollingColumn(finding, self._cards, self._budget, self._placeholder, STRETCH),
             spacing=0,
         )
-        self.setLayout(self._layout)
+        self.setLayout(layout)
         self.setFocusProxy(self._search)
         self._search.textChanged.connect(lambda: self._show_view(self._view))
         for changed in (self._link.memory_changed, current.switched):
@@ -69,10 +76,6 @@ class MemoryPage(QWidget):
         if self._link.proposals:
             self._view = Scope.EVERYWHERE  # they may be of any project
         self._refresh()
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        order_tabs(tab_stops(self._layout))  # cards come and go
-        return super().focusNextPrevChild(forward)
 
     @property
     def _subjects(self) -> dict[Scope, str | None]:

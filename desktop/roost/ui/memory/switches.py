@@ -7,6 +7,7 @@ from roost.model.memory import DEFAULT_SWITCHES, Switches
 from roost.model.operations.remembering import SetSwitches
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.button import Button
+from roost.ui.widgets.layout import keep_whole
 from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.text import plain_tip
 
@@ -25,7 +26,7 @@ class SwitchesButton(Button):
         self.tone = "waiting" if names else "dim"
         self.setText(" · ".join(names) * is_roomy)
         self.setToolTip(plain_tip(f"Memory switches: {', '.join(names).lower() or 'both off'}"))
-        self.setMinimumWidth(self.sizeHint().width())
+        keep_whole(self)
         self.setVisible(not current.is_private and (bool(names) or not current.id))
         self.update()
 

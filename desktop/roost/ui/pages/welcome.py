@@ -17,7 +17,7 @@ from roost.ui.tray.presence import Life
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, column, order_tabs, row, tab_stops
+from roost.ui.widgets.layout import STRETCH, Growing, column, order_tabs, row, tab_stops
 from roost.ui.widgets.text import Icon, Label, Paragraph
 
 
@@ -46,9 +46,7 @@ class WelcomePage(ScrollingColumn):
     def _own_model(self, link: Link) -> Card:
         add = Button(ADD_ENDPOINT, lambda: link.do(edit_endpoint(self, link)), icon="plus")
         said = Paragraph("With an API key or a local model, use Roost's own agent.")
-        line = row(Icon("key-round"), said, add, margins=(16, 10, 16, 10))
-        line.setStretchFactor(said, 1)
-        return Card(line)
+        return Card(row(Icon("key-round"), Growing(said), add, margins=(16, 10, 16, 10)))
 
     def _refresh(self) -> None:
         states = {agent.readiness for agent in self._link.agents.values()}

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from roost.ui.theme import look
 from roost.ui.widgets.focus import show_afresh
+from roost.ui.widgets.layout import TabbedInOrder
 
 _WIDTH = 660
 _HEIGHT_FOR_A_LIST = 400
 _FROM_THE_TOP = 0.14  # of the screen
 
 
-class Floating(QWidget):
+class Floating(TabbedInOrder):
     def __init__(self) -> None:
         kind = Qt.WindowType
         super().__init__(None, kind.Tool | kind.FramelessWindowHint | kind.WindowStaysOnTopHint)

@@ -29,7 +29,7 @@ from roost.ui.quick.frame import Floating
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import GLOW
 from roost.ui.widgets.keys import key_name
-from roost.ui.widgets.layout import STRETCH, column, holding, order_tabs, row, tab_stops
+from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.picker import Picker
 
 if TYPE_CHECKING:
@@ -108,11 +108,6 @@ class QuickWindow(Floating):
         self.hide()
         await self.composer.draft.save_now()
         await self.transcript.dispose()
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        if layout := self.layout():
-            order_tabs(tab_stops(layout))  # cards come and go
-        return super().focusNextPrevChild(forward)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange:

@@ -19,7 +19,7 @@ from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeView
-from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.widgets.layout import STRETCH, Growing, column, keep_whole, row
 from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, plain_tip
 from roost.ui.wording import Sign, duration
 
@@ -45,7 +45,7 @@ class Candidate(Card):
         grid.setColumnStretch(2, 1)
         for line, (name, value) in enumerate(self._facts.items()):
             label = Label(name, text_font(12), "dim")
-            label.setMinimumWidth(label.sizeHint().width())
+            keep_whole(label)
             value.cut = KEEP_ENDS
             grid.addWidget(label, line, 0)
             grid.addWidget(value, line, 1)
@@ -67,9 +67,7 @@ class Candidate(Card):
         below.setObjectName("footer")
         below.setLayout(column(self.pane))
         top = column(heading, grid, self._reply, buttons, spacing=10, margins=(14, 12, 14, 12))
-        layout = column(top, below, spacing=0, margins=(1, 0, 1, 4))
-        layout.setStretchFactor(below, 1)
-        self.setLayout(layout)
+        self.setLayout(column(top, Growing(below), spacing=0, margins=(1, 0, 1, 4)))
         self.setMinimumWidth(242)
         self.watch.changed.connect(self._on_changes)
         self.watch.follow(chat)
@@ -107,7 +105,7 @@ class Candidate(Card):
         }.items():
             self._facts[name].setText(value)
             self._facts[name].setToolTip(plain_tip(value))
-        self._agent.setMinimumWidth(min(self._agent.sizeHint().width(), 100))
+        keep_whole(self._agent, up_to=100)
         self._land.setVisible(has_worktree_on_disk(chat))
         self.setAccessibleName(self._agent.text())
         self.pane.view.setAccessibleName(f"Diff by {self._agent.text()}")

@@ -25,7 +25,7 @@ from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dropdown import Dropdown
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.layout import STRETCH, Part, column, holding, row
+from roost.ui.widgets.layout import STRETCH, Part, column, holding, keep_whole, row
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Icon, Label, Paragraph
 from roost.ui.wording import count
@@ -68,7 +68,7 @@ class CommentBar(QFrame):
         self._list = Dropdown("Comments", self._entries, picker)
         self._send = Button("Send to agent", lambda: link.do(self._send_all()), style="primary", icon="send")
         self.keys = Button("Keys", style="quiet", icon="keyboard")
-        self.keys.setMinimumWidth(self.keys.sizeHint().width())
+        keep_whole(self.keys)
         self._hint = Label(font=text_font(12), tone="dim")
         self._resting = holding(row(self.keys, self._hint, STRETCH, self._list, self._send))
         self._resting.setFixedHeight(self._send.sizeHint().height())

@@ -19,7 +19,7 @@ from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.layout import STRETCH, column, holding, row
+from roost.ui.widgets.layout import STRETCH, column, holding, keep_whole, row
 from roost.ui.widgets.text import KEEP_ENDS, Label
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class ComparePage(QWidget):
         self._file.setMaximumWidth(320)
         back = Button(on_click=self._leave, style="quiet", icon="arrow-left", tip="Back to the chat")
         title = Label("Compare", title_font())
-        title.setMinimumWidth(title.sizeHint().width())
+        keep_whole(title)
         header = Header(back, title, self._prompt, STRETCH, self._file)
         header.setContentsMargins(-8, 0, 0, 0)
         self._columns = row(spacing=10, margins=(12, 12, 12, 12))
@@ -123,7 +123,7 @@ class ComparePage(QWidget):
         commonest = max(self._paths, key=self._paths.__getitem__, default="")
         self._path = self._chosen if self._chosen in self._paths else commonest
         self._file.setText(one_line(self._path))
-        self._file.setMinimumWidth(min(self._file.sizeHint().width(), 220))
+        keep_whole(self._file, up_to=220)
         self._file.setVisible(bool(self._paths))
         for each in self.candidates.values():
             each.show_file(self._path)

@@ -13,7 +13,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
 from roost.ui.widgets.dropdown import Dropdown
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.layout import STRETCH, row
+from roost.ui.widgets.layout import STRETCH, keep_whole, row
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Label, plain_tip
 from roost.ui.wording import in_a_line
@@ -62,7 +62,7 @@ class FileBar(Header):
         name.variant, name.tone = "quiet", "text"
         name.setFont(text_font(13))
         yours.show_as("Possibly yours", "hand", _YOURS)
-        yours.setMinimumWidth(yours.sizeHint().width())
+        keep_whole(yours)
         for text, button in buttons.items():
             button.setCheckable(commands[text].is_on is not None)
             button.setToolTip(plain_tip(f"{text} ({commands[text].key})"))
@@ -71,7 +71,7 @@ class FileBar(Header):
         folder, _, name = one_line(file.path).rpartition("/")
         self._name.icon_name = sign_of(file).icon
         self._name.setText(name)
-        self._name.setMinimumWidth(min(self._name.sizeHint().width(), 170))
+        keep_whole(self._name, up_to=170)
         facts = [undone, folder, sign_of(file).word.lower() * (not file.old_path), *facts_of(file)]
         self._facts.setText(in_a_line(*facts))
         self._facts.setToolTip(plain_tip(self._facts.text()))
@@ -88,4 +88,4 @@ class FileBar(Header):
     def resizeEvent(self, event: QResizeEvent) -> None:
         for text in (UNDO_FILE, VIEWED):
             self._buttons[text].setText(text if self.width() >= _ROOMY else "")
-            self._buttons[text].setMinimumWidth(self._buttons[text].sizeHint().width())
+            keep_whole(self._buttons[text])

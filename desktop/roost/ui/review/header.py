@@ -17,7 +17,7 @@ from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.layout import STRETCH
+from roost.ui.widgets.layout import STRETCH, keep_whole
 from roost.ui.widgets.text import Label
 from roost.ui.wording import count
 
@@ -61,7 +61,7 @@ class ChangesHeader(Header):
         self._link, self._watch, self._actions = link, watch, actions
         self._name, self._scope, self._buttons = name, scope, buttons
         self._asking, self._has_pull_requests = link.latest(), False
-        title.setMinimumWidth(title.sizeHint().width())
+        keep_whole(title)
         watch.changed.connect(self._refresh)
         link.chat_changed.connect(self._refresh)
 
@@ -91,7 +91,7 @@ class ChangesHeader(Header):
         if not chat:
             return
         self._scope.setText(_WHOLE if watch.number is None else f"Turn {watch.number + 1}")
-        self._scope.setMinimumWidth(self._scope.sizeHint().width())
+        keep_whole(self._scope)
         against = watch.changes and watch.changes.against
         self._name.setText(f"{chat.title} · would land on {against}" if against else chat.title)
         self._name.setVisible(self.width() >= _ROOMY)
@@ -109,5 +109,5 @@ class ChangesHeader(Header):
             room = 0 if button is main else _ROOMY if button in (undo, commit) else _SPACIOUS
             button.variant = "primary" if button is main else "outline"
             button.setText(button.accessibleName() if self.width() >= room else "")
-            button.setMinimumWidth(button.sizeHint().width())
+            keep_whole(button)
             button.setVisible(is_offered)

@@ -22,7 +22,7 @@ from roost.ui.theme.fonts import code_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.form import Work, note
-from roost.ui.widgets.layout import STRETCH, column, replace_contents, row
+from roost.ui.widgets.layout import STRETCH, Growing, column, replace_contents, row
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import Icon, Label, Paragraph
 
@@ -172,6 +172,4 @@ def _copyable(name: str, text: str) -> QWidget:
         button.update()
 
     button = Button(on_click=copy, style="quiet", icon="copy", tip=f"Copy the {name.lower()}")
-    line = row(words := Paragraph(text, code_font(12)), button, margins=(12, 8, 8, 8))
-    line.setStretchFactor(words, 1)
-    return Card(line)
+    return Card(row(Growing(Paragraph(text, code_font(12))), button, margins=(12, 8, 8, 8)))

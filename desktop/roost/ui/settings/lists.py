@@ -16,7 +16,7 @@ from roost.ui.settings.forms import edit_agent, edit_server
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dialogs import ask_paths, confirm
-from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
+from roost.ui.widgets.layout import STRETCH, Growing, column, holding, replace_contents, row
 from roost.ui.widgets.text import Label, Paragraph
 from roost.ui.wording import in_a_line
 
@@ -97,9 +97,7 @@ class ServerList(QWidget):
 
 def _listed(name: str, state: str, buttons: list[Button]) -> QWidget:
     words = column(Label(name), Paragraph(state, text_font(12), "dim"), spacing=3)
-    line = row(words, *buttons, spacing=6)
-    line.setStretchFactor(words, 1)
-    return holding(line)
+    return holding(row(Growing(words), *buttons, spacing=6))
 
 
 def _button(text: str, subject: str, act: Callable[[], object]) -> Button:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
 
 from roost.host.folders import Folders
 from roost.model.operations.system import ChangeSetting, ReadSettings
@@ -24,13 +23,13 @@ from roost.ui.tray.hotkey import Hotkey
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.layout import STRETCH, Part, column, order_tabs, row, tab_stops
+from roost.ui.widgets.layout import STRETCH, Part, TabbedInOrder, column, row
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Label, Paragraph
 from roost.ui.widgets.toggles import Segments, Tick
 
 
-class SettingsPage(QWidget):
+class SettingsPage(TabbedInOrder):
     def __init__(self, link: Link, folders: Folders, hotkey: Hotkey, picker: Picker) -> None:
         super().__init__()
         self._link = link
@@ -96,11 +95,6 @@ class SettingsPage(QWidget):
             self._follow(await self._link.run(ReadSettings()))
 
         self._link.do(read())
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        if layout := self.layout():  # rows come and go, and Qt would put each new one last
-            order_tabs(tab_stops(layout))
-        return super().focusNextPrevChild(forward)
 
     def _follow(self, settings: Settings) -> None:
         self._settings = settings

@@ -15,7 +15,7 @@ from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import column, holding, order_tabs, replace_contents, row, tab_stops
+from roost.ui.widgets.layout import Growing, column, holding, order_tabs, replace_contents, row, tab_stops
 from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
 from roost.ui.widgets.toggles import Segments
 
@@ -98,9 +98,9 @@ class _ProjectPermissions(QWidget):
     def _row(self, rule: Rule) -> QWidget:
         revoke = Button("Revoke", partial(self._link.do, RevokeRule(self._folder, rule)), style="quiet")
         revoke.setAccessibleName(f"Revoke: {rule.text}")
-        line = row(Icon("shield-check", size=14), text := Paragraph(rule.text, code_font(12)), revoke)
-        line.setStretchFactor(text, 1)
-        return holding(line)
+        return holding(
+            row(Icon("shield-check", size=14), Growing(Paragraph(rule.text, code_font(12))), revoke)
+        )
 
     def _set_level(self, level: Level) -> None:
         self._levels.light(self._link.projects[self._folder].level)  # the click has toggled a button

@@ -10,7 +10,7 @@ from roost.ui.tour.advice import Advice, Adviser
 from roost.ui.tour.opening import OPENING, OpeningPage
 from roost.ui.tour.progress import Progress, Step
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.layout import STRETCH, column, order_tabs, row
+from roost.ui.widgets.layout import STRETCH, Growing, column, keep_whole, order_tabs, row
 from roost.ui.widgets.text import Icon, Label, Paragraph
 
 
@@ -32,8 +32,7 @@ class Guide(QFrame):
         title = Label("Tour", title_font(18))
         steps = (row(*sign, spacing=5) for sign in self._signs.values())
         top = row(title, 2, *steps, STRETCH, row(self._skip, self._end, spacing=0), spacing=14)
-        bottom = row(self._text, self._action, spacing=16)
-        bottom.setStretchFactor(self._text, 1)
+        bottom = row(Growing(self._text), self._action, spacing=16)
         self.setLayout(column(top, bottom, spacing=2, margins=(18, 6, 16, 8)))
         order_tabs((self._action, self._skip, self._end))
         for changed in (progress.changed, shell.link.decisions_changed, shell.navigator.moved):
@@ -56,7 +55,7 @@ class Guide(QFrame):
         current = progress.step if progress.has_begun else None
         self._text.setText(advice.text)
         self._action.setText(advice.action)
-        self._action.setMinimumWidth(self._action.sizeHint().width())
+        keep_whole(self._action)
         self._action.setVisible(bool(advice.action) and is_free)
         self._skip.setVisible(current is not None and is_free)
         self._end.setEnabled(is_free)

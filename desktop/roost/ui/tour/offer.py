@@ -10,7 +10,7 @@ from roost.ui.link import Link
 from roost.ui.tray.presence import Life
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.layout import row
+from roost.ui.widgets.layout import Growing, row
 from roost.ui.widgets.text import Icon, Paragraph
 
 _OFFER = "Take the tour"
@@ -21,9 +21,7 @@ class TourOffer(Card):
     def __init__(self, link: Link, life: Callable[[], Life]) -> None:
         button = Button(_OFFER, lambda: link.do(self._see_through(life())), icon="play")
         said = Paragraph("New here? Watch scripted agents work for a minute. It needs no account.")
-        line = row(Icon("sparkles", "link"), said, button, margins=(16, 10, 16, 10))
-        line.setStretchFactor(said, 1)
-        super().__init__(line)
+        super().__init__(row(Icon("sparkles", "link"), Growing(said), button, margins=(16, 10, 16, 10)))
         self._button = button
 
     async def _see_through(self, life: Life) -> None:

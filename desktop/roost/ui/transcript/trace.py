@@ -15,7 +15,7 @@ from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.form import note
-from roost.ui.widgets.layout import STRETCH, Part, column, row
+from roost.ui.widgets.layout import STRETCH, Growing, Part, column, row
 from roost.ui.widgets.scroller import Scroller
 from roost.ui.widgets.text import Icon, Label, Paragraph
 
@@ -57,9 +57,8 @@ def _lines(trace: Trace) -> Iterator[Part]:
             tone: Token = "ok" if state in _GOOD else "error" if state.startswith(_BAD) else "dim"
             label, words = Label(state, text_font(12), tone), Paragraph(printable(text), font)
             label.setFixedWidth(_STATE_WIDTH)
-            line = row(label, words)
+            line = row(label, Growing(words))
             line.setAlignment(label, Qt.AlignmentFlag.AlignTop)
-            line.setStretchFactor(words, 1)
             yield line
         if len(lines) > _MOST_LINES:
             yield note(f"And {len(lines) - _MOST_LINES:,} more, which the chat's export lists.")

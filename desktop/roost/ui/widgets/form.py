@@ -14,6 +14,7 @@ from roost.ui.widgets.button import HEIGHT
 from roost.ui.widgets.dialogs import Dialog, opened
 from roost.ui.widgets.layout import (
     STRETCH,
+    Growing,
     Part,
     column,
     holding,
@@ -38,9 +39,8 @@ def line(name: str, *parts: Part) -> QWidget:
     """A name, and beside it these parts, one under another."""
     label = Label(name, tone="dim")
     label.setFixedSize(_NAME_WIDTH, HEIGHT)
-    layout = row(label, contents := column(*parts, spacing=4), spacing=10)
+    layout = row(label, Growing(column(*parts, spacing=4)), spacing=10)
     layout.setAlignment(label, Qt.AlignmentFlag.AlignTop)
-    layout.setStretchFactor(contents, 1)
     return holding(layout)
 
 

@@ -1,13 +1,21 @@
 """Layouts written as expressions."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
-Part = QWidget | QLayout | int | None  # a number is a gap; None is a stretch
+
+class Growing(NamedTuple):
+    """It takes the room that is left."""
+
+    part: QWidget | QLayout
+
+
+Part = QWidget | QLayout | Growing | int | None  # a number is a gap; None is a stretch
 Margins = tuple[int, int, int, int]
 Box = TypeVar("Box", bound=QBoxLayout)
 
@@ -37,6 +45,12 @@ def centred(content: QWidget, outset: int = 0) -> QHBoxLayout:
     layout = row(STRETCH, content, STRETCH, spacing=0, margins=(side, 0, side, 0))
     layout.setStretchFactor(content, 10_000)
     return layout
+
+
+def keep_whole(*widgets: QWidget, up_to: int = sys.maxsize) -> None:
+    """So that their neighbours give way first. Call it again when their text changes."""
+    for widget in widgets:
+        widget.setMinimumWidth(min(widget.sizeHint().width(), up_to))
 
 
 def replace_contents(layout: QBoxLayout, *parts: Part) -> None:
@@ -71,6 +85,15 @@ def tab_stops(layout: QLayout) -> Iterator[QWidget]:
             yield from sorted(stops, key=lambda each: (each.y(), each.x()))
 
 
+class TabbedInOrder(QWidget):
+    """Tab follows its layout, though its parts come and go, and Qt would put each new one last."""
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        if layout := self.layout():
+            order_tabs(tab_stops(layout))
+        return super().focusNextPrevChild(forward)
+
+
 def _parts_of(layout: QLayout) -> list[QWidget | QLayout]:
     """Never by `itemAt`: PySide keeps its wrapper after Qt has freed the item, which corrupts the heap."""
     owner = layout.parentWidget()
@@ -92,6 +115,9 @@ def _add(layout: QBoxLayout, parts: tuple[Part, ...]) -> None:
             layout.addWidget(part)
         elif isinstance(part, QLayout):
             layout.addLayout(part)
+        elif isinstance(part, Growing):
+            _add(layout, (part.part,))
+            layout.setStretchFactor(part.part, 1)
         elif part is STRETCH:
             layout.addStretch(1)
         else:

@@ -9,7 +9,7 @@ from roost.ui.transcript.text.ansi import terminal_pieces, without_colors
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeView
-from roost.ui.widgets.layout import column, row
+from roost.ui.widgets.layout import Growing, column, row
 from roost.ui.widgets.text import Icon, Paragraph
 
 
@@ -41,8 +41,7 @@ class Notice(Card):
         self, problem: Problem, *actions: QWidget, icon: str = "triangle-alert", tone: Token = "error"
     ) -> None:
         details = TechnicalDetails(problem.diagnostic)
-        line = row(Icon(icon, tone), message := Paragraph(problem.message), details.button, *actions)
-        line.setStretchFactor(message, 1)
+        line = row(Icon(icon, tone), Growing(Paragraph(problem.message)), details.button, *actions)
         super().__init__(column(line, details.view, margins=(14, 8, 8, 8)), "line" if tone == "dim" else tone)
         self.problem, self._details = problem, details
         self.setAccessibleName(problem.message)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.ui.widgets.button import HEIGHT, Button
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.layout import column, order_tabs, row, tab_stops
+from roost.ui.widgets.layout import Growing, column, order_tabs, row, tab_stops
 from roost.ui.widgets.text import Icon, Paragraph
 
 Offers = dict[str, Callable[[], object]]
@@ -90,8 +90,7 @@ class OfferCard(Card):
         self._on_dismiss: Callable[[], object] | None = None
         self._dismiss = Button(on_click=self._take_dismissal, style="quiet", icon="x", tip="Dismiss")
         self._said.setMinimumHeight(HEIGHT)
-        heading = row(self._icon, self._said, self._dismiss)
-        heading.setStretchFactor(self._said, 1)
+        heading = row(self._icon, Growing(self._said), self._dismiss)
         choices = column(self._buttons, *options, spacing=4, margins=(24, 0, 0, 2))
         self._layout = column(heading, choices, spacing=4, margins=(14, 6, 8, 6))
         self.setLayout(self._layout)

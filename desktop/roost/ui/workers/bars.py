@@ -16,7 +16,7 @@ from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
 from roost.ui.widgets.entry_list import ShortList
-from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.widgets.layout import STRETCH, column, keep_whole, row
 from roost.ui.widgets.text import Icon, Label, plain_tip
 from roost.ui.wording import chevron, count
 from roost.ui.workers.actions import can_compact
@@ -78,11 +78,10 @@ class OwnerBar(QFrame):
         self._access.show_as(*_ACCESS[chat.access])
         brief, meaning = lease(chat)
         self._lease.show_as(brief, "hourglass", meaning)
-        for chip in (self._access, self._lease):  # so that the owner's name gives way first
-            chip.setMinimumWidth(chip.sizeHint().width())
+        keep_whole(self._access, self._lease)  # so that the owner's name gives way first
         for button, applies in ((self._revert, can_undo_all), (self._compact, can_compact)):
             button.setText(button.accessibleName() * (self.width() >= _ROOMY))
-            button.setMinimumWidth(button.sizeHint().width())
+            keep_whole(button)
             button.setVisible(applies(chat))
 
     def _open_parent(self) -> None:
@@ -100,8 +99,7 @@ class WorkersBar(QFrame):
         self._icon, self._summary = Icon("circle", size=14), Label(font=text_font(12), tone="dim")
         self._cancel = Button("Cancel all", lambda: do(workers.cancel_own(chat())), style="quiet")
         self._clean_up = Button("Clean up…", lambda: do(workers.clean_up_own(chat())), style="quiet")
-        for button in (self._cancel, self._clean_up):
-            button.setMinimumWidth(button.sizeHint().width())
+        keep_whole(self._cancel, self._clean_up)
         self._list = ShortList("This chat's workers", 5)
         self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._list.customContextMenuRequested.connect(self._on_menu)
@@ -137,7 +135,7 @@ class WorkersBar(QFrame):
         self._fold.icon_name = chevron(self._is_open)
         self._fold.setText(count(len(family), "worker"))
         self._fold.setAccessibleDescription("expanded" if self._is_open else "collapsed")
-        self._fold.setMinimumWidth(self._fold.sizeHint().width())
+        keep_whole(self._fold)
         self._fold.update()
         self._icon.show_as(sign.icon, sign.tone)
         self._summary.setText(sign.word)
