@@ -11,7 +11,7 @@ from roost.model.errors import Problem
 from roost.model.operations.system import RestartAgent
 from roost.ui.accounts.sign_in_banner import SignInBanner
 from roost.ui.link import Link
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import Button, cross
 from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.layout import column, replace_contents
 from roost.ui.widgets.notice import Notice
@@ -75,7 +75,7 @@ class Banners:
             restart = Button(label, partial(self._link.do, RestartAgent(agent)), style="primary")
             notices.append(Notice(Problem(message), restart, tone="waiting"))
         if self._latest:
-            dismiss = Button(on_click=partial(self.show, None), style="quiet", icon="x", tip="Dismiss")
+            dismiss = cross("Dismiss", partial(self.show, None))
             notices.append(self._latest.notice(dismiss))
         replace_contents(self._notices, *notices)
 

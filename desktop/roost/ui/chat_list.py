@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 
 from roost.model.chats import Activity, Chat, Project, TurnStatus
@@ -16,6 +16,7 @@ from roost.ui.transcript.wording import WORK
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import EntryList
 from roost.ui.widgets.menu import PopupMenu
+from roost.ui.widgets.soon import Soon
 from roost.ui.wording import Sign, in_a_line
 from roost.ui.workers.entries import group_entry, rest_entry
 from roost.ui.workers.folds import Heading, Line
@@ -76,19 +77,18 @@ class ChatList(EntryList):
         self._navigator = actions.navigator
         self._actions, self._folds = actions, actions.workers.folds
         self._groups = Groups(())
-        self._rebuild_soon = QTimer(self, singleShot=True, interval=16)
-        self._rebuild_soon.timeout.connect(self._rebuild)
+        self._rebuild_soon = Soon(self, self._rebuild)
         self.lit_key = self._revealed = ""
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._on_menu)
-        link.chat_changed.connect(self._on_change)
-        link.projects_changed.connect(self._on_change)
+        link.chat_changed.connect(self._rebuild_soon.ask)
+        link.projects_changed.connect(self._rebuild_soon.ask)
         self._folds.changed.connect(self._on_fold)
         self._rebuild()
 
     def light(self, key: str) -> None:
         self.lit_key = key
-        self._on_change()
+        self._rebuild_soon.ask()
 
     def neighbour(self, step: int) -> str | None:
         chats = [entry.key for entry in self.entries if entry.key in self._link.chats]
@@ -115,10 +115,6 @@ class ChatList(EntryList):
         self._rebuild()
         if not self.currentIndex().isValid():  # the row for older ones has given way to them
             self.setCurrentIndex(self.model().index(row, 0))
-
-    def _on_change(self) -> None:
-        if not self._rebuild_soon.isActive():
-            self._rebuild_soon.start()
 
     def _rebuild(self) -> None:
         # By creation, not by last change: rows that jump about while agents work get clicked by mistake.

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from roost.host.tasks import LatestTask, Tasks
-from roost.model.agents import AgentStatus
+from roost.model.agents import AgentStatus, Readiness
 from roost.model.chats import Chat, Project, Turn
 from roost.model.code import IndexProgress
 from roost.model.decisions import Decision, DecisionStatus
@@ -28,10 +28,10 @@ from roost.model.items import Item, ItemKind
 from roost.model.operations import Operation, Result, Runtime
 from roost.model.operations.chatting import ListDecisions
 from roost.model.operations.editing import ListEditors
-from roost.model.operations.reading import ListChats
+from roost.model.operations.reading import ListChats, ReadTurns
 from roost.model.operations.remembering import CountProposals
 from roost.model.operations.system import ListAgents, ListProjects
-from roost.model.settings import Settings
+from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, Settings
 
 _LOOK_AT_THE_CLOCK_SECONDS = 15  # a timer stands still while the computer sleeps
 
@@ -70,6 +70,12 @@ class Link(QObject):
         self._tasks = Tasks()
         self._unsubscribe = runtime.subscribe(self._on_event)
 
+    @property
+    def may_have_an_agent(self) -> bool:
+        """False only once every one is known to be of no use."""
+        hopeful = (Readiness.READY, Readiness.FOUND, Readiness.AWAY, Readiness.CHECKING)
+        return any(agent.readiness in hopeful for agent in self.agents.values())
+
     async def load(self) -> None:
         self.projects = {project.folder: project for project in await self.run(ListProjects())}
         self.chats = {chat.id: chat for chat in await self.run(ListChats())}
@@ -99,6 +105,13 @@ class Link(QObject):
 
     def agent_name(self, agent: str) -> str:
         return self._known_agents[agent].info.name if agent in self._known_agents else agent
+
+    def agent_settings(self, agent: str) -> AgentSettings:
+        return self.settings.agents.get(agent, NO_AGENT_SETTINGS)
+
+    async def last_turn(self, chat: Chat) -> Turn | None:
+        last = await self.run(ReadTurns(chat.id, chat.turn_count - 1, chat.turn_count))
+        return last[0].turn if last else None
 
     def latest(self) -> LatestTask:
         return LatestTask(self.do)

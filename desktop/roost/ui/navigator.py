@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from roost.model.agents import Readiness
 from roost.model.chats import folder_name
 from roost.model.errors import RoostError
 from roost.model.operations.parallel import CheckWorktree
@@ -155,7 +154,5 @@ class Navigator(QObject):
         self.prompt_given.emit(target.prompt, target.send)
 
     def _welcome_if_nobody_can_answer(self) -> None:
-        hopeful = (Readiness.READY, Readiness.FOUND, Readiness.AWAY, Readiness.CHECKING)
-        is_hopeless = not any(agent.readiness in hopeful for agent in self._link.agents.values())
-        if is_hopeless and self.page == CHAT and not self._current.id:
+        if not self._link.may_have_an_agent and self.page == CHAT and not self._current.id:
             self.show(WELCOME)

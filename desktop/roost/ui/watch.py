@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QTimer
-
 from roost.model.events import CommentsChanged, Event, LandingLogged, RunChanged
 from roost.model.operations import Operation
 from roost.ui.link import Link
+from roost.ui.widgets.soon import Soon
 
 T = TypeVar("T")
 
@@ -25,8 +24,7 @@ class Watch(Generic[T]):
         self._link, self._change, self._operation, self._show = link, change, read, show
         self._chat: str | None = None
         self._reading = link.latest()
-        self._read_soon = QTimer(singleShot=True, interval=_PAUSE_MILLISECONDS)
-        self._read_soon.timeout.connect(lambda: self._reading.start(self._read()))
+        self._read_soon = Soon(None, lambda: self._reading.start(self._read()), _PAUSE_MILLISECONDS)
         self._unsubscribe = link.runtime.subscribe(self._on_event)
 
     def follow(self, chat: str | None) -> None:
@@ -40,8 +38,8 @@ class Watch(Generic[T]):
         self._reading.cancel()
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, self._change) and event.chat == self._chat and not self._read_soon.isActive():
-            self._read_soon.start()
+        if isinstance(event, self._change) and event.chat == self._chat:
+            self._read_soon.ask()
 
     async def _read(self) -> None:
         if self._chat and self._chat in self._link.chats:

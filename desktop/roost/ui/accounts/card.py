@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from roost.model.agents import Account, AgentStatus, Probe, Readiness
 from roost.model.chats import Turn
-from roost.model.settings import NO_AGENT_SETTINGS, AgentSettings, key_source
+from roost.model.settings import AgentSettings, key_source
 from roost.ui.accounts.catalog import Catalog
 from roost.ui.accounts.endpoint_panel import EndpointPanel
 from roost.ui.accounts.next_step import NextStep
@@ -104,7 +104,7 @@ class _AgentCard(Card):
 
     @property
     def own(self) -> AgentSettings:
-        return self._link.settings.agents.get(self._agent.info.id, NO_AGENT_SETTINGS)
+        return self._link.agent_settings(self._agent.info.id)
 
     def follow(self, agent: AgentStatus) -> None:
         self._agent, name = agent, agent.info.name

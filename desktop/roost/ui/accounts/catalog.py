@@ -3,22 +3,19 @@
 from PySide6.QtWidgets import QWidget
 
 from roost.model.agents import AgentStatus, Offer
-from roost.ui.widgets.button import Button
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.layout import STRETCH, column, row
-from roost.ui.wording import chevron, count, in_a_line
+from roost.ui.widgets.toggles import FoldButton
+from roost.ui.wording import count, in_a_line
 
 
 class Catalog(QWidget):
     def __init__(self, agent: AgentStatus) -> None:
         super().__init__()
         self._list = ShortList(f"Models of {agent.info.name}", most_rows=8)
-        self._fold = Button(style="quiet", icon=chevron(False))
-        self._fold.setCheckable(True)
-        self._fold.toggled.connect(self._reveal)
+        self._fold = FoldButton(self._list)
         self.setLayout(column(row(self._fold, STRETCH), self._list, spacing=2))
-        self._list.hide()
 
     def follow(self, agent: AgentStatus) -> None:
         models = agent.probe.models if agent.probe and agent.is_usable else ()
@@ -26,10 +23,6 @@ class Catalog(QWidget):
         self._fold.setAccessibleName(f"{self._fold.text()}: {agent.info.name}")
         self._list.set_entries([_entry(model) for model in models], keep_place=True)
         self.setVisible(bool(models))
-
-    def _reveal(self, is_open: bool) -> None:
-        self._fold.icon_name = chevron(is_open)
-        self._list.setVisible(is_open)
 
 
 def _entry(model: Offer) -> Entry:

@@ -8,7 +8,6 @@ from roost.model.agents import AgentStatus, Readiness
 from roost.model.errors import Problem, RoostError
 from roost.model.operations.accounts import TryModel
 from roost.model.operations.system import CheckAgents
-from roost.model.settings import NO_AGENT_SETTINGS
 from roost.ui.link import Link
 from roost.ui.settings.endpoint.form import edit_endpoint
 from roost.ui.widgets.layout import column, replace_contents
@@ -33,7 +32,7 @@ class EndpointPanel(QWidget):
         if agent.readiness in (Readiness.CHECKING, Readiness.AWAY):  # what was tested has changed, or gone
             self._testing.cancel()
             replace_contents(self._outcome)
-        is_editors = self._link.settings.agents.get(agent_id, NO_AGENT_SETTINGS).editor
+        is_editors = self._link.agent_settings(agent_id).editor
         self._said.setText(said := agent.problem.message if agent.problem else _EDITORS * is_editors)
         self._said.setVisible(bool(said))
         offers: Offers = {

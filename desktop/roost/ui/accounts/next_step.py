@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from roost.model.agents import AgentStatus, Readiness
 from roost.ui.accounts.sign_in import FINISH, begin_sign_in, can_begin, under_way, use_sign_in
 from roost.ui.link import Link
 from roost.ui.theme.fonts import code_font
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import CopyButton
 from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.offers import OfferButtons, Offers
 from roost.ui.widgets.text import Label, Paragraph
@@ -23,7 +22,7 @@ class NextStep(QWidget):
         self._link = link
         self._said, self._buttons = Paragraph(tone="dim"), OfferButtons()
         self._command = Label(font=code_font(), tone="code")
-        self._copy = Button(on_click=self._copy_command, style="quiet", icon="copy")
+        self._copy = CopyButton(self._command.text)
         self._command_row = holding(row(self._command, self._copy, STRETCH, spacing=4))
         self.setLayout(column(self._said, self._command_row, self._buttons, spacing=6))
 
@@ -46,11 +45,6 @@ class NextStep(QWidget):
             begin: Offers = {_SIGN_IN: partial(begin_sign_in, self._link, agent)} if can_begin(agent) else {}
             return begin | connect
         return connect if agent.readiness is Readiness.FOUND else {}
-
-    def _copy_command(self) -> None:
-        QGuiApplication.clipboard().setText(self._command.text())
-        self._copy.icon_name = "check"
-        self._copy.update()
 
 
 def _advice(agent: AgentStatus) -> tuple[str, str]:

@@ -15,9 +15,8 @@ from roost.ui.settings.endpoint.form import edit_endpoint
 from roost.ui.settings.forms import edit_agent
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, TabbedInOrder, column, row
-from roost.ui.widgets.text import Label
+from roost.ui.widgets.text import Label, note
 
 
 class AgentsPage(TabbedInOrder):

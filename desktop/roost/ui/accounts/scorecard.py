@@ -13,13 +13,12 @@ from roost.model.scorecard import HEADINGS, Score, ScorecardRun, ScorecardState
 from roost.ui.link import Link
 from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import text_font
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import Button, cross
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.dialogs import ask_paths
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, Growing, column, holding, keep_whole, replace_contents, row
 from roost.ui.widgets.notice import Notice
-from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
+from roost.ui.widgets.text import Icon, Label, Paragraph, note, plain_tip
 
 _LINE = 22
 _HOW = "To measure models on your own tasks, run: roost scorecard run FILE"
@@ -69,7 +68,7 @@ class ScorecardCard(Card):
                 self._refuse(error.problem)
 
     def _refuse(self, problem: Problem | None) -> None:
-        dismiss = Button(icon="x", on_click=lambda: self._refuse(None), style="quiet", tip="Dismiss")
+        dismiss = cross("Dismiss", lambda: self._refuse(None))
         replace_contents(self._refusal, *([Notice(problem, dismiss)] if problem else []))
 
     def _on_event(self, event: Event) -> None:

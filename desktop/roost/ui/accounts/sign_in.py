@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 from roost.model.agents import AgentStatus, Capability, SignIn
 from roost.model.errors import RoostError
 from roost.model.operations.accounts import BeginSignIn, CancelSignIn, ConnectAgent, RemoveAgent
-from roost.model.settings import NO_AGENT_SETTINGS
 from roost.ui.link import Link
 from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.offers import Offers
@@ -61,7 +60,7 @@ def under_way(link: Link, agent: AgentStatus, sign_in: SignIn) -> tuple[str, Off
 
 
 async def remove_agent(parent: QWidget, link: Link, agent: AgentStatus) -> None:
-    own = link.settings.agents.get(agent.info.id, NO_AGENT_SETTINGS)
+    own = link.agent_settings(agent.info.id)
     if own.is_added:
         fate = "Its set-up is deleted from Roost's settings."
     else:

@@ -5,7 +5,6 @@ from functools import partial
 from roost.model.agents import AgentStatus, Readiness
 from roost.model.chats import Chat
 from roost.model.operations.accounts import DismissStall, GoOn
-from roost.model.settings import NO_AGENT_SETTINGS
 from roost.ui.accounts.sign_in import FINISH, begin_sign_in, can_begin, under_way
 from roost.ui.link import Link
 from roost.ui.widgets.offers import OfferCard, Offers
@@ -22,7 +21,7 @@ class SignInBanner(OfferCard):
         sign_in = "Sign in again" if is_ready else "Sign in"
         offers: Offers = {sign_in: partial(begin_sign_in, link, agent)} if can_begin(agent) else {}
         offers[go_on] = partial(link.do, GoOn(chats[0].id))
-        if link.settings.agents.get(agent.info.id, NO_AGENT_SETTINGS).url:
+        if link.agent_settings(agent.info.id).url:
             offers = {_SET_KEY: partial(self._edit, link, agent), **offers}
             said, primary = (
                 f"{waiting} stopped because the key of {name} is missing or was refused.",

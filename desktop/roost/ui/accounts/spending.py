@@ -15,9 +15,8 @@ from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, row
-from roost.ui.widgets.text import Icon, Label
+from roost.ui.widgets.text import Icon, Label, note
 from roost.ui.wording import chevron, count, in_a_line, short_number
 
 _TITLE = "Tokens and cost"

@@ -18,9 +18,8 @@ from roost.ui.accounts.sign_in import open_in_browser
 from roost.ui.link import Link
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, Growing, column, holding, keep_whole, replace_contents, row
-from roost.ui.widgets.text import Label
+from roost.ui.widgets.text import Label, note
 from roost.ui.wording import when
 
 _WITHOUT_WINDOWS = {

@@ -19,7 +19,8 @@ from roost.ui.board.force import is_meant
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.form import FormDialog, line, note
+from roost.ui.widgets.form import FormDialog, line
+from roost.ui.widgets.text import note
 
 _LONGEST_NOTE = 600
 

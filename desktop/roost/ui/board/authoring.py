@@ -12,8 +12,9 @@ from roost.ui.landing.message import MessageBox
 from roost.ui.link import Link
 from roost.ui.theme.fonts import code_font
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.form import line, note
+from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import row
+from roost.ui.widgets.text import note
 from roost.ui.widgets.toggles import Segments
 from roost.ui.work_dialog import WorkDialog
 

@@ -13,7 +13,7 @@ from roost.model.plans import Board, PlanTask, TaskStatus
 from roost.ui.board.force import is_meant
 from roost.ui.board.lines import signed
 from roost.ui.link import Link
-from roost.ui.transcript.text.ansi import terminal_pieces, without_colors
+from roost.ui.transcript.text.ansi import plain_output
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.layout import column, holding
@@ -97,7 +97,7 @@ class ChecksDialog(WorkDialog):
             return
         yield signed("circle-x", "error", check.name, check.said, "error")
         if check.name == "verify_cmd":
-            output = "".join(without_colors(piece) for piece, _ in terminal_pieces(check.output))
+            output = plain_output(check.output)
             yield _indented("Output", f"$ {self._command}\n{output}".strip())
 
     async def _hand_over(self) -> None:

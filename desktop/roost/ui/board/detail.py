@@ -22,12 +22,11 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.dropdown import Dropdown
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, centred, column, holding, row, tab_stops
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.slot import Slot
-from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.widgets.text import Icon, Label, Paragraph, note
 from roost.ui.wording import in_a_line
 
 _PAUSE_MILLISECONDS = 80  # so that a held arrow key asks nothing of Git

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from roost.ui.theme.colors import Token
-from roost.ui.theme.fonts import code_font, text_font
+from roost.ui.theme.fonts import code_font
 from roost.ui.widgets.layout import Growing, Part, column, holding, row
-from roost.ui.widgets.text import Icon, Paragraph
+from roost.ui.widgets.text import Icon, Paragraph, note
 
 
 def beside(mark: QWidget, *parts: Part, drop: int = 1) -> QWidget:
@@ -19,5 +19,5 @@ def beside(mark: QWidget, *parts: Part, drop: int = 1) -> QWidget:
 
 def signed(icon: str, tone: Token, name: str, said: str = "", said_tone: Token = "dim") -> QWidget:
     """A name from the code, and under it what was found."""
-    found = [Paragraph(said, text_font(12), said_tone)] if said else []
+    found = [note(said, said_tone)] if said else []
     return beside(Icon(icon, tone, 14), Paragraph(name, code_font(12)), *found)

@@ -13,7 +13,7 @@ from roost.ui.board.progress import ProgressBar, in_words, tally_of
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve, sources
 from roost.ui.theme.fonts import text_font
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import Button, cross
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
@@ -124,5 +124,5 @@ class Overview(QFrame):
             return Notice(Problem(f"Running. {run.text}"), icon="loader-circle", tone="link")
         if run.is_running:
             return Notice(Problem(run.text), icon="hand", tone="waiting")
-        dismissing = Button(on_click=dismiss, style="quiet", icon="x", tip="Dismiss")
+        dismissing = cross("Dismiss", dismiss)
         return Notice(Problem(run.text), dismissing, icon="info", tone="dim")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFocusEvent, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -26,6 +26,7 @@ from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import STRETCH, Growing, column, order_tabs, tab_stops
 from roost.ui.widgets.placeholder import Placeholder
+from roost.ui.widgets.soon import Soon
 from roost.ui.widgets.text import Label
 from roost.ui.wording import Sign
 
@@ -75,8 +76,7 @@ class BoardPage(QWidget):
             header, self._overview, Growing(self.tasks), Growing(self._placeholder), spacing=0
         )
         self.setLayout(self._layout)
-        self._refresh_soon = QTimer(self, singleShot=True, interval=16)
-        self._refresh_soon.timeout.connect(self._refresh)
+        self._refresh_soon = Soon(self, self._refresh)
         for changed in (
             self._plans.changed,
             self._deeds.checking_changed,
@@ -131,8 +131,8 @@ class BoardPage(QWidget):
             self._on_change()
 
     def _on_change(self) -> None:
-        if self.isVisible() and not self._refresh_soon.isActive():
-            self._refresh_soon.start()
+        if self.isVisible():
+            self._refresh_soon.ask()
 
     def _refresh(self) -> None:
         if not self.isVisible():

@@ -17,9 +17,8 @@ from roost.ui.board.lines import beside, signed
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.code_view import CodeCard
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, Growing, column, holding, keep_whole, row
-from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph
+from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph, note
 from roost.ui.wording import count, some_of
 
 OpenFile = Callable[[str, str, int], object]  # a folder, a path from there, and a line

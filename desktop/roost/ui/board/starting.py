@@ -11,8 +11,8 @@ from roost.ui.board.actions import approve_check, read_task
 from roost.ui.board.agent_form import AgentForm
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
-from roost.ui.widgets.form import line, note
-from roost.ui.widgets.text import Paragraph
+from roost.ui.widgets.form import line
+from roost.ui.widgets.text import Paragraph, note
 from roost.ui.widgets.toggles import Segments
 from roost.ui.wording import count
 

@@ -12,6 +12,7 @@ from roost.model.kvx import WORKFLOW
 from roost.model.operations.planning import ReadBoard
 from roost.model.plans import Board
 from roost.ui.link import Link
+from roost.ui.widgets.soon import Soon
 
 _PAUSE_MILLISECONDS = 40  # a save or a branch switch is several changes
 
@@ -84,17 +85,17 @@ class _Follower(QObject):
         self._files = QFileSystemWatcher(self)
         self._files.fileChanged.connect(self.read_soon)
         self._files.directoryChanged.connect(self.read_soon)
-        self._soon = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._soon = Soon(self, self._start, _PAUSE_MILLISECONDS)
         self._lapse = QTimer(self, singleShot=True)
-        self._soon.timeout.connect(self._start)
+
         self._lapse.timeout.connect(self.read_soon)
         self._start()
 
     def read_soon(self) -> None:
         if self._is_reading:  # it is never cut short, or a busy plan would never be read
             self._is_stale = True
-        elif not self._soon.isActive():
-            self._soon.start()
+        else:
+            self._soon.ask()
 
     def close(self) -> None:
         self._files.blockSignals(True)

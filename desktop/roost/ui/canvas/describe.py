@@ -189,7 +189,7 @@ class _ProjectPart:
         return replace(face, status=dotted("no longer exists", tone="error") if is_gone else _READING)
 
     def _vacancy_face(self) -> Face:
-        def start(_: object = None) -> None:
+        def start() -> None:
             self._actions.new_task(self._folder)
 
         status = dotted("Give agents a task, and watch them work here.")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -21,6 +20,7 @@ from roost.ui.pages.frame import Header
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import STRETCH, column, holding, keep_whole, row
+from roost.ui.widgets.soon import Soon
 from roost.ui.widgets.text import Icon, Label
 
 if TYPE_CHECKING:
@@ -68,8 +68,7 @@ class ProcessesPage(QWidget):
             self._stack.addWidget(each)
         self.setLayout(column(header, self._stack, spacing=0))
         self.setFocusProxy(self.view)
-        self._redraw_soon = QTimer(self, singleShot=True, interval=60)
-        self._redraw_soon.timeout.connect(self._redraw)
+        self._redraw_soon = Soon(self, self._redraw, 60)
         for signal in (link.chat_changed, link.projects_changed, link.agents_changed, self.survey.changed):
             signal.connect(self._on_change)
         self.view.wait_drawn.connect(lambda chat, parent: link.do(WaitFor(chat, parent)))
@@ -98,8 +97,8 @@ class ProcessesPage(QWidget):
             self._redraw()
 
     def _on_change(self) -> None:
-        if self.survey.is_awake and not self._redraw_soon.isActive():
-            self._redraw_soon.start()
+        if self.survey.is_awake:
+            self._redraw_soon.ask()
 
     def _reveal(self, chat: str) -> None:
         if self.survey.is_awake:

@@ -15,7 +15,6 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from roost.model.chats import Chat, TurnStatus
 from roost.model.errors import Problem, RoostError
 from roost.model.operations.parallel import CheckWorktree, Footprint, MeasureChats, ReadRepository
-from roost.model.operations.reading import ReadTurns
 from roost.model.worktrees import Repository, WorktreeState
 from roost.ui.canvas.faces import Face, Row
 from roost.ui.canvas.prospects import Prospects
@@ -154,8 +153,8 @@ class Survey(QObject):
         for chat in self._drawn:
             if chat.status is TurnStatus.FAILED and (chat.id, chat.started_at) not in self.failures:
                 with suppress(RoostError):  # deleted meanwhile
-                    last = await self._link.run(ReadTurns(chat.id, chat.turn_count - 1, chat.turn_count))
-                    problem = last[0].turn.problem if last else None
+                    last = await self._link.last_turn(chat)
+                    problem = last.problem if last else None
                     self.failures[chat.id, chat.started_at] = problem.message if problem else ""
                     self.changed.emit()
 

@@ -21,7 +21,7 @@ from roost.ui.widgets.code_view import CodeView, HiddenLines
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.layout import STRETCH, Growing, Part, column, row
 from roost.ui.widgets.notice import TechnicalDetails
-from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
+from roost.ui.widgets.text import Icon, Label, Paragraph, note, plain_tip
 from roost.ui.workers.words import asker
 
 _QUESTIONS = {
@@ -65,7 +65,7 @@ class ApprovalCard(Card):
         warning = [outside_warning(request.outside, chat, link.chats.values())] if request.outside else []
         parts = (
             self._title(request, chat),
-            *([Paragraph(asker(chat, link.chats), text_font(12), "dim")] if chat.worker else []),
+            *([note(asker(chat, link.chats))] if chat.worker else []),
             *warning,
             *_body(request, chat, shows_plan),
             self._details.view,
@@ -144,13 +144,13 @@ def _body(request: Request, chat: Chat, shows_plan: bool) -> list[Part]:
         subject.show_text(request.subject)
     parts: list[Part] = [subject, HiddenLines(subject)]
     if request.is_project_command:
-        return [*parts, Paragraph(_PROJECT_COMMAND, text_font(12), "dim")]
+        return [*parts, note(_PROJECT_COMMAND)]
     if _is_elsewhere(request, chat):
         parts.append(Paragraph(f"In {request.folder}", code_font(12), "waiting"))
     if request.asker:
-        parts.append(Paragraph(f"Asked by a sub-agent: {request.asker}", text_font(12), "dim"))
+        parts.append(note(f"Asked by a sub-agent: {request.asker}"))
     if request.reason:
-        parts.append(Paragraph(request.reason[:500], text_font(12), "dim"))
+        parts.append(note(request.reason[:500]))
     return parts
 
 

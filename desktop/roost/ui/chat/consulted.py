@@ -14,12 +14,12 @@ from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.transcript.text.report import cleaned
 from roost.ui.transcript.wording import card_fault
-from roost.ui.widgets.button import HEIGHT, Button
+from roost.ui.widgets.button import HEIGHT, Button, cross
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeView
 from roost.ui.widgets.layout import STRETCH, column, replace_contents, row
 from roost.ui.widgets.scroller import Scroller
-from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.widgets.text import Icon, Label, note
 
 
 def card_text(card: chats.Card, most_lines: int) -> CodeView:
@@ -83,8 +83,8 @@ class Consulted(Scroller):
         heading = row(
             *(Icon("circle-pause", "waiting"), title, *card_verdict(one.card), STRETCH),
             Button("Send to agent", partial(self._consultations.send_again, one)),
-            Button(on_click=dismiss, style="quiet", icon="x", tip="Dismiss this result"),
+            cross("Dismiss this result", dismiss),
             spacing=6,
         )
-        why = Paragraph(f"No agent has this yet. {one.problem.message}", text_font(12), "waiting")
+        why = note(f"No agent has this yet. {one.problem.message}", "waiting")
         return Card(column(heading, card_text(one.card, 8), why, spacing=4, margins=(14, 5, 6, 9)))

@@ -4,19 +4,17 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from roost.model.chats import Chat, Turn
+from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.operations.accounts import ReadSpending
-from roost.model.operations.reading import ReadTurns
 from roost.ui.agent_words import BILLING, NOTIONAL, UNREPORTED, cost
 from roost.ui.link import Link
 from roost.ui.widgets.dialogs import inform
-from roost.ui.widgets.form import note
-from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.widgets.text import Label, Paragraph, note
 
 
 async def show_info(parent: QWidget, link: Link, chat: Chat) -> None:
-    last = await _last_turn(link, chat)
+    last = await link.last_turn(chat)
     facts = {
         "Chat": chat.id,
         "Folder": chat.folder,
@@ -31,7 +29,7 @@ async def show_info(parent: QWidget, link: Link, chat: Chat) -> None:
 
 
 async def show_usage(parent: QWidget, link: Link, chat: Chat) -> None:
-    last, spent = await _last_turn(link, chat), await link.run(ReadSpending(chat.id))
+    last, spent = await link.last_turn(chat), await link.run(ReadSpending(chat.id))
     tokens = spent[0].tokens if spent else None
     facts = {
         "Spends": BILLING[last.billing] if last else "nothing yet",
@@ -48,14 +46,9 @@ async def show_usage(parent: QWidget, link: Link, chat: Chat) -> None:
 async def show_last_trace(parent: QWidget, link: Link, chat: Chat) -> None:
     from roost.ui.transcript.trace import show_trace
 
-    if not (last := await _last_turn(link, chat)):
+    if not (last := await link.last_turn(chat)):
         raise RoostError("No turn has started in this chat yet.")
     await show_trace(parent, link.runtime, last.id)
-
-
-async def _last_turn(link: Link, chat: Chat) -> Turn | None:
-    last = await link.run(ReadTurns(chat.id, chat.turn_count - 1, chat.turn_count))
-    return last[0].turn if last else None
 
 
 def _table(facts: dict[str, str]) -> QGridLayout:

@@ -11,7 +11,7 @@ from roost.model.operations.reading import FindInChat, Match
 from roost.ui.open_chat import OpenChat
 from roost.ui.theme.fonts import text_font
 from roost.ui.transcript.view import TranscriptView
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import Button, cross
 from roost.ui.widgets.field import Field, is_enter
 from roost.ui.widgets.layout import row
 from roost.ui.widgets.text import Label
@@ -28,7 +28,7 @@ class FindBar(QFrame):
         buttons = (
             Button(on_click=lambda: self.step(-1), style="quiet", icon="chevron-up", tip="Earlier match"),
             Button(on_click=lambda: self.step(1), style="quiet", icon="chevron-down", tip="Later match"),
-            Button(on_click=self._dismiss, style="quiet", icon="x", tip="Close find"),
+            cross("Close find", self._dismiss),
         )
         self.setObjectName("header")
         self.setLayout(row(self._field, 4, self._count, *buttons, spacing=4, margins=(20, 6, 16, 6)))

@@ -5,11 +5,10 @@ from PySide6.QtGui import QPainter, QPaintEvent
 
 from roost.model.decisions import Option
 from roost.ui.theme import look
-from roost.ui.theme.fonts import text_font
 from roost.ui.theme.icons import paint_icon
 from roost.ui.widgets.button import Pressable
 from roost.ui.widgets.layout import column
-from roost.ui.widgets.text import Paragraph
+from roost.ui.widgets.text import Paragraph, note
 
 
 class OptionRow(Pressable):
@@ -19,7 +18,7 @@ class OptionRow(Pressable):
         self._icons = ("square", "square-check") if is_one_of_many else ("circle", "circle-dot")
         lines = [
             Paragraph(option.label),
-            *([Paragraph(option.description, text_font(12), "dim")] if option.description else []),
+            *([note(option.description)] if option.description else []),
         ]
         for line in lines:
             line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

@@ -15,7 +15,7 @@ from roost.ui.widgets.card import Card
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.scroller import Scroller
-from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.widgets.text import Icon, Label, Paragraph, note
 
 _TALLEST = 460
 
@@ -71,7 +71,7 @@ class QuestionSheet(Card):
         # Laid out from the right, so that Tab reaches Next before Cancel.
         buttons = row(self._next, self._back, STRETCH, cancel)
         buttons.setDirection(QBoxLayout.Direction.RightToLeft)
-        asker = [Paragraph(asked_by, text_font(12), "dim")] if asked_by else []
+        asker = [note(asked_by)] if asked_by else []
         self._body = holding(column(*asker, steps, buttons, spacing=10, margins=(0, 0, 8, 4)))
         title = row(
             Icon("message-circle-question-mark", "waiting"), self._title, self._count, STRETCH, self._fold

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from roost.model.chats import Chat, TurnStatus
 from roost.model.operations.chatting import AlwaysAllow, Ask
 from roost.model.operations.parallel import RetryTask
-from roost.model.operations.reading import ReadTurns
 from roost.model.worktrees import WorktreeState
 from roost.ui.chat.actions import ChatActions
 from roost.ui.chat.private import private_facts
@@ -86,6 +85,5 @@ class StandingNotices(QWidget):
         return Fact("The last turn failed. Its prompt is kept.", again, "info", "dim")
 
     async def _send_again(self, skip_setup: bool = False) -> None:
-        chat, run = self._current.require(), self._link.run
-        for last in await run(ReadTurns(chat.id, chat.turn_count - 1, chat.turn_count)):
-            await run(replace(Ask.again(last.turn), skip_setup=skip_setup))
+        if last := await self._link.last_turn(self._current.require()):
+            await self._link.run(replace(Ask.again(last), skip_setup=skip_setup))

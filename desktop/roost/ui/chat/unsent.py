@@ -18,7 +18,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
 from roost.ui.widgets.scroller import Scroller
-from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.widgets.text import Icon, Label, note
 from roost.ui.wording import count
 from roost.ui.workers.actions import WorkerActions, can_resume
 
@@ -114,7 +114,7 @@ class UnsentMessages(Scroller):
         if (
             is_next and (wait := self._wait) and wait.reason is not WaitReason.BLOCKED
         ):  # that has its own notice
-            lines.addWidget(Paragraph(wait.text, text_font(12), "waiting"))
+            lines.addWidget(note(wait.text, "waiting"))
             lines.addSpacing(4)
         return Card(lines)
 

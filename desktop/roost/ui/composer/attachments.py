@@ -14,7 +14,7 @@ from roost.model.errors import RoostError
 from roost.model.items import Attachment
 from roost.model.operations.writing import Attach
 from roost.ui.open_chat import OpenChat
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import cross
 from roost.ui.widgets.chip import Chip, chip_rows
 from roost.ui.widgets.dialogs import ask_paths
 from roost.ui.widgets.layout import column, replace_contents
@@ -98,9 +98,7 @@ class Attachments(QWidget):
         self._edit([each for each in self.files if each != file])
 
     def _chip(self, file: Attachment) -> Chip:
-        chip = Chip(
-            Button(on_click=partial(self._remove, file), style="quiet", icon="x", tip=f"Remove {file.name}")
-        )
+        chip = Chip(cross(f"Remove {file.name}", partial(self._remove, file)))
         chip.show_as(
             file.name, "image" if file.is_image else "paperclip", f"{file.name}, {file.size:,} bytes"
         )

@@ -3,13 +3,14 @@
 import asyncio
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from roost.model.chats import Prompt
 from roost.model.operations.writing import EraseDraft, ReadDraft, SaveDraft
 from roost.ui.composer.attachments import Attachments
 from roost.ui.composer.editor import Editor
 from roost.ui.open_chat import OpenChat
+from roost.ui.widgets.soon import Soon
 
 _PAUSE_MILLISECONDS = 500
 
@@ -25,8 +26,7 @@ class Draft(QObject):
         self._is_edited = False
         self._saving: asyncio.Task[None] | None = None
         self._loading = self._link.latest()
-        self._save_soon = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
-        self._save_soon.timeout.connect(self._save)
+        self._save_soon = Soon(self, self._save, _PAUSE_MILLISECONDS)
         editor.textChanged.connect(self._on_edit)
         attachments.edited.connect(self._on_edit)
         current.switched.connect(self._on_switched)
@@ -90,8 +90,7 @@ class Draft(QObject):
 
     def _on_edit(self) -> None:
         self._is_edited = True
-        if not self._save_soon.isActive():
-            self._save_soon.start()
+        self._save_soon.ask()
 
     def _save(self) -> None:
         self._save_soon.stop()

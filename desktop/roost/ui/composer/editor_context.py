@@ -6,11 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.editors import EditorContext, context_of, unsaved_in, unsaved_warning
 from roost.ui.open_chat import OpenChat
-from roost.ui.theme.fonts import text_font
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import cross
 from roost.ui.widgets.chip import Chip
 from roost.ui.widgets.layout import STRETCH, Growing, column, holding, row
-from roost.ui.widgets.text import Icon, Paragraph
+from roost.ui.widgets.text import Icon, note
 
 
 class EditorContextBar(QWidget):
@@ -19,8 +18,8 @@ class EditorContextBar(QWidget):
         self.context: EditorContext | None = None  # as the chip shows it
         self._current, self._link = current, current.link
         self._removed_from: set[str] = set()  # drafts, until each is sent
-        self._chip = Chip(Button(on_click=self._remove, style="quiet", icon="x", tip="Remove editor context"))
-        self._unsaved = Paragraph("", text_font(12), "waiting")
+        self._chip = Chip(cross("Remove editor context", self._remove))
+        self._unsaved = note(tone="waiting")
         self._warning = holding(
             row(Icon("triangle-alert", "waiting", size=14), Growing(self._unsaved), spacing=6)
         )

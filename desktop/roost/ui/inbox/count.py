@@ -1,10 +1,9 @@
 """The number on the sidebar's Inbox row."""
 
-from PySide6.QtCore import QTimer
-
 from roost.ui.inbox.letters import unread_chats, waiting_decisions
 from roost.ui.link import Link
 from roost.ui.sidebar import SidebarRow
+from roost.ui.widgets.soon import Soon
 
 
 def keep_count(link: Link, row: SidebarRow) -> None:
@@ -13,8 +12,7 @@ def keep_count(link: Link, row: SidebarRow) -> None:
         meaning = f"{waiting} waiting, {unread} unread"
         row.show_count(waiting + unread, "waiting" if waiting else "link", meaning)
 
-    soon = QTimer(row, singleShot=True, interval=16)
-    soon.timeout.connect(refresh)
+    soon = Soon(row, refresh)
     for changed in (link.decisions_changed, link.chat_changed, link.projects_changed):
-        changed.connect(lambda *_: None if soon.isActive() else soon.start())
+        changed.connect(soon.ask)
     refresh()

@@ -24,6 +24,7 @@ from roost.ui.widgets.field import is_enter
 from roost.ui.widgets.keys import letter_of
 from roost.ui.widgets.layout import STRETCH, column, holding, order_tabs, row, tab_stops
 from roost.ui.widgets.placeholder import Placeholder
+from roost.ui.widgets.soon import Soon
 from roost.ui.widgets.text import Label
 from roost.ui.wording import Sign
 
@@ -59,9 +60,8 @@ class InboxPage(QWidget):
         self.setLayout(column(header, self._full, self._empty, spacing=0))
         self._full.hide()
         self.clock = QTimer(self, interval=1000)
-        self._refresh_soon = QTimer(self, singleShot=True, interval=16)
-        for timer in (self.clock, self._refresh_soon):
-            timer.timeout.connect(self._refresh)
+        self.clock.timeout.connect(self._refresh)
+        self._refresh_soon = Soon(self, self._refresh)
         for changed in (self._link.decisions_changed, self._link.chat_changed, self._link.projects_changed):
             changed.connect(self._on_change)
         self.rows.moved.connect(self._show_selected)
@@ -133,8 +133,8 @@ class InboxPage(QWidget):
             self._link.do(UpdateChat(chat.id, unread=False))
 
     def _on_change(self) -> None:
-        if self.isVisible() and not self._refresh_soon.isActive():
-            self._refresh_soon.start()
+        if self.isVisible():
+            self._refresh_soon.ask()
 
     def _refresh(self) -> None:
         rows, before, was_empty = self.rows, self.rows.selected, not self.rows.entries

@@ -14,10 +14,9 @@ from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.code_view import CodeCard
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, keep_whole, replace_contents, row
 from roost.ui.widgets.notice import Notice
-from roost.ui.widgets.text import KEEP_ENDS, Label, Paragraph
+from roost.ui.widgets.text import KEEP_ENDS, Label, Paragraph, note
 from roost.ui.widgets.toggles import Tick
 from roost.ui.wording import byte_size, count
 from roost.ui.work_dialog import WorkDialog

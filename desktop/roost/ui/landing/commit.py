@@ -11,8 +11,7 @@ from roost.ui.landing.message import MessageBox
 from roost.ui.link import Link
 from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.fact import Fact
-from roost.ui.widgets.form import note
-from roost.ui.widgets.text import Paragraph
+from roost.ui.widgets.text import Paragraph, note
 from roost.ui.widgets.tick_list import TickList
 from roost.ui.wording import count
 from roost.ui.work_dialog import WorkDialog

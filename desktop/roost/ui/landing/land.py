@@ -22,8 +22,9 @@ from roost.ui.parallel.commands import approve
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.form import line, note
+from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, row
+from roost.ui.widgets.text import note
 from roost.ui.widgets.toggles import Segments
 from roost.ui.wording import count
 from roost.ui.work_dialog import WorkDialog

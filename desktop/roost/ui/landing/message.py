@@ -3,14 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from roost.model.errors import RoostError
 from roost.ui.composer.editor import Editor, framed
 from roost.ui.widgets.field import is_enter
-from roost.ui.widgets.form import note
+from roost.ui.widgets.keys import key_name
 from roost.ui.widgets.layout import column
+from roost.ui.widgets.text import note
 
 
 class MessageBox(QWidget):
@@ -23,7 +24,7 @@ class MessageBox(QWidget):
         self.editor.set_text(text)
         self.editor.key_takers.append(self._take_enter)
         self.editor.submitted.connect(submit)
-        keys = QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText)
+        keys = key_name("Ctrl+Return")
         hint = [note(f"{keys} {outcome}.")] if outcome else []
         self.setLayout(column(framed(self.editor), *hint, spacing=2))
         self.setFocusProxy(self.editor)

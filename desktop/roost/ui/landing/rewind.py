@@ -13,8 +13,7 @@ from roost.model.operations.chatting import RewindChat
 from roost.model.operations.undoing import PlanUndo, UndoChanges
 from roost.ui.landing.undo import SAFETY, UndoFiles
 from roost.ui.link import Link
-from roost.ui.widgets.form import note
-from roost.ui.widgets.text import Paragraph
+from roost.ui.widgets.text import Paragraph, note
 from roost.ui.widgets.toggles import Segments
 from roost.ui.wording import count
 from roost.ui.work_dialog import WorkDialog

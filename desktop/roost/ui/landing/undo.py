@@ -10,9 +10,8 @@ from roost.model.errors import RoostError
 from roost.model.operations.undoing import PlanUndo, UndoChanges
 from roost.ui.link import Link
 from roost.ui.widgets.code_view import CodeCard
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import column
-from roost.ui.widgets.text import Paragraph
+from roost.ui.widgets.text import Paragraph, note
 from roost.ui.widgets.tick_list import TickList
 from roost.ui.work_dialog import WorkDialog
 

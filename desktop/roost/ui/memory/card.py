@@ -16,9 +16,8 @@ from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.dialogs import confirm
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, Growing, Part, column, keep_whole, row
-from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph
+from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph, note
 
 
 class MemoryCard(Card):

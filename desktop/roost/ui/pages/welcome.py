@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from roost.model.agents import Readiness
 from roost.ui.accounts.card import AgentCards
 from roost.ui.accounts.check_button import CheckButton
 from roost.ui.accounts.sign_in import SHARING
@@ -16,9 +15,8 @@ from roost.ui.tour.offer import TourOffer
 from roost.ui.tray.presence import Life
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, Growing, column, order_tabs, row, tab_stops
-from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.widgets.text import Icon, Label, Paragraph, note
 
 
 class WelcomePage(ScrollingColumn):
@@ -49,8 +47,7 @@ class WelcomePage(ScrollingColumn):
         return Card(row(Icon("key-round"), Growing(said), add, margins=(16, 10, 16, 10)))
 
     def _refresh(self) -> None:
-        states = {agent.readiness for agent in self._link.agents.values()}
-        is_hopeful = bool(states & {Readiness.READY, Readiness.FOUND, Readiness.AWAY, Readiness.CHECKING})
+        is_hopeful = self._link.may_have_an_agent
         if is_hopeful:
             self._lead.setText(
                 "Roost drives the coding agents that you already have, with their own sign-in."

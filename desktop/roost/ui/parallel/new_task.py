@@ -19,8 +19,9 @@ from roost.ui.parallel.worktree_form import WorktreeForm
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.form import FormDialog, line, note
+from roost.ui.widgets.form import FormDialog, line
 from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
+from roost.ui.widgets.text import note
 from roost.ui.widgets.toggles import Segments, Tick
 
 

@@ -9,7 +9,7 @@ from roost.model.chats import Choice
 from roost.ui.composer.choices import Choices
 from roost.ui.link import Link
 from roost.ui.open_chat import OpenChat
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import Button, cross
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.picker import Picker
 
@@ -37,7 +37,7 @@ class _Row(QWidget):
         chat.setParent(self)
         self.chat = chat
         self.choices = Choices(chat, picker, is_for_task=True)
-        self.remove = Button(style="quiet", icon="x", tip="Remove this agent")
+        self.remove = cross("Remove this agent")
         self.setLayout(row(self.choices, self.remove, STRETCH, spacing=4))
 
 

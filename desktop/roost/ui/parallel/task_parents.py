@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.chats import Chat, first_line
 from roost.ui.link import Link
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import cross
 from roost.ui.widgets.chip import Chip, chip_rows
 from roost.ui.widgets.dropdown import Dropdown
 from roost.ui.widgets.entry import Entry
@@ -43,7 +43,7 @@ class TaskParents(QWidget):
             self._add.setFocus()
             self.set_chats(each for each in self.chats if each is not chat)
 
-        chip = Chip(Button(on_click=remove, style="quiet", icon="x", tip=f"Do not wait for {chat.title}"))
+        chip = Chip(cross(f"Do not wait for {chat.title}", remove))
         chip.show_as(chat.title, "clock", _name(chat))
         return chip
 

@@ -14,9 +14,9 @@ from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.form import FormDialog, line, note
+from roost.ui.widgets.form import FormDialog, line
 from roost.ui.widgets.layout import STRETCH, column, row
-from roost.ui.widgets.text import Label
+from roost.ui.widgets.text import Label, note
 from roost.ui.widgets.toggles import Tick
 
 _TICKS_IN_A_ROW = 2

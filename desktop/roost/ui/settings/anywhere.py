@@ -1,19 +1,16 @@
 """The settings for reaching Roost from other programs: the hotkey, notifications, and starting at login."""
 
-from collections.abc import Callable
-
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from roost.model.settings import Settings
+from roost.ui.settings.tick import Change, SettingTick
 from roost.ui.tray.hotkey import Hotkey
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import Button, CopyButton
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, Part, column, replace_contents, row
 from roost.ui.widgets.notice import Notice
-from roost.ui.widgets.text import Label
-from roost.ui.widgets.toggles import Tick
+from roost.ui.widgets.text import Label, note
 
 _ABOUT_THE_KEYS = (
     "Opens quick-ask from any program. Join Ctrl, Alt, Shift or Super (Cmd) by + to a letter, a digit, "
@@ -29,16 +26,14 @@ _BIND_IT_YOURSELF = (
 
 
 class AnywhereSettings(QWidget):
-    def __init__(self, hotkey: Hotkey, keys: Field, change: Callable[[str, object], None]) -> None:
+    def __init__(self, hotkey: Hotkey, keys: Field, change: Change) -> None:
         super().__init__()
         self._hotkey, self._refusal = hotkey, column()
-        self._notify = Tick("Notify me when a chat finishes, fails or waits")
-        self._notify.clicked.connect(lambda is_on: change("notifications", is_on))
-        self._login = Tick("Start Roost in the tray at login")
-        self._login.clicked.connect(lambda is_on: change("start_at_login", is_on))
+        self._notify = SettingTick("Notify me when a chat finishes, fails or waits", "notifications", change)
+        self._login = SettingTick("Start Roost in the tray at login", "start_at_login", change)
         binding: tuple[Part, ...] = (keys, self._refusal, note(_ABOUT_THE_KEYS))
         if not hotkey.is_possible:
-            copy = Button(on_click=self._copy_command, style="quiet", icon="copy", tip="Copy the command")
+            copy = CopyButton(lambda: hotkey.command, "Copy the command")
             binding = (note(_BIND_IT_YOURSELF), row(CodeCard("Command", hotkey.command, 3), copy))
         ticks = column(row(self._notify, STRETCH), row(self._login, STRETCH), spacing=4)
         self.setLayout(column(column(Label("Quick-ask hotkey"), *binding, spacing=6), ticks, spacing=16))
@@ -46,11 +41,8 @@ class AnywhereSettings(QWidget):
         self._show_refusal()
 
     def follow(self, settings: Settings) -> None:
-        self._notify.setChecked(settings.notifications)
-        self._login.setChecked(settings.start_at_login)
-
-    def _copy_command(self) -> None:
-        QApplication.clipboard().setText(self._hotkey.command)
+        self._notify.follow(settings)
+        self._login.follow(settings)
 
     def _show_refusal(self) -> None:
         if problem := self._hotkey.problem:

@@ -1,38 +1,34 @@
 """The settings of the VS Code bridge."""
 
-from collections.abc import Callable
-
 from PySide6.QtWidgets import QWidget
 
 from roost.model.editors import listed
 from roost.model.operations.editing import InstallBridge
 from roost.model.settings import Settings
 from roost.ui.link import Link
-from roost.ui.theme.fonts import text_font
+from roost.ui.settings.tick import Change, SettingTick
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import STRETCH, column, row
-from roost.ui.widgets.text import Paragraph
-from roost.ui.widgets.toggles import Tick
+from roost.ui.widgets.text import note
 
 _SHARED = "Its folder, the names of its open and unsaved files, and the selected range. Never a file's text."
 
 
 class BridgeSettings(QWidget):
-    def __init__(self, link: Link, change: Callable[[str, object], None]) -> None:
+    def __init__(self, link: Link, change: Change) -> None:
         super().__init__()
         self._link = link
         self._install = Button("Install extension", lambda: link.do(self._run_installer()), icon="plus")
-        self._state = Paragraph("", text_font(12), "dim")
-        self._context = Tick("Tell agents what the editor shows")
-        self._context.clicked.connect(lambda is_on: change("editor_context", is_on))
+        self._state = note()
+        self._context = SettingTick("Tell agents what the editor shows", "editor_context", change)
         installing = column(row(self._install, STRETCH), self._state, spacing=6)
-        sharing = column(row(self._context, STRETCH), Paragraph(_SHARED, text_font(12), "dim"), spacing=6)
+        sharing = column(row(self._context, STRETCH), note(_SHARED), spacing=6)
         self.setLayout(column(installing, sharing, spacing=16))
         link.editors_changed.connect(self._show_windows)
         self._show_windows()
 
     def follow(self, settings: Settings) -> None:
-        self._context.setChecked(settings.editor_context)
+        self._context.follow(settings)
 
     def _show_windows(self) -> None:
         names = listed([*dict.fromkeys(window.name for window in self._link.editors)])

@@ -3,7 +3,7 @@
 import shlex
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from roost.model.agents import OWN_SERVER
 from roost.model.errors import Problem, RoostError
@@ -17,14 +17,15 @@ from roost.model.registering import Handshake, Registration
 from roost.model.registering import RegistrationState as State
 from roost.model.settings import Settings
 from roost.ui.link import Link
+from roost.ui.places import latest_project
 from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import code_font
-from roost.ui.widgets.button import Button
+from roost.ui.widgets.button import Button, CopyButton
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.form import Work, note
+from roost.ui.widgets.form import Work
 from roost.ui.widgets.layout import STRETCH, Growing, column, replace_contents, row
 from roost.ui.widgets.notice import Notice
-from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.widgets.text import Icon, Label, Paragraph, note
 
 _ABOUT = (
     "Register Roost with a program to let it start workers from its own terminal or editor. "
@@ -91,7 +92,7 @@ class _Row(QWidget):
 
     async def _shake_hands(self) -> None:
         self._tell(Notice(Problem("Starting the server…"), icon="loader-circle", tone="dim"))
-        latest = max(self._link.projects.values(), key=lambda each: each.opened_at, default=None)
+        latest = latest_project(self._link)
         found = await self._link.run(CheckConnection(self._agent, latest.folder if latest else "/"))
         success = Notice(Problem(self._summary(found)), icon="circle-check", tone="ok")
         advice = note("To test the client too, start a new session there and send it this:")
@@ -166,10 +167,5 @@ class _OtherClients(_Row):
 
 
 def _copyable(name: str, text: str) -> QWidget:
-    def copy() -> None:
-        QApplication.clipboard().setText(text)
-        button.icon_name = "check"
-        button.update()
-
-    button = Button(on_click=copy, style="quiet", icon="copy", tip=f"Copy the {name.lower()}")
+    button = CopyButton(lambda: text, f"Copy the {name.lower()}")
     return Card(row(Growing(Paragraph(text, code_font(12))), button, margins=(12, 8, 8, 8)))

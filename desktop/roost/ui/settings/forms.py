@@ -9,8 +9,9 @@ from roost.model.operations.system import ChangeSetting, ListAgents, ReadSetting
 from roost.model.settings import AgentSettings, McpServer, as_written, assignments, check_id, refusing
 from roost.ui.link import Link
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.form import FormDialog, Work, line, note
+from roost.ui.widgets.form import FormDialog, Work, line
 from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.widgets.text import note
 from roost.ui.widgets.toggles import Tick
 
 _VARIABLES = "NAME=value TOKEN=$MY_TOKEN"

@@ -13,11 +13,10 @@ from roost.ui.agent_words import ADD_ENDPOINT, NEVER_ASKS, state_word
 from roost.ui.link import Link
 from roost.ui.settings.endpoint.form import edit_endpoint
 from roost.ui.settings.forms import edit_agent, edit_server
-from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dialogs import ask_paths, confirm
 from roost.ui.widgets.layout import STRETCH, Growing, column, holding, replace_contents, row
-from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.widgets.text import Label, note
 from roost.ui.wording import in_a_line
 
 
@@ -83,7 +82,7 @@ class ServerList(QWidget):
             self._shown = settings.mcp_servers
             rows = [self._row(name, server) for name, server in settings.mcp_servers.items()]
             none = "Servers listed here are passed to every agent that accepts them."
-            replace_contents(self._rows, *rows or [Paragraph(none, text_font(12), "dim")])
+            replace_contents(self._rows, *rows or [note(none)])
 
     def _row(self, name: str, server: McpServer) -> QWidget:
         edit = _button("Edit…", name, lambda: self._link.do(edit_server(self, self._link, name, server)))
@@ -96,7 +95,7 @@ class ServerList(QWidget):
 
 
 def _listed(name: str, state: str, buttons: list[Button]) -> QWidget:
-    words = column(Label(name), Paragraph(state, text_font(12), "dim"), spacing=3)
+    words = column(Label(name), note(state), spacing=3)
     return holding(row(Growing(words), *buttons, spacing=6))
 
 

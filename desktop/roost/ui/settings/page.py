@@ -16,6 +16,7 @@ from roost.ui.settings.bridge import BridgeSettings
 from roost.ui.settings.clients import Clients
 from roost.ui.settings.lists import AgentList, ServerList
 from roost.ui.settings.permissions import Permissions
+from roost.ui.settings.tick import SettingTick
 from roost.ui.settings.updates import Updates
 from roost.ui.settings.workers import WorkerSettings
 from roost.ui.theme.fonts import code_font, text_font, title_font
@@ -25,8 +26,8 @@ from roost.ui.widgets.card import Card
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.layout import STRETCH, Part, TabbedInOrder, column, row
 from roost.ui.widgets.picker import Picker
-from roost.ui.widgets.text import Label, Paragraph
-from roost.ui.widgets.toggles import Segments, Tick
+from roost.ui.widgets.text import Label, note
+from roost.ui.widgets.toggles import Segments
 
 
 class SettingsPage(TabbedInOrder):
@@ -120,19 +121,17 @@ class SettingsPage(TabbedInOrder):
         return themes
 
     def _project_tools(self) -> Part:
-        tick = Tick("Give agents Roost's project tools")
-        tick.clicked.connect(lambda is_on: self._change("project_tools", is_on))
-        self._followers.append(lambda settings: tick.setChecked(settings.project_tools))
+        tick = SettingTick("Give agents Roost's project tools", "project_tools", self._change)
+        self._followers.append(tick.follow)
         about = (
             "With them an agent searches the code graph, works on the plan and uses memory. A change "
             "applies when an agent next starts. The chat's slash commands work either way."
         )
-        return column(row(tick, STRETCH), Paragraph(about, text_font(12), "dim"), spacing=2)
+        return column(row(tick, STRETCH), note(about), spacing=2)
 
     def _task_settings(self) -> list[Part]:
-        awake = Tick("Keep the computer awake while agents work")
-        awake.clicked.connect(lambda is_on: self._change("keep_awake", is_on))
-        self._followers.append(lambda settings: awake.setChecked(settings.keep_awake))
+        awake = SettingTick("Keep the computer awake while agents work", "keep_awake", self._change)
+        self._followers.append(awake.follow)
         most = f"From {TASKS_AT_ONCE[0]} to {TASKS_AT_ONCE[-1]}. The others wait in the queue."
         floor = "No new task starts while less memory than this is available. 0 means no limit."
         reserve = (
@@ -196,5 +195,5 @@ def _section(title: str, *settings: Part) -> Part:
 
 
 def _setting(name: str, explanation: str, control: Part) -> Part:
-    notes = [Paragraph(explanation, text_font(12), "dim")] if explanation else []
+    notes = [note(explanation)] if explanation else []
     return column(Label(name), control, *notes, spacing=6)

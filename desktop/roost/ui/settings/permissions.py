@@ -14,9 +14,8 @@ from roost.ui.link import Link
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import Growing, column, holding, order_tabs, replace_contents, row, tab_stops
-from roost.ui.widgets.text import Icon, Label, Paragraph, plain_tip
+from roost.ui.widgets.text import Icon, Label, Paragraph, note, plain_tip
 from roost.ui.widgets.toggles import Segments
 
 _LEVELS = {

@@ -8,10 +8,9 @@ import roost
 from roost.host.updates import latest_release
 from roost.model.errors import RoostError
 from roost.ui.link import Link
-from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import STRETCH, column, row
-from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.widgets.text import Label, note
 
 
 class Updates(QWidget):
@@ -20,7 +19,7 @@ class Updates(QWidget):
         self._address = QUrl()
         self._check = Button("Check for updates", lambda: link.do(self._run_check()), icon="refresh-cw")
         self._download = Button("Open download page", self._open, style="primary", icon="external-link")
-        self._state = Paragraph("Roost checks only when you ask, and installs nothing.", text_font(12), "dim")
+        self._state = note("Roost checks only when you ask, and installs nothing.")
         buttons = row(self._check, self._download, STRETCH)
         self.setLayout(column(Label(f"Roost {roost.__version__}"), buttons, self._state, spacing=6))
         self._download.hide()

@@ -1,6 +1,6 @@
 """What workers may do, and which model they run on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -10,13 +10,12 @@ from roost.model.operations.system import CheckAgents
 from roost.model.settings import Settings
 from roost.ui.composer.offers import model_name
 from roost.ui.link import Link
+from roost.ui.settings.tick import Change, SettingTick
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.picker import Picker
-from roost.ui.widgets.text import Label
-from roost.ui.widgets.toggles import Tick
+from roost.ui.widgets.text import Label, note
 from roost.ui.wording import in_a_line
 
 _GRANTS = {
@@ -39,23 +38,23 @@ _MODEL = "Default worker model"
 
 
 class WorkerSettings(QWidget):
-    def __init__(self, link: Link, picker: Picker, change: Callable[[str, object], None]) -> None:
+    def __init__(self, link: Link, picker: Picker, change: Change) -> None:
         super().__init__()
         self._link, self._change = link, change
         self._chosen = ""
-        self._ticks = {setting: Tick(name) for setting, (name, _) in _GRANTS.items()}
-        grants = []
-        for setting, tick in self._ticks.items():
-            tick.clicked.connect(lambda is_on, setting=setting: change(setting, is_on))
-            grants.append(column(row(tick, STRETCH), note(_GRANTS[setting][1]), spacing=2))
+        self._ticks = {setting: SettingTick(name, setting, change) for setting, (name, _) in _GRANTS.items()}
+        grants = [
+            column(row(tick, STRETCH), note(_GRANTS[setting][1]), spacing=2)
+            for setting, tick in self._ticks.items()
+        ]
         self._model = Dropdown(_MODEL, self._entries, picker)
         about = note("For a worker whose owner names no model. Auto picks one to fit each task.")
         model = column(Label(_MODEL), row(self._model, STRETCH), about, spacing=6)
         self.setLayout(column(*grants, model, spacing=14))
 
     def follow(self, settings: Settings) -> None:
-        for setting, tick in self._ticks.items():
-            tick.setChecked(getattr(settings, setting))
+        for tick in self._ticks.values():
+            tick.follow(settings)
         self._ticks["worker_shell"].setEnabled(settings.worker_writes)
         self._chosen = settings.worker_model
         self._model.setText(self._name_of(self._chosen))

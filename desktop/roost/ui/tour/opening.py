@@ -9,9 +9,8 @@ from roost.ui.pages.frame import ScrollingColumn
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, column, row
-from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.widgets.text import Icon, Label, Paragraph, note
 
 OPENING = "tour"  # among the navigator's pages
 START = "Start the three tasks"

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QCursor, QGuiApplication
-from PySide6.QtWidgets import QMenu, QToolTip
+from PySide6.QtWidgets import QToolTip
 
 from roost.host.tasks import Tasks
 from roost.model.errors import RoostError
@@ -26,6 +27,7 @@ from roost.ui.transcript.targets import (
     WebLink,
 )
 from roost.ui.transcript.text.links import real_path
+from roost.ui.widgets.menu import PopupMenu
 from roost.ui.widgets.text import plain_tip
 
 
@@ -78,20 +80,19 @@ class Commands:
             self._area.viewport().update()
 
     def show_menu(self, scene: Scene, point: QPoint) -> None:
-        menu = QMenu(self._area)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = PopupMenu(self._area)
         spot = scene.spot_at(QPointF(point))
         if spot and isinstance(spot.target, Link):
             is_web = isinstance(spot.target, WebLink)
-            menu.addAction("Copy link" if is_web else "Copy path", lambda: self._put(spot.tip))
+            menu.add("Copy link" if is_web else "Copy path", lambda: self._put(spot.tip))
             menu.addSeparator()
         has_selection = bool(scene.selection and not scene.selection.is_empty)
-        menu.addAction("Copy", lambda: self.copy(False)).setEnabled(has_selection)
-        menu.addAction("Copy as Markdown", lambda: self.copy(True)).setEnabled(has_selection)
+        menu.add("Copy", partial(self.copy, False) if has_selection else None)
+        menu.add("Copy as Markdown", partial(self.copy, True) if has_selection else None)
         if message := scene.message_at(point.y()):
-            menu.addAction("Copy message", lambda: self._start_copying(scene, message, True))
+            menu.add("Copy message", lambda: self._start_copying(scene, message, True))
         menu.addSeparator()
-        menu.addAction("Select all", self.select_all)
+        menu.add("Select all", self.select_all)
         menu.popup(self._area.viewport().mapToGlobal(point))
 
     def _start_copying(self, scene: Scene, selection: Selection, as_markdown: bool) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from roost.model.errors import Problem
 from roost.ui.theme import look
-from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.button import Button
+from roost.ui.widgets.card import Card
+from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.text import Icon, Label, Paragraph
 
 _LONGEST_DIAGNOSTIC = 600
@@ -21,34 +21,33 @@ class LatestButton(Button):
         super().__init__("Jump to latest", on_click, icon="arrow-down")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        _paint_card(self, 7, "line")  # the rows must not show through
+        with QPainter(self) as painter:  # the rows must not show through
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(look.color("line"))
+            painter.setBrush(look.color("card"))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
         super().paintEvent(event)
 
 
-class ProblemCard(QWidget):
+class ProblemCard(Card):
     """Says that turns could not be read."""
 
     def __init__(self, on_retry: Callable[[], None]) -> None:
-        super().__init__()
+        super().__init__(edge="error")
         self._message = Paragraph(tone="dim")
         self._diagnostic = Paragraph(font=code_font(12), tone="dim")
         self._details = Button("Technical details", self._fit, style="quiet")
         self._details.setCheckable(True)
-        title = QHBoxLayout()
-        title.addWidget(Icon("triangle-alert", "error"))
-        title.addWidget(Label("This chat could not be read", text_font(14)))
-        title.addStretch()
-        buttons = QHBoxLayout()
-        buttons.addWidget(Button("Try again", on_retry, style="primary"))
-        buttons.addStretch()
-        buttons.addWidget(self._details)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 14, 16, 14)
-        layout.setSpacing(10)
-        layout.addLayout(title)
-        layout.addWidget(self._message)
-        layout.addWidget(self._diagnostic)
-        layout.addLayout(buttons)
+        title = row(
+            Icon("triangle-alert", "error"),
+            Label("This chat could not be read", text_font(14)),
+            STRETCH,
+            spacing=10,
+        )
+        buttons = row(Button("Try again", on_retry, style="primary"), STRETCH, self._details, spacing=10)
+        self.setLayout(
+            column(title, self._message, self._diagnostic, buttons, spacing=10, margins=(16, 14, 16, 14))
+        )
         self.setCursor(Qt.CursorShape.ArrowCursor)
 
     def show_problem(self, problem: Problem | None) -> None:
@@ -66,14 +65,3 @@ class ProblemCard(QWidget):
         width = min(460, area.width() - 64)
         height = self.heightForWidth(width)
         self.setGeometry((area.width() - width) // 2, max(0, area.height() - height) // 2, width, height)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        _paint_card(self, 10, "error")
-
-
-def _paint_card(widget: QWidget, radius: int, border: Token) -> None:
-    with QPainter(widget) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(look.color(border))
-        painter.setBrush(look.color("card"))
-        painter.drawRoundedRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)

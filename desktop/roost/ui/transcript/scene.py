@@ -19,9 +19,8 @@ from roost.ui.transcript.selection import END, Place, Selection
 from roost.ui.transcript.sheet import Spot
 from roost.ui.transcript.sheets import Sheets
 from roost.ui.transcript.targets import Key, Target, Toggle
+from roost.ui.widgets.layout import COLUMN_WIDTH, PAGE_MARGIN
 
-COLUMN = 740
-MARGIN = 20
 _FRAME_SECONDS = 1 / 60
 _MARK_SECONDS = 1.5
 _PATIENCE_SECONDS = 0.2
@@ -69,7 +68,7 @@ class Scene:
         self.scroller.placed = []
 
     def resize(self, width: int, height: int) -> None:
-        self.width = max(120, min(COLUMN, width - 2 * MARGIN))
+        self.width = max(120, min(COLUMN_WIDTH, width - 2 * PAGE_MARGIN))
         self.left = (width - self.width) // 2
         self.sheets.set_width(self.width)
         self.scroller.height = height
@@ -160,7 +159,7 @@ class Scene:
         if match:
             self.scroller.go_to(match[0].key, self.scroller.height // 3 - match[1])
         else:
-            self.scroller.go_to(rows[0].key, MARGIN)
+            self.scroller.go_to(rows[0].key, PAGE_MARGIN)
         self.mark(match[0].key if match else key)
 
     def _match(self, rows: list[Row], occurrence: int) -> tuple[Row, int] | None:

@@ -14,10 +14,9 @@ from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import code_font, text_font
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.dialogs import inform
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import STRETCH, Growing, Part, column, row
 from roost.ui.widgets.scroller import Scroller
-from roost.ui.widgets.text import Icon, Label, Paragraph
+from roost.ui.widgets.text import Icon, Label, Paragraph, note
 
 _MOST_LINES = 100  # of one section
 _STATE_WIDTH = 76

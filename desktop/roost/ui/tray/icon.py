@@ -6,12 +6,13 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from roost.ui.tray.drawing import Mood, tray_icon
 from roost.ui.tray.menu import TrayMenu
 from roost.ui.tray.overview import Overview
+from roost.ui.widgets.soon import Soon
 
 if TYPE_CHECKING:
     from roost.ui.shell import Shell
@@ -29,8 +30,7 @@ class TrayIcon(QObject):
         self._icon: QSystemTrayIcon | None = None
         self._mood: Mood | None = None
         self.menu = TrayMenu(shell, overview)
-        self._refresh_soon = QTimer(self, singleShot=True, interval=100)
-        self._refresh_soon.timeout.connect(self._refresh)
+        self._refresh_soon = Soon(self, self._refresh, 100)
         link = shell.link
         for changed in (
             link.chat_changed,
@@ -67,8 +67,8 @@ class TrayIcon(QObject):
             self._icon.showMessage(title, body, tray_icon(mood), _BALLOON_MILLISECONDS)
 
     def _on_change(self) -> None:
-        if self._icon and not self._refresh_soon.isActive():
-            self._refresh_soon.start()
+        if self._icon:
+            self._refresh_soon.ask()
 
     def _refresh(self) -> None:
         if not self._icon:

@@ -14,6 +14,7 @@ from roost.model.chats import Chat
 from roost.model.operations.system import Show
 from roost.ui.accounts.readings import readings
 from roost.ui.chat_list import chat_sign
+from roost.ui.inbox.letters import waiting_decisions
 from roost.ui.navigator import AGENTS
 from roost.ui.tray.overview import Overview, one_line
 from roost.ui.widgets.menu import PopupMenu
@@ -57,9 +58,7 @@ class TrayMenu(PopupMenu):
     def _waiting(self) -> list[_Row]:
         chats = self._link.chats
         rows = [
-            self._chat_row(chats[decision.chat], decision.title)
-            for decision in sorted(self._link.decisions.values(), key=lambda each: each.created_at)
-            if decision.chat in chats
+            self._chat_row(chats[decision.chat], decision.title) for decision in waiting_decisions(self._link)
         ]
         rows += (self._chat_row(chat, chat_sign(chat).word) for chat in self._overview.stuck)
         return self._section("Waiting for you", rows, Show(inbox=True))

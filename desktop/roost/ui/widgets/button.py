@@ -136,3 +136,19 @@ class Button(Pressable):
         painter.setPen(look.color(tone))
         label = self.fontMetrics().elidedText(self.text(), self.cut, area.width())
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, label)
+
+
+def cross(tip: str, on_click: Callable[[], object] | None = None) -> Button:
+    """The one that dismisses or removes what it stands beside."""
+    return Button(on_click=on_click, style="quiet", icon="x", tip=tip)
+
+
+class CopyButton(Button):
+    def __init__(self, read: Callable[[], str], tip: str = "") -> None:
+        super().__init__(on_click=self._copy, style="quiet", icon="copy", tip=tip)
+        self._read = read
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self._read())
+        self.icon_name = "check"
+        self.update()

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from roost.host.tasks import LatestTask
 from roost.model.errors import Problem, RoostError
 from roost.ui.theme.colors import Token
-from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import HEIGHT
 from roost.ui.widgets.dialogs import Dialog, opened
 from roost.ui.widgets.layout import (
@@ -26,7 +25,7 @@ from roost.ui.widgets.layout import (
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.scroller import Scroller
-from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.widgets.text import Label
 
 Work = Callable[[], Awaitable[object]]
 
@@ -42,10 +41,6 @@ def line(name: str, *parts: Part) -> QWidget:
     layout = row(label, Growing(column(*parts, spacing=4)), spacing=10)
     layout.setAlignment(label, Qt.AlignmentFlag.AlignTop)
     return holding(layout)
-
-
-def note(text: str = "", tone: Token = "dim") -> Paragraph:
-    return Paragraph(text, text_font(12), tone)
 
 
 class FormDialog(Dialog):

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from roost.model.errors import Problem
 from roost.ui.theme.colors import Token
 from roost.ui.theme.fonts import code_font
-from roost.ui.transcript.text.ansi import terminal_pieces, without_colors
+from roost.ui.transcript.text.ansi import plain_output
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeView
@@ -31,8 +31,7 @@ class TechnicalDetails:
             self.button.setVisible(bool(text))
 
     def _reveal(self, is_open: bool) -> None:
-        pieces = terminal_pieces(self._text if is_open else "")  # it is often what a program printed
-        self.view.show_text("".join(without_colors(piece) for piece, _ in pieces))
+        self.view.show_text(plain_output(self._text) if is_open else "")  # it is often what a program printed
         self.view.setVisible(is_open)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from roost.ui.widgets.button import HEIGHT, Button
+from roost.ui.widgets.button import HEIGHT, Button, cross
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.layout import Growing, column, order_tabs, row, tab_stops
 from roost.ui.widgets.text import Icon, Paragraph
@@ -88,7 +88,7 @@ class OfferCard(Card):
         self._buttons = OfferButtons()
         self._icon, self._said = Icon("info"), Paragraph()
         self._on_dismiss: Callable[[], object] | None = None
-        self._dismiss = Button(on_click=self._take_dismissal, style="quiet", icon="x", tip="Dismiss")
+        self._dismiss = cross("Dismiss", self._take_dismissal)
         self._said.setMinimumHeight(HEIGHT)
         heading = row(self._icon, Growing(self._said), self._dismiss)
         choices = column(self._buttons, *options, spacing=4, margins=(24, 0, 0, 2))

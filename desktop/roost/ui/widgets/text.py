@@ -76,3 +76,7 @@ class Icon(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_icon(painter, self._name, QRect(0, 0, self.width(), self.width()), self._tone)
+
+
+def note(text: str = "", tone: Token = "dim") -> Paragraph:
+    return Paragraph(text, text_font(12), tone)

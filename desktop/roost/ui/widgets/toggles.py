@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.layout import STRETCH, row
+from roost.ui.wording import chevron
 
 T = TypeVar("T")
 
@@ -21,6 +22,21 @@ class Tick(Button):
 
     def _show_state(self, is_on: bool) -> None:
         self.icon_name = "square-check" if is_on else "square"
+
+
+class FoldButton(Button):
+    """Shows and hides what it stands above."""
+
+    def __init__(self, contents: QWidget) -> None:
+        super().__init__(style="quiet", icon=chevron(False))
+        self._contents = contents
+        self.setCheckable(True)
+        self.toggled.connect(self._reveal)
+        contents.hide()
+
+    def _reveal(self, is_open: bool) -> None:
+        self.icon_name = chevron(is_open)
+        self._contents.setVisible(is_open)
 
 
 class Segments(QWidget, Generic[T]):

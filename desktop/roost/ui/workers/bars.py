@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
@@ -17,6 +17,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
 from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.layout import STRETCH, column, keep_whole, row
+from roost.ui.widgets.soon import Soon
 from roost.ui.widgets.text import Icon, Label, plain_tip
 from roost.ui.wording import chevron, count
 from roost.ui.workers.actions import can_compact
@@ -107,18 +108,13 @@ class WorkersBar(QFrame):
         self.setObjectName("header")
         self.setLayout(column(heading, self._list, spacing=2, margins=(10, 5, 16, 6)))
         self.hide()
-        self._refresh_soon = QTimer(self, singleShot=True, interval=16)
-        self._refresh_soon.timeout.connect(self._refresh)
+        self._refresh_soon = Soon(self, self._refresh)
         current.switched.connect(self._on_switched)
-        self._link.chat_changed.connect(self._on_change)
+        self._link.chat_changed.connect(self._refresh_soon.ask)
 
     def _on_switched(self) -> None:
         self._is_open = False
         self._refresh()
-
-    def _on_change(self) -> None:
-        if not self._refresh_soon.isActive():
-            self._refresh_soon.start()
 
     def _toggle(self) -> None:
         self._is_open = not self._is_open

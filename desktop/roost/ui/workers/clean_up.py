@@ -16,11 +16,10 @@ from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.fact import Fact
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import column, holding
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.scroller import Scroller
-from roost.ui.widgets.text import Label, Paragraph
+from roost.ui.widgets.text import Label, Paragraph, note
 from roost.ui.wording import count, some_of
 from roost.ui.work_dialog import WorkDialog
 from roost.ui.workers.sweep import Sweep

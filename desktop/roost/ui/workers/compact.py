@@ -7,8 +7,8 @@ from roost.model.errors import RoostError
 from roost.model.operations.delegating import CompactWorker
 from roost.ui.composer.editor import Editor, framed
 from roost.ui.link import Link
-from roost.ui.widgets.form import line, note
-from roost.ui.widgets.text import Paragraph
+from roost.ui.widgets.form import line
+from roost.ui.widgets.text import Paragraph, note
 from roost.ui.widgets.toggles import Segments
 from roost.ui.work_dialog import WorkDialog
 from roost.ui.workers.calls import as_owner

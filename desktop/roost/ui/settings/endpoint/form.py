@@ -24,8 +24,9 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.form import FormDialog, line, note
+from roost.ui.widgets.form import FormDialog, line
 from roost.ui.widgets.layout import STRETCH, column, row
+from roost.ui.widgets.text import note
 from roost.ui.widgets.toggles import Segments
 
 _OTHER_ID, _OTHER = "my-model", "Another address"

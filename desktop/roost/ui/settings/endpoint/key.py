@@ -10,9 +10,8 @@ from roost.model.endpoints import check_url, is_in_the_clear, origin_of
 from roost.model.errors import Problem, RoostError
 from roost.model.settings import AgentSettings
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.form import note
 from roost.ui.widgets.layout import column
-from roost.ui.widgets.text import plain_tip
+from roost.ui.widgets.text import note, plain_tip
 from roost.ui.widgets.toggles import Segments
 
 

@@ -13,8 +13,8 @@ from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.text import KEEP_ENDS
-from roost.ui.widgets.toggles import Segments, Tick
-from roost.ui.wording import chevron, count
+from roost.ui.widgets.toggles import FoldButton, Segments, Tick
+from roost.ui.wording import count
 
 _FIELDS = {
     "context_size": ("Context size", "Tokens. Empty: as the endpoint reports it, or else 32,768"),
@@ -61,10 +61,6 @@ class OptionsEditor(QWidget):
         super().__init__()
         self._typed = {name: _Typed.of(own) for name, own in saved.items()}
         self._default, self._chosen, self._on_change = default, "", on_change
-        self._fold = Button(style="quiet", icon=chevron(False))
-        self._fold.setAccessibleName("Model options")
-        self._fold.setCheckable(True)
-        self._fold.toggled.connect(self._reveal)
         self._which = Button(on_click=choose_model, trailing_icon="chevron-down")
         self._which.setAccessibleName("Options of")
         self._which.cut = KEEP_ENDS
@@ -78,9 +74,10 @@ class OptionsEditor(QWidget):
         lines = [line(field.accessibleName(), field) for field in self._fields.values()]
         lines += [line("Effort", self._efforts), line("", row(self._text_only, STRETCH))]
         self._values = holding(column(*lines, spacing=6))
-        self._body = holding(column(line("Options of", row(self._which, STRETCH)), self._values, spacing=6))
-        self.setLayout(column(line("", row(self._fold, STRETCH)), self._body, spacing=6))
-        self._body.hide()
+        body = holding(column(line("Options of", row(self._which, STRETCH)), self._values, spacing=6))
+        self._fold = FoldButton(body)
+        self._fold.setAccessibleName("Model options")
+        self.setLayout(column(line("", row(self._fold, STRETCH)), body, spacing=6))
         default.textChanged.connect(self._show)
         self._show()
 
@@ -119,10 +116,6 @@ class OptionsEditor(QWidget):
             del self._typed[self.model]
         self._show()
         self._on_change()
-
-    def _reveal(self, is_open: bool) -> None:
-        self._fold.icon_name = chevron(is_open)
-        self._body.setVisible(is_open)
 
     def _show(self) -> None:
         typed = self._typed.get(self.model, _Typed())

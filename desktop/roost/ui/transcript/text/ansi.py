@@ -63,6 +63,11 @@ def without_colors(piece: str) -> str:
     return _COLOR.sub("", piece)
 
 
+def plain_output(output: str) -> str:
+    """As a terminal would leave it, without the colours."""
+    return "".join(without_colors(piece) for piece, _ in terminal_pieces(output))
+
+
 def _cleaned(output: str) -> str:
     parts = []
     start = 0

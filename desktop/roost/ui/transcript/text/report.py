@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from typing import Literal, NamedTuple
 
 from roost.model.code_text import BY_NAME
-from roost.ui.transcript.text.ansi import terminal_pieces, without_colors
+from roost.ui.transcript.text.ansi import plain_output
 from roost.ui.transcript.text.links import find_links
 from roost.ui.transcript.text.pieces import cut
 from roost.ui.transcript.text.runs import CODE, DIM, PLAIN, Run, Style
@@ -27,7 +27,7 @@ class Stretch(NamedTuple):
 
 
 def cleaned(text: str) -> str:
-    return "".join(without_colors(piece) for piece, _ in terminal_pieces(text)).strip("\n")
+    return plain_output(text).strip("\n")
 
 
 def stretches(text: str, folder: str) -> list[Stretch]:
