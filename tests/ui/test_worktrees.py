@@ -247,7 +247,7 @@ async def test_the_header_and_the_menu_open_the_worktree(sandbox, scripted_claud
     await desk.send("Hello")
     await desk.settles(turns=1)
     assert not desk.button("Run")
-    assert {"Run…", "Retry"}.isdisjoint(dict(desk.shell.actions.for_any_chat(desk.chat)))
+    assert {"Run…", "Retry"}.isdisjoint(dict(desk.shell.actions.menu.for_any_chat(desk.chat)))
     folder = await desk.finished_in_a_worktree()
     await desk.click("Open workspace")
     await until(lambda: opened.read_text() == f"{folder}\n")

@@ -154,7 +154,7 @@ class ChatList(EntryList):
         index, place = self.indexAt(point), self.viewport().mapToGlobal(point)
         key = self.entries[index.row()].key if index.isValid() else ""
         if key in self._link.chats:
-            self._actions.show_menu(self._link.chats[key], place)
+            self._actions.menu.popup(self._link.chats[key], place)
         elif key in self._groups.by_key:
             self._actions.workers.show_menu(self._groups.by_key[key], place)
         elif key in self._link.projects:

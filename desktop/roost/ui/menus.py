@@ -107,7 +107,7 @@ def _view(menu: QMenu, shell: Shell) -> None:
 
 def _chat(menu: QMenu, shell: Shell) -> None:
     def suits(act: ChatAction) -> bool:
-        return _shows_a_chat(shell) and actions.suits(act, current.require())
+        return _shows_a_chat(shell) and actions.menu.suits(act, current.require())
 
     page, current, actions = shell.chat_page, shell.current, shell.actions
     stop = _add(menu, "Stop", actions.stop, "Ctrl+.")
@@ -125,7 +125,7 @@ def _chat(menu: QMenu, shell: Shell) -> None:
         _add(menu, "Jump to Latest", page.transcript.jump_to_latest),
     ]
     menu.addSeparator()
-    for text, act in actions.for_any_chat():
+    for text, act in actions.menu.for_any_chat():
         _enable_when(shell, partial(suits, act), _add(menu, text, partial(_do_to_chat, shell, act)))
     _enable_when(shell, partial(_shows_a_chat, shell), *reading)
 
@@ -135,7 +135,7 @@ def _work(menu: QMenu, shell: Shell) -> None:
         chat = shell.current.chat
         return bool(shell.navigator.page in (CHAT, CHANGES) and chat and applies(chat))
 
-    for text, act, applies in shell.actions.by_state():
+    for text, act, applies in shell.actions.menu.by_state():
         if act == shell.actions.clean_up:  # it is about a project, so it needs no chat
             clean_up = _add(menu, text, partial(clean_up_somewhere, shell))
             _enable_when(shell, lambda: bool(projects_with_worktrees(shell.link)), clean_up)
@@ -145,7 +145,7 @@ def _work(menu: QMenu, shell: Shell) -> None:
             shell, partial(is_offered, applies), _add(menu, text, partial(_do_to_chat, shell, act), *keys)
         )
     menu.addSeparator()
-    for text, act, applies in shell.actions.for_workers():
+    for text, act, applies in shell.actions.menu.for_workers():
         _enable_when(shell, partial(is_offered, applies), _add(menu, text, partial(_do_to_chat, shell, act)))
     workers = shell.actions.workers
     clean_up = _add(

@@ -12,7 +12,8 @@ from roost.model.operations.system import OpenWorkspace
 from roost.ui.attention import needs_you
 from roost.ui.canvas.faces import MORE, Deed
 from roost.ui.canvas.outlook import Outlook
-from roost.ui.chat.actions import ChatActions, can_retry
+from roost.ui.chat.actions import ChatActions
+from roost.ui.chat.menu import can_retry
 from roost.ui.chat_list import chat_entry
 from roost.ui.checkouts import has_worktree_on_disk, is_worktree_missing
 from roost.ui.link import Link
@@ -48,7 +49,7 @@ def deeds_of(outlook: Outlook, link: Link, actions: ChatActions) -> tuple[Deed, 
     if not chat.worktree or has_worktree_on_disk(chat):
         deeds.append(Deed("Open workspace", lambda _: do(OpenWorkspace(chat.id)), "O", "folder-open"))
     deeds.append(Deed("Delete", lambda _: do(actions.delete(chat)), "Del", "trash-2"))
-    return (*deeds, Deed(MORE, partial(actions.show_menu, chat), icon="ellipsis"))
+    return (*deeds, Deed(MORE, partial(actions.menu.popup, chat), icon="ellipsis"))
 
 
 def _landing_deeds(outlook: Outlook, link: Link, actions: ChatActions) -> Iterator[Deed]:

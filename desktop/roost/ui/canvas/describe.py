@@ -1,27 +1,25 @@
 """Turns projects, chats and what the survey found into the picture."""
 
-import time
 from dataclasses import replace
 from functools import partial
 
-from roost.model.chats import Access, Chat, Project, TurnStatus
+from roost.model.chats import Chat, Project
 from roost.model.errors import Problem
 from roost.model.worktrees import Branch, Repository, Worktree, WorktreeState
-from roost.ui.canvas import outlook, wording
+from roost.ui.canvas import wording
+from roost.ui.canvas.cards import Cards
 from roost.ui.canvas.conflicts import add_conflicts
-from roost.ui.canvas.deeds import deeds_of
-from roost.ui.canvas.faces import Cell, Deed, Face, Picture, Row, Shape, dotted, plain
+from roost.ui.canvas.faces import Deed, Face, Picture, Shape, dotted
 from roost.ui.canvas.layout import FOLD_HEIGHT, GROUP_HEIGHT, Lane, Tree, Twig
+from roost.ui.canvas.outlook import Outlook, where_landed
 from roost.ui.canvas.survey import Survey
 from roost.ui.chat.actions import ChatActions
-from roost.ui.chat.task_facts import stray_warning
 from roost.ui.chat_list import named_projects
 from roost.ui.checkouts import has_worktree_on_disk
 from roost.ui.link import Link
 from roost.ui.workers.faces import group_face, rest_face
 from roost.ui.workers.folds import Heading, Line
 from roost.ui.workers.groups import Groups
-from roost.ui.workers.words import owner_name
 
 _READING = dotted("Reading Git…")
 
@@ -54,6 +52,7 @@ class _ProjectPart:
         self._problem = found if isinstance(found, Problem) else None
         self._git = found if isinstance(found, Repository) else None
         self._branches = {branch.name: branch for branch in self._git.branches} if self._git else {}
+        self._cards = Cards(picture, name, self._branches, link, survey, actions)
         self._twigs: dict[str, tuple[Twig, ...]] = {}
         self._heights: dict[str, int] = {}
         self._lane_faces: dict[str, Face | None] = {}  # by a worktree's path, or nothing for the checkout
@@ -88,7 +87,7 @@ class _ProjectPart:
     def _lane(self, path: str, face: Face | None, chats: list[Chat]) -> Lane:
         self._lane_faces[path] = face
         for chat in chats:
-            self._add_card(chat, face)
+            self._cards.add(chat, face)
         return Lane(self._put(f"lane {path}", face) if face else None, tuple(chat.id for chat in chats))
 
     def _with_groups(self, at_home: list[Chat], owners: list[Chat], groups: Groups) -> tuple[str, ...]:
@@ -111,7 +110,7 @@ class _ProjectPart:
         faces, workers = self._picture.faces, self._actions.workers
         if isinstance(what := line.what, Chat):
             if not (worktree := what.worktree) or worktree.path in self._lane_faces:
-                self._add_card(what, self._lane_faces[worktree.path if worktree else ""])
+                self._cards.add(what, self._lane_faces[worktree.path if worktree else ""])
                 return Twig(what.id, line.depth)
             lane = self._lane(worktree.path, self._worktree_face(worktree, [what]), [what])
             return Twig(what.id, line.depth, lane.branch)
@@ -178,9 +177,10 @@ class _ProjectPart:
             return replace(face, status=dotted("not created yet"))
         if worktree.state is WorktreeState.REMOVED:
             return replace(face, status=dotted("landed", "worktree removed"), note="")
-        landed = next((chat for chat in chats if chat.is_landed and not self._outlook(chat).can_land), None)
+        settled = (chat for chat in chats if chat.is_landed and not Outlook.of(chat, self._link).can_land)
+        landed = next(settled, None)
         if landed and not any(chat.status.is_open for chat in chats):
-            return replace(face, status=dotted(f"landed {outlook.where_landed(landed)}"))
+            return replace(face, status=dotted(f"landed {where_landed(landed)}"))
         if branch := self._branches.get(worktree.branch):
             return _branch_face(branch)
         if self._problem:
@@ -194,69 +194,6 @@ class _ProjectPart:
 
         status = dotted("Give agents a task, and watch them work here.")
         return Face(Shape.VACANCY, "No chats yet", "plus", "link", status, open=start)
-
-    def _outlook(self, chat: Chat) -> outlook.Outlook:
-        return outlook.Outlook.of(chat, self._link.conflicts.get(chat.project), self._link.chats)
-
-    def _add_card(self, chat: Chat, branch: Face | None) -> None:
-        """The list may hold thousands of stopped workers, so theirs are made once."""
-        if not chat.worker or chat.status.is_open or chat.worktree or chat.stall:
-            face, row = self._card(chat, branch)
-        else:
-            survey, owner = self._survey, owner_name(chat.worker, self._link.chats)
-            failure = survey.failures.get((chat.id, chat.started_at))
-            facts = (chat, branch, self._name, owner, failure, wording.memory(chat, survey.footprints))
-            if chat.id not in survey.at_rest or survey.at_rest[chat.id][0] != facts:
-                survey.at_rest[chat.id] = (facts, *self._card(chat, branch))
-            _, face, row = survey.at_rest[chat.id]
-        self._picture.faces[chat.id] = face
-        self._picture.rows.append(row)
-
-    def _card(self, chat: Chat, branch: Face | None) -> tuple[Face, Row]:
-        ahead = self._outlook(chat)
-        sign = ahead.sign or wording.state(chat, self._survey.failures.get((chat.id, chat.started_at), ""))
-        if ahead.is_ready and chat.worktree:
-            self._picture.ready.add(chat.worktree.path)
-        trouble = self._survey.prospects.troubles.get(chat.id, "")
-        request = outlook.pull_request(chat.pull_request, is_stale=bool(trouble)) if chat.pull_request else ()
-        clashes = [clash.in_words for clash in ahead.clashes]
-        elapsed, memory = wording.elapsed(chat, time.time()), wording.memory(chat, self._survey.footprints)
-        agent = self._link.agent_name(chat.agent or chat.choice.agent or "") or "Auto"
-        who = dotted(agent, wording.one_line(chat.model or ""))
-        access = ("Read-only" if chat.access is Access.READ_ONLY else "May write") if chat.worker else ""
-        face = Face(
-            *(Shape.CARD, wording.one_line(chat.title), sign.icon, sign.tone),
-            status=dotted(sign.word, "" if ahead.sign or chat.stall else elapsed.text, tone=sign.tone),
-            footer=wording.after_task(
-                chat, request or dotted("Private" * chat.is_private, access, plain(who), memory.text)
-            ),
-            deeds=deeds_of(ahead, self._link, self._actions),
-            note="\n".join(
-                filter(None, (trouble, stray_warning(chat), *(f"Conflicts {each}" for each in clashes)))
-            ),
-            can_wait=chat.status is TurnStatus.QUEUED and not chat.worker,
-            open=partial(self._actions.navigator.open_chat, chat.id),
-        )
-        counted = branch and self._branches.get(branch.title)
-        parents = (self._link.chats[each].title for each in chat.waits_for if each in self._link.chats)
-        cells = {
-            "Chat": Cell(wording.one_line(chat.title)),
-            "State": Cell(sign.word, wording.urgency(chat)),
-            "Owner": Cell(owner_name(chat.worker, self._link.chats) if chat.worker else ""),
-            "Task": Cell(plain(wording.after_task(chat, ()))),
-            "Conflicts": Cell("\n".join(clashes), len(clashes)),
-            "Pull request": Cell(plain(request)),
-            "Time": elapsed,
-            "Agent": Cell(plain(who)),
-            "Memory": memory,
-            "Branch": Cell(branch.title if branch else ""),
-            "Changes": Cell(
-                plain(branch.status) if branch else "", counted.added + counted.removed if counted else -1
-            ),
-            "Project": Cell(self._name),
-            "Waits for": Cell(", ".join(parents)),
-        }
-        return face, Row(chat, cells)
 
 
 def _branch_face(branch: Branch) -> Face:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from roost.model.chats import Chat, TurnStatus
-from roost.model.events import ConflictsChanged
 from roost.model.landing import Conflict, LandingStage, PullRequest, PullRequestState, ReviewState
 from roost.ui.canvas.faces import Line, Span
 from roost.ui.canvas.wording import one_line
 from roost.ui.checkouts import has_worktree_on_disk, is_worktree_missing
 from roost.ui.landing.wording import has_failed, landing_sign
+from roost.ui.link import Link
 from roost.ui.wording import Sign, and_more, count
 
 _REVIEWS = {
@@ -40,10 +40,11 @@ class Outlook:
     is_mergeable: bool = False
 
     @classmethod
-    def of(cls, chat: Chat, found: ConflictsChanged | None, chats: Mapping[str, Chat]) -> "Outlook":
+    def of(cls, chat: Chat, link: Link) -> "Outlook":
+        found = link.conflicts.get(chat.project)
         if not found or not chat.worktree:
             return cls(chat)
-        seen = (_seen_from(chat.worktree.path, conflict, chats) for conflict in found.conflicts)
+        seen = (_seen_from(chat.worktree.path, conflict, link.chats) for conflict in found.conflicts)
         clashes = sorted(filter(None, seen), key=lambda clash: not clash.is_with_target)
         return cls(chat, tuple(clashes), chat.id in found.mergeable)
 

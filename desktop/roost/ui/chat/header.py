@@ -56,7 +56,7 @@ class ChatHeader(Header):
         self._current, self._title, self._place, self._billing = current, title, place, billing
         self._prompts, self._search, self._more = prompts, search, more
         more.clicked.connect(
-            lambda: actions.show_menu(current.require(), more.mapToGlobal(more.rect().bottomLeft()))
+            lambda: actions.menu.popup(current.require(), more.mapToGlobal(more.rect().bottomLeft()))
         )
         current.changed.connect(self._refresh)
 

@@ -102,8 +102,7 @@ class _LandForm(WorkDialog):
             self._warn()
 
     def _warn(self) -> None:
-        link, chat = self._link, self._chat
-        clashes = Outlook.of(chat, link.conflicts.get(chat.project), link.chats).clashes
+        clashes = Outlook.of(self._chat, self._link).clashes
         clash = next((each for each in clashes if each.is_with_target and each.other == self._target), None)
         if clash:
             self._warning.setText(f"This work conflicts {clash.in_words}. Update from target first.")

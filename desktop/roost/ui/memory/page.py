@@ -20,15 +20,7 @@ from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.layout import (
-    STRETCH,
-    Growing,
-    TabbedInOrder,
-    column,
-    holding,
-    replace_contents,
-    row,
-)
+from roost.ui.widgets.layout import STRETCH, Growing, TabbedInOrder, column, holding, replace_contents, row
 from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.widgets.text import Label, note
 from roost.ui.widgets.toggles import Segments

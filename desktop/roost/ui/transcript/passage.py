@@ -3,14 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QPainter,
-    QTextBlockFormat,
-    QTextCursor,
-    QTextLength,
-    QTextOption,
-    QTextTableFormat,
-)
+from PySide6.QtGui import QPainter, QTextBlockFormat, QTextCursor, QTextLength, QTextOption, QTextTableFormat
 
 from roost.ui.theme.fonts import text_font
 from roost.ui.transcript.document import LinkSpan, SafeDocument, insert_runs

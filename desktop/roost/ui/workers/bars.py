@@ -148,4 +148,4 @@ class WorkersBar(QFrame):
     def _on_menu(self, point: QPoint) -> None:
         index = self._list.indexAt(point)
         if index.isValid() and (chat := self._link.chats.get(self._list.entries[index.row()].key)):
-            self._actions.show_menu(chat, self._list.viewport().mapToGlobal(point))
+            self._actions.menu.popup(chat, self._list.viewport().mapToGlobal(point))
