@@ -9,7 +9,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.chatting import StopChat
 from roost.model.operations.editing import ListEditors
 from roost.model.operations.system import ChangeSetting, OpenInEditor, OpenShell, OpenWorkspace
-from tests.runtime.test_handoff import recorder
+from tests.runtime.test_opening import recorder
 from tests.runtime.trying import worktree_chat
 from tests.support.agents.scripted import ask_commands, hang, play
 from tests.support.editor import SILENCE

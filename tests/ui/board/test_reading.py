@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from roost.model.operations.system import ChangeSetting, ForgetProject, Show, TrustProject
 from roost.ui.board.page import BoardPage
-from tests.runtime.test_handoff import recorder
+from tests.runtime.test_opening import recorder
 from tests.support.plans import NOTES, SAVING, SPEC, workflow
 from tests.support.tasks import commit, write
 from tests.support.waiting import until

@@ -11,7 +11,7 @@ from roost.model.operations.reading import ReadTurns
 from roost.model.operations.system import ChangeSetting
 from roost.model.worktrees import NewWorktree
 from roost.ui.review.file_tree import FileTree
-from tests.runtime.test_handoff import recorder
+from tests.runtime.test_opening import recorder
 from tests.support.tasks import commit, write
 from tests.support.waiting import until
 from tests.ui.review.reviewer import LEFT, RETRYING, SEND, Reviewer, play_turn, start_turn
