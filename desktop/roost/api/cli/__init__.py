@@ -7,6 +7,7 @@ import click
 import roost
 from roost.api.cli import (
     agents,
+    answering,
     asking,
     code,
     doctor,
@@ -54,6 +55,7 @@ COMMAND_LINE = _Verbs(
             asking,
             stalled,
             managing,
+            answering,
             undoing,
             landing,
             remembering,

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import click
 
+from roost.api.cli.finding import chat_named
 from roost.api.cli.following import Follower
-from roost.api.cli.managing import chat_named
 from roost.api.cli.placing import offer_setup, trusted_project, worktree_beside_rival
 from roost.api.cli.stalled import question_of, ways_on
 from roost.api.cli.verbs import Call, Outcome, tell, verb
@@ -117,7 +117,7 @@ async def ask(
 async def _follow(call: Call, sending: Awaitable[Turn], *, detach: bool) -> Follower:
     runtime, loop = await call.runtime(), asyncio.get_running_loop()
     follower = Follower(runtime, is_quiet=call.as_json or detach)
-    loop.add_signal_handler(signal.SIGINT, follower.interrupt)
+    follower.news.interrupt_on(signal.SIGINT)
     await follower.follow(await sending, until_accepted=detach)
     loop.remove_signal_handler(signal.SIGINT)
     if follower.turn.status is TurnStatus.FAILED:

@@ -1,6 +1,7 @@
 """Following one turn from a terminal: its reply on standard output, all else on standard error."""
 
 import asyncio
+import signal
 import sys
 from contextlib import suppress
 
@@ -19,6 +20,22 @@ from roost.model.operations.reading import ListChats, ReadTurn
 from roost.model.text import printable
 
 
+class News:
+    """Roost's events from now on, in order with Ctrl+C and with the end of the connection."""
+
+    def __init__(self, runtime: Client) -> None:
+        self._queue: asyncio.Queue[Event | KeyboardInterrupt | Disconnected] = asyncio.Queue()
+        runtime.subscribe(self._queue.put_nowait)
+        runtime.connection.add_done_callback(lambda _: self._queue.put_nowait(Disconnected()))
+
+    def interrupt_on(self, *signals: signal.Signals) -> None:
+        for number in signals:
+            asyncio.get_running_loop().add_signal_handler(number, self._queue.put_nowait, KeyboardInterrupt())
+
+    async def next(self) -> Event | KeyboardInterrupt | Disconnected:
+        return await self._queue.get()
+
+
 class Follower:
     turn: Turn
     chat: Chat
@@ -27,20 +44,15 @@ class Follower:
         self.obstacle: Problem | None = None  # what blocked the turn, which was then given up
         self._runtime = runtime
         self._is_quiet = is_quiet
-        self._inbox: asyncio.Queue[Event | KeyboardInterrupt | Disconnected] = asyncio.Queue()
+        self.news = News(runtime)
         self._messages: dict[int, str] = {}
         self._announced: set[object] = set()
         self._printing: int | None = None  # the message whose line is not yet ended
         self._answers = TerminalAnswers(runtime)
-        runtime.subscribe(self._inbox.put_nowait)
-        runtime.connection.add_done_callback(lambda _: self._inbox.put_nowait(Disconnected()))
 
     @property
     def text(self) -> str:
         return "\n\n".join(text for text in self._messages.values() if text)
-
-    def interrupt(self) -> None:
-        self._inbox.put_nowait(KeyboardInterrupt())
 
     async def follow(self, turn: Turn, *, until_accepted: bool) -> None:
         self.turn = turn
@@ -51,7 +63,7 @@ class Follower:
                     # Nobody may be there to lift the block, and a script must not hang on it.
                     self.obstacle = Problem(self.chat.wait.text, self.chat.wait.diagnostic)
                     await self._runtime.run(StopChat(self.chat.id))
-                await self._take(await self._inbox.get())
+                await self._take(await self.news.next())
         finally:
             self._end_line()
             await self._answers.close()

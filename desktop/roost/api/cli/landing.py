@@ -1,18 +1,18 @@
 """`roost land` and `roost conflicts`."""
 
-import asyncio
 import signal
 from contextlib import suppress
 
 import click
 
-from roost.api.cli.managing import chat_named, verb_of
+from roost.api.cli.finding import chat_named
+from roost.api.cli.following import News
 from roost.api.cli.placing import approve_commands
-from roost.api.cli.verbs import Call, Outcome, table, tell, verb
+from roost.api.cli.verbs import Call, Outcome, table, tell, verb, verb_of
 from roost.api.client import Client, Disconnected
 from roost.model.chats import Chat
 from roost.model.errors import Problem, RoostError
-from roost.model.events import Event, LandingLogged
+from roost.model.events import LandingLogged
 from roost.model.landing import Landing, LandingStage
 from roost.model.operations.landing import CancelLanding, Land, ListConflicts, MendLanding, ReadLandingLog
 from roost.model.operations.reading import ListChats
@@ -75,10 +75,8 @@ async def conflicts(call: Call) -> Outcome:
 
 async def _follow(runtime: Client, start: Land) -> Landing:
     """Prints its log. Ctrl+C cancels it."""
-    inbox: asyncio.Queue[Event | KeyboardInterrupt | Disconnected] = asyncio.Queue()
-    runtime.subscribe(inbox.put_nowait)
-    runtime.connection.add_done_callback(lambda _: inbox.put_nowait(Disconnected()))
-    asyncio.get_running_loop().add_signal_handler(signal.SIGINT, inbox.put_nowait, KeyboardInterrupt())
+    news = News(runtime)
+    news.interrupt_on(signal.SIGINT)
     await runtime.run(start)
     printed = ""
     while True:
@@ -91,14 +89,12 @@ async def _follow(runtime: Client, start: Land) -> Landing:
             raise RoostError("The chat went on before the landing's outcome could be read.")
         if not landing.stage.is_open:
             return landing
-        await _next_change(runtime, inbox, start.chat)
+        await _next_change(runtime, news, start.chat)
 
 
-async def _next_change(
-    runtime: Client, inbox: asyncio.Queue[Event | KeyboardInterrupt | Disconnected], chat: str
-) -> None:
+async def _next_change(runtime: Client, news: News, chat: str) -> None:
     while True:
-        match await inbox.get():
+        match await news.next():
             case Disconnected() as lost:
                 raise lost
             case KeyboardInterrupt():

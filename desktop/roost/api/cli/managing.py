@@ -1,32 +1,20 @@
-"""Verbs that are one operation each. Their arguments and help come from its declaration."""
-
-from collections.abc import Awaitable, Callable
-from pathlib import PurePath
-from typing import Any
+"""The verbs that trust a project, and that list, stop and remove chats."""
 
 import click
 
+from roost.api.cli.finding import chat_named, readable_chat, visible_chats
 from roost.api.cli.placing import shown_commands
-from roost.api.cli.verbs import Call, Outcome, full_path, table, tell, verb
-from roost.api.client import Client
+from roost.api.cli.verbs import Call, Outcome, full_path, table, tell, verb_of
 from roost.model.agents import restart_advice
-from roost.model.chats import Chat, TurnStatus, folder_name
-from roost.model.decisions import Answer
+from roost.model.chats import TurnStatus, folder_name
 from roost.model.errors import RoostError
-from roost.model.operations import Operation
-from roost.model.operations.chatting import AnswerDecision, DeleteChat, ListDecisions, StopChat
+from roost.model.operations.chatting import DeleteChat, StopChat
 from roost.model.operations.landing import CancelLanding
 from roost.model.operations.parallel import PlanDelete, RecreateWorktree, RetryTask
 from roost.model.operations.reading import ExportChat, ListChats, SearchChats
 from roost.model.operations.remembering import PlanArchive
 from roost.model.operations.system import ListAgents, RestartAgent, TrustProject
 from roost.model.worktrees import FILE_COMMANDS
-
-
-def verb_of(operation: type[Operation[Any]]) -> Callable[[Callable[..., Awaitable[Outcome]]], click.Command]:
-    assert operation.verb
-    required = [name for name in operation.__annotations__ if not hasattr(operation, name)]
-    return verb(operation.verb, [click.Argument([name]) for name in required], operation.__doc__)
 
 
 @verb_of(TrustProject)
@@ -42,7 +30,7 @@ async def trust(call: Call, folder: str) -> Outcome:
 
 @verb_of(ListChats)
 async def chats(call: Call) -> Outcome:
-    found = (await _chats(call)).values()
+    found = (await visible_chats(call)).values()
     rows = (
         (
             chat.id,
@@ -73,7 +61,7 @@ async def chats(call: Call) -> Outcome:
 
 @verb_of(SearchChats)
 async def search(call: Call, words: str) -> Outcome:
-    known = await _chats(call)
+    known = await visible_chats(call)
     found = [match for match in await (await call.runtime()).run(SearchChats(words)) if match.chat in known]
     return Outcome(found, table(((match.chat, match.excerpt) for match in found), "Nothing found."))
 
@@ -99,11 +87,7 @@ async def cancel(call: Call, chat: str) -> Outcome:
     return Outcome({"chat": chat}, "Stopped.")
 
 
-@verb(
-    "delete",
-    [click.Argument(["chat"]), click.Option(["--archive"], is_flag=True, help="Keep its summary in memory.")],
-    DeleteChat.__doc__,
-)
+@verb_of(DeleteChat, click.Option(["--archive"], is_flag=True, help="Keep its summary in memory."))
 async def delete(call: Call, chat: str, archive: bool) -> Outcome:
     call.require_the_user("delete a chat")
     runtime = await call.runtime()
@@ -151,85 +135,4 @@ async def restart(call: Call, agent: str) -> Outcome:
     return Outcome({"agent": agent}, "Restarted.")
 
 
-@verb_of(ListDecisions)
-async def inbox(call: Call) -> Outcome:
-    waiting = await (await call.runtime()).run(ListDecisions())
-    known = await _chats(call)
-    waiting = [decision for decision in waiting if decision.chat in known]
-    rows = ((each.id, known[each.chat].title[:32], each.title) for each in waiting)
-    fields = ("id", "chat", "title", "request")
-    return Outcome(
-        [{name: getattr(each, name) for name in fields} for each in waiting], table(rows, "Nothing waits.")
-    )
-
-
-@verb(
-    "answer",
-    [
-        click.Argument(["decision"], metavar="ID"),
-        click.Argument(["verdict"], type=click.Choice(["allow", "deny"], case_sensitive=False)),
-        click.Option(["--reason"], default="", help="Why not, for the agent."),
-        click.Option(
-            ["--reply", "replies"], multiple=True, help="The reply to a question: one for each, in order."
-        ),
-    ],
-    AnswerDecision.__doc__,
-)
-async def answer(call: Call, decision: str, verdict: str, reason: str, replies: tuple[str, ...]) -> Outcome:
-    call.require_the_user("answer a request")
-    runtime = await call.runtime()
-    asked = [
-        q
-        for each in await runtime.run(ListDecisions())
-        if each.id == decision
-        for q in each.request.questions
-    ]
-    if verdict == "allow" and asked and len(replies) != len(asked):
-        raise RoostError(
-            f"Give one --reply for each question: {' '.join(question.text for question in asked)}"
-        )
-    by_question: dict[str, tuple[str, ...]] = {
-        q.id: (reply,) for q, reply in zip(asked, replies, strict=False)
-    }
-    await runtime.run(AnswerDecision(decision, Answer(verdict == "allow", reason, by_question)))
-    return Outcome({"id": decision, "answer": verdict}, "Allowed." if verdict == "allow" else "Denied.")
-
-
-async def chat_named(runtime: Client, chat_id: str) -> Chat:
-    for chat in await runtime.run(ListChats()):
-        if chat.id == chat_id:
-            return chat
-    raise RoostError(f"There is no chat {chat_id}.")
-
-
-async def readable_chat(call: Call, chat_id: str) -> Chat:
-    chat = await chat_named(await call.runtime(), chat_id)
-    if not _is_in_view(chat, await _asker(call)):
-        raise RoostError("This command was run by an agent whose chat may not read that one.")
-    return chat
-
-
-async def _asker(call: Call) -> Chat | None:
-    return await chat_named(await call.runtime(), call.agents_chat) if call.agents_chat else None
-
-
-def _is_in_view(chat: Chat, asker: Chat | None) -> bool:
-    """Isolation holds both ways, and a private chat is isolated too."""
-    if not asker or asker.id == chat.id:
-        return True
-    return not any(each.memory.is_isolated or each.is_private for each in (chat, asker))
-
-
-async def _chats(call: Call) -> dict[str, Chat]:
-    """Those of every project, unless --project names one."""
-    found = await (await call.runtime()).run(ListChats())
-    top, asker = call.project or "/", await _asker(call)
-    return {
-        chat.id: chat
-        for chat in found
-        if _is_in_view(chat, asker)
-        and any(PurePath(each).is_relative_to(top) for each in (chat.folder, chat.home))
-    }
-
-
-VERBS = (trust, chats, search, export, cancel, delete, retry, recreate, restart, inbox, answer)
+VERBS = (trust, chats, search, export, cancel, delete, retry, recreate, restart)

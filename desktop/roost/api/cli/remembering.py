@@ -2,8 +2,8 @@
 
 import click
 
-from roost.api.cli.managing import readable_chat
-from roost.api.cli.verbs import Call, Outcome, full_path, table, verb
+from roost.api.cli.finding import readable_chat
+from roost.api.cli.verbs import Call, Outcome, full_path, table, verb, verb_of
 from roost.model.errors import RoostError
 from roost.model.memory import WRITTEN_KINDS, Memory, MemoryKind, Scope
 from roost.model.operations.reading import ReadTurns
@@ -20,20 +20,16 @@ from roost.model.trace import HEADLINES
 _FIELDS = ("id", "kind", "text", "scope", "source", "path")
 
 
-@verb(
-    "remember",
-    [
-        click.Argument(["text"]),
-        click.Option(
-            ["--kind"],
-            type=click.Choice([kind.value for kind in WRITTEN_KINDS]),
-            default=MemoryKind.FACT.value,
-            help="Default: fact. A preference or a constraint goes with every prompt.",
-        ),
-        click.Option(["--everywhere"], is_flag=True, help="For every project, not only this one."),
-        click.Option(["--file"], metavar="PATH", help="The file that it is about."),
-    ],
-    Remember.__doc__,
+@verb_of(
+    Remember,
+    click.Option(
+        ["--kind"],
+        type=click.Choice([kind.value for kind in WRITTEN_KINDS]),
+        default=MemoryKind.FACT.value,
+        help="Default: fact. A preference or a constraint goes with every prompt.",
+    ),
+    click.Option(["--everywhere"], is_flag=True, help="For every project, not only this one."),
+    click.Option(["--file"], metavar="PATH", help="The file that it is about."),
 )
 async def remember(call: Call, text: str, kind: str, everywhere: bool, file: str | None) -> Outcome:
     scope, chat = Scope.EVERYWHERE if everywhere else Scope.PROJECT, call.agents_chat
@@ -43,7 +39,7 @@ async def remember(call: Call, text: str, kind: str, everywhere: bool, file: str
     return Outcome([_fields(memory)], f"Remembered as {memory.id}.")
 
 
-@verb("recall", [click.Argument(["query"])], Recall.__doc__)
+@verb_of(Recall)
 async def recall(call: Call, query: str) -> Outcome:
     chat = call.agents_chat
     found = await (await call.runtime()).run(Recall(query, call.folder, chat, by_agent=bool(chat)))

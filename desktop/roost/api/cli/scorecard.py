@@ -1,6 +1,5 @@
 """`roost scorecard`: show it, make one, and put one in or out of use."""
 
-import asyncio
 import signal
 import time
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from typing import Any
 
 import click
 
+from roost.api.cli.following import News
 from roost.api.cli.placing import offer_setup, trusted_project
 from roost.api.cli.terminal_answers import TerminalAnswers
 from roost.api.cli.verbs import Call, Outcome, full_path, table, tell, verb, verb_group
@@ -17,7 +17,6 @@ from roost.api.client import Client, Disconnected
 from roost.model.chats import Approve, Billing, Chat
 from roost.model.decisions import Decision
 from roost.model.errors import Problem, RoostError
-from roost.model.events import Event
 from roost.model.operations.scoring import (
     CancelScorecard,
     DropScorecard,
@@ -141,15 +140,12 @@ def _usage_left(entrant: Entrant) -> str:
 
 async def _follow(runtime: Client, start: RunScorecard) -> tuple[ScorecardState, ScorecardRun]:
     """Prints its progress. Ctrl+C cancels it, and so does a terminal that is closed."""
-    inbox: asyncio.Queue[Event | KeyboardInterrupt | Disconnected] = asyncio.Queue()
-    runtime.subscribe(inbox.put_nowait)
-    runtime.connection.add_done_callback(lambda _: inbox.put_nowait(Disconnected()))
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(number, inbox.put_nowait, KeyboardInterrupt())
+    news = News(runtime)
+    news.interrupt_on(signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     seen, answers, waits = await runtime.run(start), TerminalAnswers(runtime), dict[str, str]()
     try:
         while True:
-            match await inbox.get():
+            match await news.next():
                 case Disconnected():
                     raise RoostError("Roost quit during the run. `roost scorecard` names what was saved.")
                 case KeyboardInterrupt():

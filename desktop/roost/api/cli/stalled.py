@@ -4,7 +4,7 @@ import time
 
 import click
 
-from roost.api.cli.managing import chat_named
+from roost.api.cli.finding import chat_named
 from roost.api.cli.verbs import Call, Outcome, verb
 from roost.api.client import Client
 from roost.model.chats import Chat, Stall, StallReason

@@ -15,6 +15,7 @@ from roost.api.client import Client
 from roost.api.reaching import Starter, connect
 from roost.host.processes import CHAT_VARIABLE
 from roost.model.errors import Problem, RoostError
+from roost.model.operations import Operation
 from roost.model.text import printable
 
 
@@ -97,6 +98,15 @@ def verb(
         )
 
     return declare
+
+
+def verb_of(
+    operation: type[Operation[Any]], *options: click.Option
+) -> Callable[[Callable[..., Awaitable[Outcome]]], click.Command]:
+    """As `verb`, with the name, the required arguments and the help of a declaration."""
+    assert operation.verb
+    required = [name for name in operation.__annotations__ if not hasattr(operation, name)]
+    return verb(operation.verb, [*(click.Argument([name]) for name in required), *options], operation.__doc__)
 
 
 def verb_group(main: click.Command, *others: click.Command) -> click.Group:

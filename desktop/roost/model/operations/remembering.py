@@ -73,7 +73,7 @@ class EditMemory(Operation[Memory], method="memory.edit"):
     folder: Annotated[str | None, "The project for one that held everywhere."] = None
 
 
-class Forget(Operation[None], method="memory.forget", verb="forget"):
+class Forget(Operation[None], method="memory.forget"):
     """Delete a record. From an agent's command, this only proposes it."""
 
     memory: MemoryId
