@@ -14,14 +14,16 @@ PENDING_DECISIONS: Annotated[int, "Approvals and questions waiting in one chat. 
 RULE_CHARACTERS: Annotated[int, "A longer command matches no rule."] = 10_000
 QUEUED_MESSAGES: Annotated[int, "Messages waiting in one chat."] = 50
 ATTACHMENTS: Annotated[int, "Files attached to one message."] = 10
-ATTACHMENT_BYTES: Annotated[int, "One attached file."] = 20 * MIB
+ATTACHMENT_BYTES: Annotated[int, "One attached file, or one that Roost reads for an ACP agent."] = 20 * MIB
 SELECTION_BYTES: Annotated[int, "The text that one command of an editor shares."] = 256 * 1024
 CONTEXT_FILES: Annotated[int, "Open or unsaved files that an editor's context names."] = 30
-SUMMARY_CHARACTERS: Annotated[int, "The summary for an agent that cannot resume a chat."] = 24_000
+SUMMARY_CHARACTERS: Annotated[
+    int, "The summary for an agent that lacks a chat, but for its last failures."
+] = 24_000
 HANDOVER_CHARACTERS: Annotated[int, "Of each final reply that a waiting task receives."] = 24_000
-WALKED_FILES: Annotated[int, "Files that `@` looks through in a folder that is not in Git."] = 50_000
-SEARCH_RESULTS: Annotated[int, "Results of a search across chats."] = 50
-AGENTS_PER_PROMPT: Annotated[int, "Agents that one new task can go to at once."] = 32
+WALKED_FILES: Annotated[int, "Files that `@` or the built-in agent lists in a folder outside Git."] = 50_000
+SEARCH_RESULTS: Annotated[int, "Results of a search across chats, or in memory."] = 50
+AGENTS_PER_PROMPT: Annotated[int, "Agents of one new task, and models of one scorecard run."] = 32
 WORKTREE_PORTS: Annotated[int, "Ports of one worktree, from `ROOST_PORT` upwards."] = 10
 PROJECT_FILE_BYTES: Annotated[int, "A `.roost.toml`, `.worktreeinclude`, scorecard or file of tasks."] = (
     65_536
@@ -51,8 +53,8 @@ MODEL_SECONDS: Annotated[float, "The wait for the next part of a model's reply."
 TOOL_RESULT_CHARACTERS: Annotated[int, "Of one tool's result, as the built-in agent's model gets it."] = (
     30_000
 )
-TOOL_FILE_BYTES: Annotated[int, "A file that the built-in agent reads, searches or edits."] = 10 * MIB
-COMMAND_SECONDS: Annotated[int, "One command or MCP call of the built-in agent. The default is 120."] = 1800
+TOOL_FILE_BYTES: Annotated[int, "A file that the built-in agent reads or edits."] = 10 * MIB
+COMMAND_SECONDS: Annotated[int, "One MCP call of the built-in agent, or the most for a command."] = 1800
 COMMAND_OUTPUT_CHARACTERS: Annotated[int, "Output of such a command. Past it, it is ended."] = 16_000_000
 INSTRUCTION_CHARACTERS: Annotated[int, "Project instructions in the built-in agent's prompt."] = 32_000
 SKILL_CHARACTERS: Annotated[int, "The skills, at most three, in that prompt."] = 16_000
@@ -79,7 +81,7 @@ PLAN_FILE_BYTES: Annotated[int, "A kvx file."] = 2 * MIB
 CLAIM_SECONDS: Annotated[float, "How long a claim on a task holds after its last sign of life."] = 1800
 VERIFY_SECONDS: Annotated[float, "A task's `verify_cmd`."] = 1800
 LOGIN_SHELL_SECONDS: Annotated[float, "The wait for a login shell. Roost then goes on without it."] = 8
-AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent to start, or to answer a call."] = 30
+AGENT_REPLY_SECONDS: Annotated[float, "The wait for an agent, the keyring or a search to answer."] = 30
 MCP_START_SECONDS: Annotated[int, "Check connection, and Codex's wait for `roost mcp` to start."] = 60
 MCP_CALL_SECONDS: Annotated[int, "Codex's wait for one tool of a registered `roost mcp`."] = 120
 EDITOR_REPLY_SECONDS: Annotated[float, "The wait for a connected editor. Roost then does without it."] = 5
@@ -93,7 +95,7 @@ LEAST_TRIALS: Annotated[int, "The fewest trials of a model in a class that a sco
 PASS_PERCENT: Annotated[int, "The lowest percentage of passed trials that is good enough."] = 80
 SCORECARD_DAYS: Annotated[int, "The days for which a scorecard holds."] = 90
 SCORECARD_TURNS: Annotated[int, "Trials in one run of a scorecard."] = 10_000
-TRIAL_CHECK_SECONDS: Annotated[float, "A trial's check, unless its file sets `check_seconds`."] = 600
+TRIAL_CHECK_SECONDS: Annotated[float, "A trial's teardown, and its check without `check_seconds`."] = 600
 INTERRUPT_SECONDS: Annotated[float, "The time that an agent gets to honour Stop, before it is forced."] = 2
 TERMINATE_SECONDS: Annotated[float, "The time between SIGTERM and SIGKILL."] = 1
 PUSH_SECONDS: Annotated[float, "The wait for a pull request's push, its hooks included."] = 600
@@ -101,6 +103,6 @@ GH_SECONDS: Annotated[float, "The wait for `gh` to answer."] = 60
 GIT_LOCK_SECONDS: Annotated[float, "The wait for another Git to let go of your checkout's index."] = 2
 UPDATE_FEED_SECONDS: Annotated[float, "The wait for the release feed."] = 15
 UPDATE_FEED_BYTES: Annotated[int, "The release feed's answer."] = MIB
-LOG_BYTES: Annotated[int, "One log file. Three older ones are kept."] = 2 * MIB
+LOG_BYTES: Annotated[int, "One log file, give or take an entry. Three older ones are kept."] = 2 * MIB
 PREVIEW_PIXELS: Annotated[int, "One image returned by an agent. A larger one gets no preview."] = 20_000_000
 ACTION_DOTS: Annotated[int, "Dots in a turn's activity block. Earlier actions are listed inside it."] = 1000
