@@ -239,13 +239,15 @@ async def test_outside_git_and_read_only_there_is_nothing_to_undo(sandbox, scrip
 
 
 async def test_a_fork_keeps_its_own_checkpoints(sandbox, repository, scripted_codex, roost):
-    chat = (await turn_writing(roost, {"a": b"a"})).chat
+    chat = (await turn_writing(roost, {"a": b"a", "b": b"b"})).chat
+    await undo_all(roost, chat, path="b")
     await undo_all(roost, chat)
     fork = await roost.run(ForkChat(chat))
     await roost.run(DeleteChat(chat))
     assert refs(sandbox) == refs(sandbox, fork.id)
     sandbox.git("gc", "-q", "--prune=now")
-    (copy,) = fork.undos[0].whole_turns
+    (copy,) = fork.undos[1].whole_turns
+    assert fork.undos[0].part.turns == (copy,)
     assert (await roost.run(ReadTurn(copy))).turn.chat == fork.id
     await roost.run(Redo(fork.id))
     assert (repository / "a").read_bytes() == b"a"

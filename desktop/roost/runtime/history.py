@@ -113,8 +113,16 @@ class History:
             return ()
         turns = await self._parts.store.read(queries.started_turns, source.id, 0, source.turn_count)
         copies = {turn.id: f"{fork}-{turn.number}" for turn in turns}
+
+        def copied(turns: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(copies[turn] for turn in turns if turn in copies)
+
         return tuple(
-            replace(undo, whole_turns=tuple(copies[turn] for turn in undo.whole_turns if turn in copies))
+            replace(
+                undo,
+                whole_turns=copied(undo.whole_turns),
+                part=undo.part and replace(undo.part, turns=copied(undo.part.turns)),
+            )
             for undo in source.undos
         )
 
