@@ -13,6 +13,7 @@ from roost.model.operations.landing import (
     OpenPullRequest,
     RefreshPullRequest,
 )
+from roost.model.operations.undoing import UndoChanges
 from roost.model.worktrees import NewWorktree
 from tests.support.agents.scripted import play, say, wait_for
 from tests.support.forge import Forge, check_run, status_context
@@ -99,6 +100,15 @@ async def test_a_merged_one_is_landed_until_the_chat_changes_files_again(sandbox
     write(folder, {"pages.txt": "more\n"})
     gate.touch()
     await job.reaches(lambda chat: not chat.is_landed)
+
+
+async def test_an_undo_after_the_merge_is_work_that_has_not_landed(forge, roost):
+    job, _ = await finished(roost)
+    await roost.run(OpenPullRequest(job.id))
+    forge.change(state="MERGED")
+    assert (await refreshed(job)).is_landed
+    await roost.run(UndoChanges(job.id, confirmed=("pages.txt",)))
+    assert not (await job.chat()).is_landed
 
 
 @pytest.mark.parametrize("is_committed", [False, True])

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from roost.host.tasks import Tasks
 from roost.model import limits
-from roost.model.chats import Chat, Turn
+from roost.model.chats import Chat
 from roost.model.errors import Problem, RoostError
 from roost.model.events import ChatRemoved, Event
 from roost.model.landing import Landing, LandingStage
 from roost.model.operations.landing import CancelLanding, Land, ReadLandingLog
 from roost.model.worktrees import CommandName, Worktree
+from roost.runtime.file_changes import FileChanges
 from roost.runtime.handlers import handles
 from roost.runtime.handover import commit_message
 from roost.runtime.landing_run import LandingRun, nothing_to_land, target_of
@@ -39,8 +40,7 @@ class Landings:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._latest: dict[str, _Entry] = {}  # by chat
-        self._open_turns: set[str] = set()
-        self._undos = {chat.id: chat.undos for chat in parts.chats}
+        self._file_changes = FileChanges(parts, self._outdate)
         self._tasks = Tasks()
         self._unsubscribe = parts.journal.subscribe(self._on_event)
 
@@ -53,6 +53,7 @@ class Landings:
 
     async def close(self) -> None:
         self._unsubscribe()
+        self._file_changes.close()
         for entry in self._latest.values():
             entry.run.cancellation = Problem("Roost quit during this landing.")
             if entry.run.state.stage is not LandingStage.MOVING:
@@ -124,20 +125,8 @@ class Landings:
             await asyncio.wait(tasks, timeout=limits.GIT_LOCK_SECONDS)
 
     def _on_event(self, event: Event) -> None:
-        match event:
-            case ChatRemoved(chat):
-                self._latest.pop(chat, None)
-                self._undos.pop(chat, None)
-            case Chat():
-                if self._undos.get(event.id, ()) != event.undos:
-                    self._undos[event.id] = event.undos
-                    self._outdate(event.id)
-            case Turn() if event.status.is_open or (event.step and not event.step.after):
-                self._open_turns.add(event.id)
-            case Turn() if event.id in self._open_turns:
-                self._open_turns.remove(event.id)
-                if event.step and event.step.files:
-                    self._outdate(event.chat)
+        if isinstance(event, ChatRemoved):
+            self._latest.pop(event.chat, None)
 
     def _outdate(self, chat_id: str) -> None:
         """Its files have changed, so its last landing no longer tells how they stand."""

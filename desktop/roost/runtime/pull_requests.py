@@ -3,13 +3,13 @@
 import asyncio
 from collections import defaultdict
 
-from roost.model.chats import Chat, Turn, first_line
+from roost.model.chats import Chat, first_line
 from roost.model.errors import ProgramMissing, RoostError
-from roost.model.events import Event
 from roost.model.landing import PullRequest, PullRequestState
 from roost.model.operations.landing import CanOpenPullRequest, OpenPullRequest, RefreshPullRequest
 from roost.model.text import printable
 from roost.model.worktrees import Worktree
+from roost.runtime.file_changes import FileChanges
 from roost.runtime.handlers import handles
 from roost.runtime.handover import SUBJECT_LENGTH
 from roost.runtime.parts import Parts
@@ -28,11 +28,10 @@ class PullRequests:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by worktree
-        self._writing: set[str] = set()  # turns
-        self._unsubscribe = parts.journal.subscribe(self._on_event)
+        self._file_changes = FileChanges(parts, self._outdate)
 
     async def close(self) -> None:
-        self._unsubscribe()
+        self._file_changes.close()
 
     @handles
     async def _can_open(self, asked: CanOpenPullRequest) -> bool:
@@ -81,17 +80,11 @@ class PullRequests:
                 self._set(worktree, None if is_outgrown else found)
         await self._parts.journal.commit()
 
-    def _on_event(self, event: Event) -> None:
+    def _outdate(self, chat_id: str) -> None:
         """A merged one no longer stands for a chat that has changed files since."""
-        if not isinstance(event, Turn) or event.chat not in self._parts.chats:
-            return
-        if event.status.is_open:
-            self._writing.add(event.id)
-        elif event.id in self._writing:
-            self._writing.remove(event.id)
-            chat = self._parts.chats[event.chat]
-            if chat.worktree and chat.is_merged and event.step and event.step.files:
-                self._set(chat.worktree, None)
+        chats = self._parts.chats
+        if chat_id in chats and chats[chat_id].is_merged and (worktree := chats[chat_id].worktree):
+            self._set(worktree, None)
 
     async def _require(self, chat: Chat) -> tuple[Worktree, str, str]:
         """Its worktree, the remote and the target."""
