@@ -25,6 +25,7 @@ async def shown_commands(runtime: Client, folder: str) -> tuple[ProjectCommand, 
 async def trusted_project(call: Call, runtime: Client) -> str:
     if project := await runtime.run(FindProject(call.folder)):
         return project.folder
+    call.require_the_user("trust a project")
     commands = await shown_commands(runtime, call.folder)
     if not call.confirm(f"Trust {call.folder}? Agents, and the project's hooks for them, will run in it."):
         raise RoostError(f"{call.folder} is not a trusted project. Trust it with: roost trust DIR")
@@ -65,5 +66,6 @@ async def approve_commands(call: Call, runtime: Client, chat: Chat, *needed: Com
 async def offer_command(call: Call, runtime: Client, project: str, command: ProjectCommand) -> bool:
     tell(f"The project's {command.name} command is new or has changed: {command.text}")
     if is_confirmed := call.confirm("Let it run from now on?"):
+        call.require_the_user("approve a project's command")
         await runtime.run(ApproveCommand(project, command))
     return is_confirmed
