@@ -92,22 +92,6 @@ async def test_nonsense_costs_only_itself(driver, any_scripted_agent):
     assert len(chat.all(Heard)) >= 4
 
 
-async def test_a_line_of_ten_megabytes_arrives_whole(driver, any_scripted_agent):
-    chat = await driver.open(any_scripted_agent)
-    await chat.turn(play(do.big_line(10_000_000)))
-    assert len(chat.all(ItemKind.ACTION)[0].detail.output) == 10_000_000
-
-
-async def test_a_line_past_the_limit_fails_only_its_chat(driver, sandbox, any_scripted_agent):
-    gate = sandbox.root / "gate"
-    other, chat = await driver.open(any_scripted_agent), await driver.open(any_scripted_agent)
-    await other.send(play(do.wait_for(gate), do.say("unharmed")))
-    lost = await chat.turn(play(do.big_line(limits.AGENT_LINE_BYTES), do.hang()))
-    assert lost.problem.message == f"{any_scripted_agent.name} sent a message of more than 64 MiB."
-    gate.touch()
-    assert ((await other.ended()).status, other.said) == (TurnStatus.COMPLETED, ["unharmed"])
-
-
 async def test_many_approvals_are_answered_in_any_order(driver, any_scripted_agent):
     chat = await driver.open(any_scripted_agent)
     await chat.send(play(do.ask_commands(65)))

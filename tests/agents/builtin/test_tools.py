@@ -205,8 +205,8 @@ async def test_a_command_is_ended_at_its_limits_of_time_and_output(builtin, roos
     slow = tool("run_command", command="echo begun; sleep 600 & sleep 600", seconds=1)
     assert statuses(await acted(roost, builtin, slow, Run("yes"))) == ["failed"] * 2
     late, loud = results(builtin)
-    assert ("begun" in late, "after 1 seconds" in late, "printed too much" in loud) == (True, True, True)
-    assert len(loud) < limits.TOOL_RESULT_CHARACTERS + 100
+    assert ("begun" in late, "after 1 seconds" in late, "printed over 200,000" in loud) == (True, True, True)
+    assert len(loud) <= limits.TOOL_RESULT_CHARACTERS + len("[failed] ")
 
 
 async def test_the_start_is_on_disk_before_the_effect_and_the_model_learns_that_it_was_cut_short(

@@ -1,6 +1,7 @@
 """Getting one reply: shown as it streams, and asked for again only while none of it has come."""
 
 import asyncio
+import math
 
 from roost.agents.builtin.endpoint.terms import ModelRequest, Piece, Refusal, Reply
 from roost.agents.builtin.turn import TurnState
@@ -53,7 +54,7 @@ class Replying:
             FIRST_PAUSE_SECONDS * 2.0 ** (tries - 1) if refusal.retry_after is None else refusal.retry_after
         )
         if pause > limits.RETRY_SECONDS:
-            message = f"{name} takes no more requests for {pause / 60:.0f} minutes. Try again then."
+            message = f"{name} takes no more requests for {math.ceil(pause / 60)} minutes. Try again then."
             raise Refusal(message, problem.diagnostic, problem.failure) from None
         self._turn.report(Reconnecting(problem.message))
         return pause

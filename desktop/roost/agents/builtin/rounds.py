@@ -89,6 +89,10 @@ class Worker:
                 raise RoostError(too_long)
             if not reply.replied.calls and not (is_root and turn.steered):
                 return reply.replied.text
+        if not is_root:
+            raise RoostError(
+                f"The sub-agent was stopped after {most} rounds of tools. Give it a smaller task."
+            )
         raise RoostError(
             f"Stopped after {most} rounds of tools, the most in one turn. Say to go on, if it should."
         )

@@ -127,8 +127,15 @@ def _reply(address: Address, response: messages.ModelResponse) -> Reply:
 
 
 def _refusal(address: Address, error: Exception) -> Refusal:
+    if _is_silence(error):  # which is not tried again, since each try would take as long
+        message = f"{address.name} said nothing for {limits.MODEL_SECONDS:g} seconds."
+        return Refusal(message, "", Failure.OTHER)
     body, status = getattr(error, "body", None), getattr(error, "status_code", 0)
     failure = next((each for kind, each in _FAILURES.items() if isinstance(error, kind)), None)
     diagnostic = "\n".join(f"{type(each).__name__}: {each}" for each in (error, error.__cause__) if each)
     failure = failure or failure_of(status, body)
     return refusal(address, failure, diagnostic, body, getattr(error, "retry_after", None))
+
+
+def _is_silence(error: BaseException | None) -> bool:
+    return isinstance(error, httpx2.ReadTimeout) or bool(error and _is_silence(error.__cause__))

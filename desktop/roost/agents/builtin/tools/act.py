@@ -17,6 +17,7 @@ from roost.model.knowledge import Role
 from roost.model.reports import ItemReported, Streamed
 
 _LEAST_ROOM = 4000
+_GAP = "\n[{:,} characters are left out here.]\n"
 
 
 class Denied(Exception):
@@ -107,5 +108,5 @@ class Act:
 def _within(text: str, room: int) -> str:
     if len(text) <= room:
         return text
-    half = room // 2
-    return f"{text[:half]}\n[{len(text) - 2 * half:,} characters are left out here.]\n{text[-half:]}"
+    half = (room - len(_GAP.format(len(text)))) // 2
+    return text[:half] + _GAP.format(len(text) - 2 * half) + text[-half:]

@@ -49,7 +49,8 @@ class RunCommand(Tool):
         except TimeoutError:
             raise RoostError(output.ending(f"It was ended after {self.seconds} seconds.")) from None
         except _Flood:
-            raise RoostError(output.ending("It was ended, as it printed too much.")) from None
+            why = f"It was ended, as it printed over {limits.COMMAND_OUTPUT_CHARACTERS:,} characters."
+            raise RoostError(output.ending(why)) from None
         finally:
             heartbeat.cancel()
         act.show(Detail(exit_code=exit_code))

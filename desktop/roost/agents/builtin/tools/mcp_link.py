@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import os
 import tempfile
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
@@ -10,6 +11,7 @@ from typing import Any, TextIO
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.exceptions import RequestTimeoutError
 from mcp.types import ImageContent, TextContent
 
 from roost.agents.builtin.endpoint.http import user_client
@@ -53,6 +55,9 @@ class McpLink:
             result = await self._client.call_tool(
                 tool, arguments, read_timeout_seconds=limits.COMMAND_SECONDS
             )
+        except RequestTimeoutError:
+            late = f"The MCP server {self.name} did not answer within {limits.COMMAND_SECONDS} seconds."
+            raise RoostError(late) from None
         except Exception as error:
             raise RoostError(f"The MCP server {self.name} failed: {_cause(error)}") from None
         text = "\n".join(
@@ -82,7 +87,7 @@ class McpLink:
                         await asyncio.Future()
             except Exception as error:
                 if not ready.done():
-                    noise.seek(0)
+                    noise.seek(max(0, os.fstat(noise.fileno()).st_size - limits.DIAGNOSTIC_BYTES))
                     ready.set_result(
                         self._unusable(f"{_cause(error)}\n{noise.read(limits.DIAGNOSTIC_BYTES)}")
                     )

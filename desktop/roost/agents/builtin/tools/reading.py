@@ -1,9 +1,11 @@
 """The tools that only look. They ask no approval, so they too stay inside the chat's folder."""
 
 import asyncio
+import io
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import Annotated
 
@@ -19,7 +21,6 @@ from roost.model.items import ActionKind, image_type
 from roost.workspace.checkouts import files_of
 from roost.workspace.edits import confined
 from roost.workspace.git import Git, shown
-from roost.workspace.line_ends import lines_of
 from roost.workspace.patterns import fits, globs_in
 from roost.workspace.searching import search
 
@@ -53,8 +54,10 @@ class ReadFile(Tool):
         return text + "\n[This is the editor's text, which is not saved.]" * (found.unsaved is not None)
 
     def _page(self, text: str, room: int) -> str:
-        numbered = [f"{number}\t{line}".removesuffix("\n") for number, line in enumerate(lines_of(text), 1)]
-        return page(numbered, self.start, room, "lines", self.lines) or "[The file is empty.]"
+        lines = enumerate(io.StringIO(text, newline="\n"), 1)  # one at a time, since there may be millions
+        numbered = (f"{number}\t{line}".removesuffix("\n") for number, line in lines)
+        count = text.count("\n", 0, -1) + bool(text)
+        return page(numbered, count, self.start, room, "lines", self.lines) or "[The file is empty.]"
 
 
 class ListFiles(Tool):
@@ -76,7 +79,7 @@ class ListFiles(Tool):
         entries = await asyncio.to_thread(
             self._entries, folder, await files_of(str(folder), act.place.launcher)
         )
-        return page(entries, self.start, act.room, "entries") or "No files."
+        return page(entries, len(entries), self.start, act.room, "entries") or "No files."
 
     def _entries(self, folder: Path, files: list[str]) -> list[str]:
         counts: dict[str, int] = {}
@@ -115,7 +118,7 @@ class SearchFiles(Tool):
         found = await search(
             place.launcher, place.folder, self.pattern, paths, unsaved, any_case=self.ignore_case
         )
-        return page(found, self.start, act.room, "matches") or "No matches."
+        return page(found, len(found), self.start, act.room, "matches") or "No matches."
 
 
 class ShowChanges(Tool):
@@ -135,7 +138,7 @@ class ShowChanges(Tool):
         )
         new = await git.must(failure, "ls-files", "-z", "--others", "--exclude-standard")
         lines = [*(f"New file: {shown(name)}" for name in new.names), *shown(diff.text).splitlines()]
-        return page(lines, self.start, act.room, "lines") or "Nothing has changed."
+        return page(lines, len(lines), self.start, act.room, "lines") or "Nothing has changed."
 
 
 class EditorContext(Tool):
@@ -150,19 +153,19 @@ class EditorContext(Tool):
         return act.place.guide.editor_context()
 
 
-def page(lines: Sequence[str], start: int, room: int, noun: str, most: int | None = None) -> str:
-    if start > max(len(lines), 1):
-        raise RoostError(f"There are only {len(lines)} {noun}.")
+def page(lines: Iterable[str], count: int, start: int, room: int, noun: str, most: int | None = None) -> str:
+    if start > max(count, 1):
+        raise RoostError(f"There are only {count} {noun}.")
     taken: list[str] = []
     room -= _FOOTER
-    for line in lines[start - 1 :][:most]:
+    for line in islice(islice(lines, start - 1, None), most and min(most, count)):
         if len(line) > room:
             taken = taken or [f"{line[:room]} [The rest of this line is left out.]"]
             break
         taken.append(line)
         room -= len(line) + 1
-    if (following := start + len(taken)) <= len(lines):
-        taken.append(f"[There are {len(lines)} {noun}. For more, call again with start={following}.]")
+    if (following := start + len(taken)) <= count:
+        taken.append(f"[There are {count} {noun}. For more, call again with start={following}.]")
     return "\n".join(taken)
 
 
