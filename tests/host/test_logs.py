@@ -1,4 +1,5 @@
 import logging
+import os
 
 from roost.host import logs
 
@@ -25,3 +26,9 @@ def test_errors_keep_their_place_and_lose_their_words_once_there_is_a_private_ch
     assert "A turn of chat … crashed on …" in after and "in fail_with" in after and "KeyError" in after
     assert not any(each in after for each in (SECRET, "abc123", "sleeps"))
     caplog.clear()
+
+
+def test_a_file_name_that_is_not_text_is_logged(tmp_path):
+    with logs.logging_to(file := tmp_path / "log"):
+        logging.getLogger("roost.part").info("Cannot read %s", os.fsdecode(b"caf\xe9"))
+    assert "Cannot read caf" in file.read_text()

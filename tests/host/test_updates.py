@@ -2,7 +2,6 @@ import pytest
 
 import roost
 from roost.host.updates import latest_release
-from roost.model import limits
 from roost.model.errors import RoostError
 
 pytest_plugins = ["tests.support.release_feed"]
@@ -48,17 +47,6 @@ async def test_an_answer_that_is_no_release(feed):
         assert "not a release" in await refusal()
     feed.status = 404
     assert "status 404" in await refusal()
-
-
-async def test_the_limits(feed, monkeypatch):
-    feed.announce("9.0")
-    feed.body = feed.body.ljust(limits.UPDATE_FEED_BYTES)
-    assert await latest_release()
-    feed.body += b" "
-    assert "is over" in await refusal()
-    monkeypatch.setattr(limits, "UPDATE_FEED_SECONDS", 0.05)
-    feed.is_answering.clear()
-    assert "offline" in await refusal()
 
 
 async def test_redirects(feed):

@@ -72,7 +72,12 @@ def _usual_folders(environment: Mapping[str, str]) -> list[str]:
 async def _login_variables(inherited: Mapping[str, str]) -> dict[str, str]:
     try:
         listing = await _run_login_shell(shell_of(inherited), inherited)
-    except (OSError, KeyError, EOFError, asyncio.LimitOverrunError) as error:  # a timeout is an OSError
+    except TimeoutError:
+        log.info(
+            "Going on without the login shell, which took more than %d seconds", limits.LOGIN_SHELL_SECONDS
+        )
+        return {}
+    except (OSError, KeyError, EOFError, asyncio.LimitOverrunError) as error:
         log.info("Going on without the login shell's environment: %r", error)
         return {}
     pairs = (os.fsdecode(entry).partition("=") for entry in listing.split(b"\0"))

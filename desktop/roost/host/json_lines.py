@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,6 +67,9 @@ def _pieces(chunk: bytes) -> list[bytes]:
 
 
 def _parse(line: bytearray) -> Message | Stray:
+    # Straight from the bytes where they are strict JSON: the lenient way takes several times the memory.
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        return msgspec.json.decode(line, type=Message)
     text = line.decode("utf-8-sig", errors="replace")
     try:
         value = json.loads(text)

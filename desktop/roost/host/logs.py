@@ -61,7 +61,9 @@ def _without_details(record: logging.LogRecord) -> logging.LogRecord:
 @contextmanager
 def logging_to(file: Path) -> Iterator[None]:
     try:
-        handler = RotatingFileHandler(file, maxBytes=limits.LOG_BYTES, backupCount=3, encoding="utf-8")
+        handler = RotatingFileHandler(
+            file, maxBytes=limits.LOG_BYTES, backupCount=3, encoding="utf-8", errors="backslashreplace"
+        )
     except OSError as error:
         raise RoostError(f"Roost cannot write its log {file}: {error.strerror}.") from error
     _discretion.withholds_details = False

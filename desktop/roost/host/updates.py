@@ -83,7 +83,10 @@ async def _fetch(address: str) -> bytes:
                 if not (is_web_link(target) or (_LOOPBACK.fullmatch(address) and is_feed_address(target))):
                     raise RoostError("The release feed has moved to an address that is not https.")
                 address = target
-    except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError) as error:
+    except TimeoutError:
+        seconds = limits.UPDATE_FEED_SECONDS
+        raise RoostError(f"The release feed did not answer within {seconds:g} seconds.") from None
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise RoostError("The release feed cannot be reached. You may be offline.") from error
     raise RoostError("The release feed redirects too often.")
 

@@ -3,13 +3,14 @@
 import json
 import re
 import shutil
-import subprocess
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape, quoteattr
 
+from roost.host import processes
 from roost.host.folders import OWN_COMMAND, bundled
 from roost.model import limits
 from roost.model.errors import RoostError
@@ -102,14 +103,16 @@ def _numbers(version: str) -> list[int]:
 def _run(command: list[str], environment: Mapping[str, str]) -> str:
     name, seconds = Path(command[0]).name, limits.BRIDGE_INSTALL_SECONDS
     try:
-        done = subprocess.run(
-            command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
-        )
-    except subprocess.TimeoutExpired:
-        raise RoostError(f"{name} did not finish within {seconds:g} seconds.") from None
+        launcher = Popen(command, env=environment, stdin=DEVNULL, stdout=PIPE, stderr=PIPE)
     except OSError as error:
         raise RoostError(f"{command[0]} cannot be started.", str(error)) from error
-    if done.returncode:
-        said = (done.stdout + done.stderr)[-limits.DIAGNOSTIC_BYTES :].decode(errors="replace")
-        raise RoostError(f"{name} failed with exit status {done.returncode}.", said)
-    return done.stdout.decode(errors="replace")
+    with launcher:
+        try:
+            output, errors = launcher.communicate(timeout=seconds)
+        except TimeoutExpired:
+            processes.end(processes.tree_of(launcher.pid))  # it is a script, whose child does the work
+            raise RoostError(f"{name} did not finish within {seconds:g} seconds.") from None
+    if launcher.returncode:
+        said = (output + errors)[-limits.DIAGNOSTIC_BYTES :].decode(errors="replace")
+        raise RoostError(f"{name} failed with exit status {launcher.returncode}.", said)
+    return output.decode(errors="replace")

@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from roost.host.settings_file import read_settings
 from roost.model.chats import Choice, Prompt
 from roost.model.operations.chatting import Ask
+from roost.model.operations.reading import ListChats
 from roost.ui.accounts.sign_in_banner import SignInBanner
 from tests.support.agents.steps import Say
 from tests.support.waiting import until
@@ -128,3 +129,16 @@ async def test_the_page_is_worked_by_keys_in_reading_order(sign_in_port, codex, 
     desk.press("Return")
     await until(lambda: desk.button("Open again: Codex"))
     assert desk.tab_through(3) == ["Copy link: Codex", "Cancel: Codex", "Reconnect: Claude Code"]
+
+
+async def test_the_button_says_checking_until_the_latest_check_ends(scripted_claude, desk):
+    await desk.open()
+    await desk.click("Agents")
+    await until(lambda: desk.button("Refresh"))
+    scripted_claude.hang_in_handshake()
+    heard = len(scripted_claude.received)
+    await desk.click("Refresh")
+    await until(lambda: scripted_claude.received[heard:])
+    await desk.click("Checking…")
+    await desk.link.run(ListChats())  # by now the first check has been cancelled
+    assert desk.button("Checking…")

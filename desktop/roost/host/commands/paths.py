@@ -173,7 +173,8 @@ class _Shell:
         for word in words:
             found = (re.sub("^~", lambda _: home, each) for each in self._within_text.findall(word))
             value = re.sub(r"^(-\w(?=[/.])|[-\w]+=)", "", word)
-            yield from self._uses([*([] if "\n" in word else [value]), *found], use)
+            whole = [] if "\n" in word else [value]
+            yield from self._uses([*whole, *(each for each in found if each not in whole)], use)
 
     def _uses(self, paths: list[str], use: Use) -> Iterator[PathUse]:
         for path in paths:
