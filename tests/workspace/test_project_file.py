@@ -37,6 +37,8 @@ def test_the_commands_read_the_same_however_the_file_was_saved(tmp_path, saved):
         ('\r\n[scripts]\r\n\r\nsetup = "a"\r\n', r"line 4: setup must stand at the top .* \[scripts\]"),
         ('[[jobs]]\nRun = "a"\n', r"line 2: run must stand at the top .* \[jobs\]"),
         ('\n[setup]\ncommand = "a"\n', "line 2: setup must be one command"),
+        ("a = '''\n]''''\nb = \"\\\"[\" # {\nrun = 1", "line 4: run must be one command"),
+        ("a = 1\nb = [\n[1],\n", "line 2: this is not valid TOML"),
         ('run = "a"\nRun = "b"\n', "line 2: run is given twice"),
         ('run = "a\\u0000"', "line 1: run holds a null"),
         ('run = "a"\n# é\n'.encode("latin-1"), "line 2: the file must be saved as UTF-8"),

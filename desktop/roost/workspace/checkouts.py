@@ -78,4 +78,4 @@ def _walk(top: Path) -> list[str]:
         found += (str(Path(folder, name).relative_to(top)) for name in names)
         if len(found) >= limits.WALKED_FILES:
             break
-    return found
+    return found[: limits.WALKED_FILES]

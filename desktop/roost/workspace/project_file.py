@@ -2,8 +2,8 @@
 
 import re
 import tomllib
+from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,13 @@ from roost.model.worktrees import FILE_COMMANDS, CommandName, ProjectCommand
 from roost.workspace.checkouts import checkout_of
 
 FILE_NAME = ".roost.toml"
+
+# What decides where a TOML statement ends: strings, which may be left open, comments, brackets and line ends.
+_TOKEN = re.compile(
+    r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\.|[^\\"\n])*"?'
+    r"|'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?|#[^\n]*|[][{}\n]",
+    re.DOTALL,
+)
 
 _Key = tuple[str, ...]
 
@@ -67,7 +74,7 @@ def parsed_toml(file: Path, text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         number = re.match(r"line (\d+)", place)
-        line = int(number[1]) if number else _unfinished_line(text)
+        line = int(number[1]) if number else _line_at(_statement_starts(text)[-1], text)
         raise RoostError(f"{file}, line {line}: this is not valid TOML ({cause}).", str(error)) from error
     except RecursionError as error:
         raise RoostError(f"{file} is nested too deeply.") from error
@@ -96,22 +103,23 @@ def _problem(name: CommandName, key: _Key, value: object, is_repeated: bool) -> 
     return f"{name} is given twice" if is_repeated else None
 
 
-def _beginnings(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each count of lines that is a whole document, with its content: tomllib keeps no positions."""
-    lines = text.split("\n")
-    for count in range(len(lines) + 1):
-        with suppress(tomllib.TOMLDecodeError):
-            yield count, tomllib.loads("\n".join(lines[:count]))
+def _statement_starts(text: str) -> list[int]:
+    """The offsets of the lines that are not inside a value. tomllib keeps no positions."""
+    starts, depth = [0], 0
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+        if token[0] == "\n" and not depth:
+            starts.append(token.end())
+    return starts
 
 
 def _line_of(key: _Key, text: str) -> int:
-    before = 0
-    for count, document in _beginnings(text):
-        if any(each == key for _, each, _ in _named(document)):
-            break
-        before = count
-    return before + 1
+    def is_set_before(offset: int) -> bool:
+        return any(each == key for _, each, _ in _named(tomllib.loads(text[:offset])))
+
+    starts = _statement_starts(text)
+    return _line_at(starts[bisect_left(starts, True, key=is_set_before) - 1], text)
 
 
-def _unfinished_line(text: str) -> int:
-    return max(count for count, _ in _beginnings(text)) + 1
+def _line_at(offset: int, text: str) -> int:
+    return text.count("\n", 0, offset) + 1

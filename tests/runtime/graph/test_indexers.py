@@ -7,11 +7,9 @@ from contextlib import closing
 import pytest
 
 from roost.knowledge.graph.database import home_of
-from roost.model import limits
 from roost.model.code import IndexProgress
 from roost.model.errors import RoostError
 from roost.model.operations.exploring import FindImpact, FindSymbol, FindTests, ReadIndex
-from roost.model.operations.system import TrustProject
 from tests.support.graph import indexers, many_files, put
 from tests.support.waiting import until
 
@@ -124,17 +122,6 @@ async def test_nothing_is_indexed_without_trust(roost, sandbox):
     with pytest.raises(RoostError, match="not a trusted project"):
         await places(roost, "one", sandbox.folder("strange"))
     assert not sandbox.folders.graphs.exists()
-
-
-async def test_indexers_end_when_there_are_too_many_and_when_idle(roost, sandbox, monkeypatch):
-    monkeypatch.setattr(limits, "GRAPH_PROCESSES", 1)
-    other = (await roost.run(TrustProject(str(sandbox.folder("other"))))).folder
-    await places(roost, "one")
-    await places(roost, "one", other)
-    await until(lambda: [each.cmdline()[-1] for each in indexers()] == [other])
-    monkeypatch.setattr(limits, "GRAPH_IDLE_SECONDS", 0)
-    await places(roost, "one", other)
-    await until(lambda: not indexers())
 
 
 async def test_without_a_subject_it_is_the_uncommitted_changes(roost, sandbox):

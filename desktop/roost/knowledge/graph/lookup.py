@@ -2,8 +2,9 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -48,6 +49,27 @@ class Mention(NamedTuple):
     file: int
     path: str
     tests: range  # the offsets of its test code
+
+
+class Nesting:
+    """One file's definitions, each with the one around it, so that no search goes through them all."""
+
+    def __init__(self, definitions: list[Found]) -> None:
+        self._sorted = sorted(definitions, key=lambda each: (each.definition.start, -each.definition.stop))
+        self._outer: list[int] = []
+        for place, each in enumerate(self._sorted):
+            self._outer.append(next(self._holding(each.definition.start, place - 1), -1))
+
+    def around(self, offset: int) -> list[Found]:
+        """Outermost first."""
+        last = bisect_right(self._sorted, offset, key=lambda each: each.definition.start) - 1
+        return [self._sorted[place] for place in self._holding(offset, last)][::-1]
+
+    def _holding(self, offset: int, place: int) -> Iterator[int]:
+        while place >= 0:
+            if offset < self._sorted[place].definition.stop:
+                yield place
+            place = self._outer[place]
 
 
 def select(index: Index, clause: str, values: Sequence[object] | dict[str, object]) -> list[Found]:
@@ -133,12 +155,6 @@ def mentioning(index: Index, name: str) -> list[Mention]:
     return [Mention(file, path, range(start, stop)) for file, path, start, stop in rows]
 
 
-def around(definitions: list[Found], offset: int) -> list[Found]:
-    """Outermost first."""
-    found = [each for each in definitions if each.definition.start <= offset < each.definition.stop]
-    return sorted(found, key=lambda each: (each.definition.start, -each.definition.stop))
-
-
 def full_name(found: Found) -> str:
     return ".".join(filter(None, (found.definition.container, found.definition.name)))
 
@@ -149,11 +165,11 @@ def references(index: Index, written: str, limit: int) -> References:
     for file, path, tests in mentioning(index, name):
         if len(found) == limit:
             break
-        text, definitions = index.text(path), in_file(index, path)
+        text, nesting = index.text(path), Nesting(in_file(index, path))
         line, counted = 1, 0
         for at in sorted(index.offsets(file)[name])[: limit - len(found)]:
             line, counted = line + text.count(b"\n", counted, at), at
-            inside = "".join(map(full_name, around(definitions, at)[-1:]))
+            inside = "".join(map(full_name, nesting.around(at)[-1:]))
             found.append(Reference(path, line, column_at(text, at), inside, line_at(text, at), at in tests))
     return References(str(index.root), name, tuple(found), _counts(index, name)[0])
 

@@ -28,6 +28,7 @@ class Reach:
         self._followed: set[tuple[str, int]] = set()  # a name, in a file
         self._offsets = cache(index.offsets)
         self._definitions = cache(lambda path: lookup.in_file(index, path))
+        self._nesting = cache(lambda path: lookup.Nesting(self._definitions(path)))
         self._mentioning = cache(lambda name: lookup.mentioning(index, name))
         self._importers = cache(self._find_importers)
 
@@ -99,7 +100,7 @@ class Reach:
 
     def _holder(self, path: str, offset: int) -> Found | None:
         """What is inside a function is out of others' reach, so the function stands for it."""
-        found = lookup.around(self._definitions(path), offset)
+        found = self._nesting(path).around(offset)
         holder = next(
             (each for each in found if each.definition.kind in ROUTINES), found[-1] if found else None
         )

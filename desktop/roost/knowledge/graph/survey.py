@@ -30,6 +30,7 @@ class Survey:
         self._root = root
         self._watch = Watch()
         self._rules: dict[str, Rules] = {}  # of each folder that is looked into
+        self._sources: set[str] = set()
         self._linked: set[str] = set()  # files that can be written under a name that is not watched
         self._outer_files: list[Path] = []
         self._surroundings: list[object] = []  # empty until a walk has ended
@@ -40,11 +41,11 @@ class Survey:
 
     def look(self) -> Findings:
         paths = self._changed() if self._surroundings == self._surroundings_now() else None
-        if paths is None:
+        if paths is None or len(self._sources) + len(paths - self._sources) > limits.GRAPH_FILES:
             return Findings(self._walk(), is_everything=True)
-        return Findings(
-            {shown(path): self._stamp(path) for path in paths | self._linked}, is_everything=False
-        )
+        stamps = {shown(path): self._stamp(path) for path in paths | self._linked}
+        self._sources.update(paths)  # one that is gone still counts, until the next walk
+        return Findings(stamps, is_everything=False)
 
     def forget(self) -> None:
         """The next look is at everything."""
@@ -92,7 +93,7 @@ class Survey:
             if len(stamps) > limits.GRAPH_FILES:
                 said = f"{self._root} has over {limits.GRAPH_FILES:,} source files."
                 raise RoostError(f"{said} Leave some out in {RULES_FILE}.", code=Code.LIMIT)
-        self._surroundings = surroundings
+        self._surroundings, self._sources = surroundings, set(stamps)
         return stamps
 
     def _entries(self, folder: str) -> dict[str, bool]:
