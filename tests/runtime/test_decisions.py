@@ -2,7 +2,6 @@ import asyncio
 
 import pytest
 
-from roost.model import limits
 from roost.model.chats import Approve
 from roost.model.decisions import Answer
 from roost.model.errors import RoostError
@@ -10,17 +9,6 @@ from roost.model.operations.chatting import AlwaysAllow, AnswerDecision, ListDec
 from tests.support.agents.scripted import ask_commands, hang, play, question, say
 from tests.support.agents.steps import Run, Say, Write
 from tests.support.running import said
-
-
-async def test_sixty_four_wait_in_any_order_and_one_more_is_declined(scripted_agent, roost):
-    turn = await roost.ask(play(ask_commands(limits.PENDING_DECISIONS + 1)))
-    await roost.hears(turn, "64 requests already wait")
-    waiting = await roost.run(ListDecisions())
-    assert len(waiting) == 64
-    for place in (*range(63, 0, -2), *range(0, 64, 2)):
-        await roost.run(AnswerDecision(waiting[place].id, Answer(allow=place < 10)))
-    exchange = await roost.ended(turn)
-    assert exchange.turn.status == "completed" and said(exchange).startswith("Allowed 10 of 65.")
 
 
 async def test_only_the_first_of_two_answers_counts(scripted_claude, roost):

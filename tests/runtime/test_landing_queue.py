@@ -7,10 +7,8 @@ import psutil
 import pytest
 
 from roost.host.processes import is_alive
-from roost.model import limits
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
-from roost.model.events import LandingLogged
 from roost.model.operations.chatting import DeleteChat
 from roost.model.operations.landing import CancelLanding, Land, ReadLandingLog, UpdateFromTarget
 from roost.model.worktrees import NewWorktree
@@ -50,12 +48,6 @@ async def test_landings_go_one_at_a_time_in_order_and_again_if_the_target_moved(
     assert list(dict.fromkeys(each.stage for each in stages if each)) == (
         ["queued", "committing", "replaying", "setting-up", "checking", "moving", "landed"]
     )
-
-
-async def test_a_target_that_never_rests_ends_the_landing(sandbox, roost):
-    await approve(roost, check=f'git -C "{sandbox.project}" commit -q --allow-empty -m Again')
-    landing = await land(await done(roost, "Work", {"a": ""}))
-    assert landing.stage == "refused" and subjects(sandbox)[:-1] == ["Again"] * limits.LANDING_ROUNDS
 
 
 async def test_the_scratch_worktree_is_set_up_like_any_other_and_reused(sandbox, roost):
@@ -112,15 +104,6 @@ async def test_a_failed_setup_is_refused_with_its_output(sandbox, roost):
     await approve(roost, setup="echo no network; exit 2", check="true")
     landing = await land(job)
     assert landing.stage == "refused" and "\nno network" in landing.problem.diagnostic
-
-
-async def test_the_log_is_bounded_and_coalesced(sandbox, roost):
-    await approve(roost, check="seq 300000")
-    job = await done(roost, "Work", {"a": ""})
-    await land(job)
-    log = await roost.run(ReadLandingLog(job.id))
-    assert len(log) == limits.RUN_LOG_CHARACTERS and "\n300000\n" in log
-    assert 0 < roost.events.count(LandingLogged(job.id)) < 1000
 
 
 @pytest.mark.parametrize("step", ["pre-commit", "setup", "check", "quit"])

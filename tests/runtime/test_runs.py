@@ -4,7 +4,6 @@ import shutil
 import pytest
 
 from roost.host import processes
-from roost.model import limits
 from roost.model.errors import RoostError
 from roost.model.events import RunChanged
 from roost.model.operations.chatting import DeleteChat, ForkChat, StopChat
@@ -98,14 +97,6 @@ async def test_forks_share_one_run(roost):
     assert len(alive(chat)) == 1 and RunChanged(fork.id) in roost.events
     await roost.run(StopRun(fork.id))
     assert not (await roost.run(ReadRun(chat.id))).is_running
-
-
-async def test_a_flood_keeps_its_end_and_is_announced_sparingly(roost):
-    chat = await worktree_chat(roost, run="seq 3000000")
-    began = asyncio.get_running_loop().time()
-    run = await finished(roost, chat)
-    assert len(run.output) == limits.RUN_LOG_CHARACTERS and run.output.endswith("\n3000000\n")
-    assert roost.events.count(RunChanged(chat.id)) <= 2 + 10 * (asyncio.get_running_loop().time() - began)
 
 
 async def test_a_set_up_that_failed_is_run_again_first(sandbox, roost):

@@ -47,7 +47,7 @@ class Client:
             )
         except UnicodeError as error:
             raise RoostError("An argument is not valid UTF-8 text.", str(error)) from error
-        if len(line) > limits.SOCKET_REQUEST_BYTES:
+        if len(line) - 1 > limits.SOCKET_REQUEST_BYTES:  # its line end does not count
             raise RoostError(f"A request can be at most {limits.SOCKET_REQUEST_BYTES // limits.MIB} MiB.")
         answered = self._calls[call] = asyncio.get_running_loop().create_future()
         self._writer.write(line)

@@ -101,7 +101,9 @@ class Decisions:
     @handles
     async def _add_rule(self, add: AddRule) -> Rule:
         dotted = _AND_MORE.fullmatch(add.command.strip())
-        if not (words := plain_words((dotted[1] if dotted else add.command).strip())):
+        if len(command := (dotted[1] if dotted else add.command).strip()) > limits.RULE_CHARACTERS:
+            raise RoostError(f"A rule can have at most {limits.RULE_CHARACTERS:,} characters.")
+        if not (words := plain_words(command)):
             raise RoostError("A rule is one simple command, without chaining, substitution or redirection.")
         rule = Rule(words, add.prefix or bool(dotted))
         await self._permit(add.folder, rules=tuple(dict.fromkeys([*self._rules(add.folder), rule])))

@@ -62,6 +62,8 @@ class Deletion:
     async def delete(self, delete: DeleteChat) -> None:
         if delete.archive and self._parts.chats[delete.chat].is_private:
             raise RoostError("A private chat archives nothing, so it was not deleted.")
+        if delete.archive:
+            await self._parts.memories.records.require_room()  # or only its worktree would go
         if (await self._plan(PlanDelete(delete.chat))).worktree:  # a refusal ends no process
             await self._remove_worktree(delete)
         chat = self._deletable(delete.chat)

@@ -159,7 +159,11 @@ class Intake:
         both = replace(
             prompt, text="\n\n".join(texts), attachments=attachments, card=prompt.card or kept.card
         )
-        await asyncio.to_thread(check_prompt, both)
+        try:
+            await asyncio.to_thread(check_prompt, both)
+        except RoostError as error:
+            said = f"The stalled request goes with this message, and together they are refused. {error}"
+            raise RoostError(said) from error
         return both
 
     async def _known_chat(self, ask: Ask, chat_id: str) -> Chat:

@@ -14,6 +14,7 @@ from roost.model.reports import ItemReported, Streamed
 from roost.runtime.journal import Journal
 
 SAVE_SECONDS = 0.8  # so that a crash costs under a second of text
+_BULKY_CHARACTERS = 100_000  # a shorter output stays in memory for the whole turn
 
 
 @dataclass
@@ -24,6 +25,7 @@ class _Entry:
     detail: Detail = field(default_factory=Detail)
     pieces: list[str] = field(default_factory=list)
     length: int = 0
+    is_output_stored_only: bool = False  # `detail` lacks it, and so must not be saved again
 
     def gather(self) -> Item:
         streamed, self.pieces = "".join(self.pieces), []
@@ -45,6 +47,7 @@ class Recorder:
         self._by_key: dict[str, _Entry] = {}
         self._running_actions: set[int] = set()
         self._unsaved: set[int] = set()
+        self._ended_outputs: dict[int, int] = {}  # the sizes of those still in memory, oldest first
         self._save_timer: asyncio.TimerHandle | None = None
 
     @property
@@ -84,9 +87,10 @@ class Recorder:
         item = replace(entry.gather(), **{name: value for name, value in given.items() if value is not None})
         if report.detail:
             filled = {name: value for name, value in vars(report.detail).items() if value or value == 0}
+            entry.is_output_stored_only &= not report.detail.output
             detail = replace(entry.detail, **filled)
             entry.detail = replace(detail, output=_bounded(detail.output))
-            item = replace(item, has_detail=entry.detail != Detail())
+            item = replace(item, has_detail=item.has_detail or entry.detail != Detail())
         if report.detail or (item.index in self._unsaved and item.kind is ItemKind.ACTION):
             self._save_detail(entry)
         # Agents call a refused action failed, and go on calling a waiting one running.
@@ -95,6 +99,8 @@ class Recorder:
             (ItemStatus.WAITING, ItemStatus.RUNNING),
         )
         self._put(entry, item, item.status if is_known_better else report.status)
+        if len(entry.detail.output) > _BULKY_CHARACTERS and not entry.item.status.is_open:
+            self._make_room_for(entry)
 
     def stream(self, report: Streamed) -> None:
         if not report.text or not (entry := self._by_key.get(report.key)):
@@ -152,7 +158,19 @@ class Recorder:
             self._running_actions.add(item.index)
         self._journal.save(entry.item)
 
+    def _make_room_for(self, ended: _Entry) -> None:
+        """The latest stay in memory, since an agent may add to an action that has ended."""
+        sizes = self._ended_outputs
+        sizes[ended.item.index] = len(ended.detail.output)
+        while sum(sizes.values()) > 2 * limits.OUTPUT_CHARACTERS:
+            self.save_streamed()
+            del sizes[index := next(iter(sizes))]
+            oldest = self._entries[index]
+            oldest.detail, oldest.is_output_stored_only = replace(oldest.detail, output=""), True
+
     def _save_detail(self, entry: _Entry) -> None:
+        if entry.is_output_stored_only:
+            return
         self._journal.save(ItemDetail(self._turn, entry.item.index, entry.detail))
         self._journal.announce(DetailChanged(self._chat, self._turn, entry.item.index))
 

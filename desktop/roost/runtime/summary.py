@@ -5,10 +5,12 @@ from itertools import takewhile
 
 from roost.model import limits
 from roost.model.chats import Exchange, TurnStatus
+from roost.model.errors import Failure
 from roost.model.items import ActionKind, ItemKind, ItemStatus
 
 MOST_TURNS = 40
 _PART = 1500
+_BETWEEN = "\n\n"
 _WITH_EFFECTS = (ActionKind.COMMAND, ActionKind.TOOL)
 
 
@@ -17,17 +19,18 @@ def summarise(exchanges: Sequence[Exchange], reader: str | None) -> str:
 
     It may have to finish those that failed last, so their requests and commands are given in full.
     """
-    unfinished = [*takewhile(lambda each: each.turn.status is TurnStatus.FAILED, reversed(exchanges))]
-    parts = [_turn(exchange, reader, in_full=True) for exchange in unfinished]
-    room = limits.SUMMARY_CHARACTERS
-    for exchange in reversed(exchanges[: len(exchanges) - len(unfinished)]):
-        part = _turn(exchange, reader, in_full=False)
-        if (room := room - len(part)) < 0:
-            break
-        parts.append(part)
+    unfinished = _unfinished(exchanges)
+    parts, room = [], limits.SUMMARY_CHARACTERS + len(_BETWEEN)
+    for exchange in reversed(exchanges):
+        if exchange.turn.id in unfinished:
+            parts.append(_turn(exchange, reader, in_full=True))
+        elif room > 0:
+            part = _turn(exchange, reader, in_full=False)
+            if (room := room - len(part) - len(_BETWEEN)) >= 0:
+                parts.append(part)
     if len(parts) < len(exchanges) or len(exchanges) == MOST_TURNS:
         parts.append("(Earlier turns are left out.)")
-    return "\n\n".join(reversed(parts))
+    return _BETWEEN.join(reversed(parts))
 
 
 def with_summary(summary: str, prompt: str) -> str:
@@ -38,6 +41,17 @@ def with_summary(summary: str, prompt: str) -> str:
 def final_reply(exchange: Exchange) -> str:
     own = (item for item in reversed(exchange.items) if item.parent is None)
     return next((item.text for item in own if item.kind is ItemKind.MESSAGE and item.text), "")
+
+
+def _unfinished(exchanges: Sequence[Exchange]) -> set[str]:
+    """Of a request that failed again and again, the last try. None that was too long for a model."""
+    failed = [
+        *takewhile(lambda turn: turn.status is TurnStatus.FAILED, (each.turn for each in reversed(exchanges)))
+    ]
+    fitting = (
+        turn for turn in reversed(failed) if not turn.problem or turn.problem.failure is not Failure.CONTEXT
+    )
+    return set({turn.prompt: turn.id for turn in fitting}.values())
 
 
 def _turn(exchange: Exchange, reader: str | None, *, in_full: bool) -> str:

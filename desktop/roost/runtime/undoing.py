@@ -76,7 +76,7 @@ class Undoing:
         async with self._working(wanted.chat) as git:
             undos = self._parts.chats[wanted.chat].undos
             if not (undo := next((each for each in reversed(undos) if wanted.undo in (None, each.id)), None)):
-                raise RoostError("There is no undo to take back.")
+                raise RoostError(f"There is no undo to take back. A chat keeps its last {limits.UNDOS}.")
             now = await self._parts.checkpoints.now(git.folder)
             reversal = await reversal_of(git, [undo.step], now)
             reversal.doubted.clear()  # Roost itself made every one of these changes

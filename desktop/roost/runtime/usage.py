@@ -26,6 +26,8 @@ class UsageBook:
         for each in latest:
             self._accounts[each.agent] = each.account
             self._usage[each.agent] = self.of(each.agent).merged(Usage((each.window,)))
+            if each.window.observed_at < _oldest_kept():  # that agent may never report again
+                journal.save(ObservationsDropped(each.agent, _oldest_kept()))
 
     def of(self, agent: str) -> Usage:
         return self._usage.get(agent, NO_USAGE)
@@ -50,13 +52,18 @@ class UsageBook:
         for window in usage.windows:
             if window in merged.windows and _is_news(window, self._stored.get((agent, window.key))):
                 self._stored[agent, window.key] = window
-                too_old = ObservationsDropped(agent, time.time() - limits.USAGE_HISTORY_DAYS * 86_400)
+                too_old = ObservationsDropped(agent, _oldest_kept())
                 self._journal.save(Observation(agent, self._accounts.get(agent), window), too_old)
 
     @handles
     async def _history(self, read: ReadUsageHistory) -> list[UsageWindow]:
         await self._journal.settled()
-        return await self._store.run(queries.usage_history, read.agent)
+        stored = await self._store.run(queries.usage_history, read.agent)
+        return [each for each in stored if each.observed_at >= _oldest_kept()]
+
+
+def _oldest_kept() -> float:
+    return time.time() - limits.USAGE_HISTORY_DAYS * 86_400
 
 
 def _is_news(window: UsageWindow, last: UsageWindow | None) -> bool:

@@ -5,6 +5,7 @@ import click
 from roost.api.cli.finding import chat_named, readable_chat, visible_chats
 from roost.api.cli.placing import shown_commands
 from roost.api.cli.verbs import Call, Outcome, full_path, table, tell, verb_of
+from roost.model import limits
 from roost.model.agents import restart_advice
 from roost.model.chats import TurnStatus, folder_name
 from roost.model.errors import RoostError
@@ -62,7 +63,10 @@ async def chats(call: Call) -> Outcome:
 @verb_of(SearchChats)
 async def search(call: Call, words: str) -> Outcome:
     known = await visible_chats(call)
-    found = [match for match in await (await call.runtime()).run(SearchChats(words)) if match.chat in known]
+    newest = await (await call.runtime()).run(SearchChats(words))
+    if len(newest) == limits.SEARCH_RESULTS:
+        tell(f"Only the newest {len(newest)} matches of all projects are read. Add words to find older ones.")
+    found = [match for match in newest if match.chat in known]
     return Outcome(found, table(((match.chat, match.excerpt) for match in found), "Nothing found."))
 
 

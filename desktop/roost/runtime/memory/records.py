@@ -47,14 +47,17 @@ class Records:
         environments = [await self._launcher.environment(), *(each.environment for each in agents)]
         return {key for each in environments for key in keys_in(each, named)}
 
+    async def require_room(self) -> None:
+        if not await self._has_room_for(1):
+            raise Blocked(f"memory holds {limits.STORED_MEMORIES:,} records already; clear some first")
+
     async def add(self, memory: Memory) -> Memory:
         """Gives the record that says the same already, if there is one."""
         await self._screen(memory)
         async with self._changing:
             if twin := await self._store.run(memories.twin, memory):
                 return twin
-            if await self._store.run(memories.count) >= limits.STORED_MEMORIES:
-                raise Blocked(f"memory holds {limits.STORED_MEMORIES:,} records already; clear some first")
+            await self.require_room()
             await self._commit(memory)
         return memory
 
@@ -85,6 +88,8 @@ class Records:
                 ):
                     continue
                 old = known.pop(name, None)
+                if not old and not await self._has_room_for(len(changes) + 1):
+                    continue
                 if not old or (old.text, old.path) != (fact.text, fact.path):
                     new = Memory(
                         name, MemoryKind.FACT, fact.text, Scope.PROJECT, Source.DETECTED, time.time()
@@ -94,6 +99,9 @@ class Records:
 
     async def announce(self) -> None:
         self._journal.announce(MemoryChanged(await self._store.run(memories.proposals)))
+
+    async def _has_room_for(self, count: int) -> bool:
+        return await self._store.run(memories.count) + count <= limits.STORED_MEMORIES
 
     async def _screen(self, memory: Memory) -> None:
         said, keys = memory.proposal.reason if memory.proposal else "", await self.keys()

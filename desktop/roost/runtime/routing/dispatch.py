@@ -33,7 +33,7 @@ class Dispatcher:
         self._parts = parts
         self._rules = rules
         self._scorecard = scorecard
-        self._skipped: dict[tuple[str, str | None], float] = {}  # until when
+        self._skipped: dict[tuple[str, str | None], float] = {}  # since when
 
     async def vet(self, turn: Turn, chat: Chat) -> None:
         """Before a prompt is accepted. The queue can then tell at once whether a task has quota."""
@@ -95,7 +95,7 @@ class Dispatcher:
             probe = self._parts.roster.status(turn.choice.agent).probe
             for offer in probe.models if probe else ():
                 if (offer.resolves_to or offer.id) == (refused.resolves_to or refused.id):
-                    self._skipped[turn.choice.agent, offer.id] = time.time() + limits.SKIP_SECONDS
+                    self._skipped[turn.choice.agent, offer.id] = time.time()
         self._parts.roster.check(turn.choice.agent, fully=False)
         return refused
 
@@ -120,7 +120,7 @@ class Dispatcher:
         names = names_of(agent.model(turn.choice.model))
         windows = agent.usage.counting(names, now)
         if capacity_of(windows) is not Capacity.SPENT or agent.billing is not Billing.SUBSCRIPTION:
-            self._skipped[agent_id, None] = now + limits.SKIP_SECONDS  # no window would keep Auto away
+            self._skipped[agent_id, None] = now  # no window would keep Auto away
             windows = refused_with.counting(names, now)  # a read can lag behind the refusal
         # Had there been extra usage to spend, the provider would have spent it.
         hold = at_limit(replace(agent, usage=replace(agent.usage, has_extra=False)), windows, now)
@@ -172,7 +172,8 @@ class Dispatcher:
         now, card, roster = time.time(), self._scorecard.card, self._parts.roster
         catalogs = catalogs_of(roster.status(agent.info.id) for agent in roster)
         fault = fault_of(card, catalogs, now) if card else self._scorecard.fault
-        skipped = {key for key, until in self._skipped.items() if now < until}
+        # Either way, since the clock may have been put back.
+        skipped = {key for key, since in self._skipped.items() if abs(now - since) < limits.SKIP_SECONDS}
         anyway = [each.lower() for each in self._parts.preferences.current.run_anyway]
         return Situation(now, self._rules.models, agents, skipped, anyway, None if fault else card, fault)
 
