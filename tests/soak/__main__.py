@@ -1,9 +1,16 @@
 """`make soak`. Every part runs, whatever the earlier ones found."""
 
+import os
 import subprocess
 import sys
 
-PARTS = ("kills", "starting", "endurance")
+PARTS = (
+    ["pytest", "--numprocesses=2", "tests/limits", "tests/api/test_fuzz.py"],
+    ["tests.soak.kills"],
+    ["tests.soak.starting"],
+    ["tests.soak.endurance"],
+)
 
-outcomes = [subprocess.call([sys.executable, "-m", f"tests.soak.{part}"]) for part in PARTS]
+environment = {"FUZZ_SEEDS": "12", **os.environ}
+outcomes = [subprocess.call([sys.executable, "-m", *part], env=environment) for part in PARTS]
 sys.exit(any(outcomes))
