@@ -13,6 +13,7 @@ from roost.model.text import moment
 from roost.model.usage import UsageWindow
 from roost.store import changes, database
 from roost.ui.accounts.chart import HistoryChart
+from roost.ui.widgets.entry import ROW_HEIGHT
 from tests.support import history
 from tests.support.agents.steps import Say
 from tests.support.waiting import until
@@ -32,6 +33,11 @@ async def test_a_subscription_shows_its_account_and_windows_and_a_key_has_none(c
     codex.has_usage((43_200, 93, now + 9 * DAY), (300, 38, now + HOUR))
     await desk.open()
     await until(lambda: bars(desk) == ["Codex · 5 hours: 62% left", "Codex · 30 days: 7% left"])
+    desk.window.resize(720, 480)
+    await until(lambda: desk.shell.chat_list.height() >= 4 * ROW_HEIGHT)
+    assert desk.button("Memory").toolTip() == "Memory"
+    desk.window.resize(1280, 800)
+    await until(lambda: not desk.button("Memory").toolTip())
     await desk.click("Usage")
     await desk.sees("62% left · 38% used")
     lines = desk.text().splitlines()
