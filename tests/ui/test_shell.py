@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from roost.api.client import Client
 from roost.host.folders import bundled
@@ -9,6 +10,7 @@ from roost.host.settings_file import read_settings
 from roost.model.chats import Prompt
 from roost.model.operations.chatting import Ask
 from roost.model.operations.system import ChangeSetting, Show
+from roost.ui.accounts.card import AgentCards
 from roost.ui.theme.colors import THEMES
 from tests.support import history
 from tests.support.agents import scripted
@@ -31,6 +33,8 @@ async def test_the_welcome_page_says_what_was_found_and_what_to_do(scripted_code
     await desk.photograph("no-agent")
     scripted_codex.repair()
     await desk.click("Check again")
+    start = await until(lambda: desk.button("Start a chat"))
+    await until(lambda: start.y() < desk.visible(AgentCards)[0].y())  # however many cards there are
     await desk.click("Start a chat")
     await desk.send("hello")
     await desk.reads("You said: hello")
@@ -56,6 +60,16 @@ async def test_declining_the_trust_prompt_opens_nothing(sandbox, scripted_claude
     await desk.click("Cancel")
     await desk.sees("Welcome to Roost")
     assert desk.window.shell.link.projects == {}
+
+
+async def test_the_arrows_of_qts_own_file_dialog_show_in_the_dark(desk):
+    await desk.open()
+    await desk.click("Open project")
+    dialog = await until(QApplication.activeModalWidget)
+    arrow = dialog.findChild(QToolButton, "toParentButton").icon().pixmap(16).toImage()
+    assert arrow.pixelColor(8, 8).lightness() > 200
+    desk.press("Esc")
+    await desk.closes_its_dialog()
 
 
 async def test_a_closed_project_is_untrusted_and_its_chats_return_with_it(sandbox, scripted_claude, desk):

@@ -19,9 +19,11 @@ from roost.ui.link import Link
 from roost.ui.pages.frame import Header
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
-from roost.ui.widgets.layout import STRETCH, column, holding, keep_whole, row
+from roost.ui.widgets.layout import STRETCH, column, keep_whole, row
+from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.widgets.soon import Soon
-from roost.ui.widgets.text import Icon, Label
+from roost.ui.widgets.text import Label
+from roost.ui.wording import Sign
 
 if TYPE_CHECKING:
     from roost.ui.window import MainWindow
@@ -54,12 +56,12 @@ class ProcessesPage(QWidget):
         switches = row(*self._switches.values(), spacing=2)
         header = Header(title, self._summary, STRETCH, self._fit, switches, self._new_task)
         self._no_project = _invitation(
-            "No project is open",
+            Sign("No project is open", "folder-open"),
             "Open one, and its branches and agents appear here.",
             Button("Open a project", actions.navigator.choose_project, style="primary", icon="folder-open"),
         )
         self._no_chat = _invitation(
-            "No chats yet",
+            Sign("No chats yet", "workflow"),
             "Give agents a task, and watch them work here.",
             Button("Start a task", lambda: actions.new_task(), icon="plus"),
         )
@@ -141,6 +143,7 @@ class ProcessesPage(QWidget):
         self._show_hint(self._hint)
 
 
-def _invitation(title: str, text: str, button: Button) -> QWidget:
-    parts = (Icon("workflow", "link", 36), Label(title, title_font(30)), Label(text, tone="dim"), button)
-    return holding(column(STRETCH, *(row(STRETCH, part, STRETCH) for part in parts), STRETCH, spacing=12))
+def _invitation(sign: Sign, text: str, button: Button) -> QWidget:
+    invitation = Placeholder()
+    invitation.say(sign, text, button)
+    return invitation

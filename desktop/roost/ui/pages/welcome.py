@@ -22,14 +22,15 @@ from roost.ui.widgets.text import Icon, Label, Paragraph, note
 class WelcomePage(ScrollingColumn):
     def __init__(self, link: Link, navigator: Navigator, life: Callable[[], Life]) -> None:
         lead = Paragraph(font=text_font(14), tone="dim")
-        cards = column(TourOffer(link, life), 6, lead, spacing=10)
+        start = Button("Open a project", navigator.new_chat, style="primary")
+        # Above the cards, since three of them push what follows out of the window.
+        cards = column(TourOffer(link, life), 6, row(Growing(lead), start, margins=(0, 0, 16, 0)), spacing=10)
         cards.addWidget(AgentCards(link, is_brief=True))
         cards.addWidget(self._own_model(link))
-        start = Button("Open a project", navigator.new_chat, style="primary")
         again = CheckButton(link, "Check again")
         paths = Button("Set a path, or add an agent", lambda: navigator.show(SETTINGS), style="quiet")
         title = row(Icon("bird", "link", 34), Label("Welcome to Roost", title_font(34)), STRETCH, spacing=12)
-        buttons = row(start, again, paths, STRETCH)
+        buttons = row(again, paths, STRETCH)
         super().__init__(STRETCH, title, 4, cards, note(SHARING), 4, buttons, STRETCH, 40)
         self._link, self._lead, self._start, self._again = link, lead, start, again
         self._cards, self._buttons = cards, buttons

@@ -6,14 +6,25 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtGui import QFont, QIcon
+from PySide6.QtWidgets import QAbstractButton, QDialog, QFileDialog, QWidget
 
+from roost.ui.theme import look
 from roost.ui.theme.fonts import text_font
+from roost.ui.theme.icons import icon_pixmap
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.layout import STRETCH, Part, column, row
 from roost.ui.widgets.text import Paragraph
+
+_FILE_DIALOG_ICONS = {
+    "backButton": "chevron-left",
+    "forwardButton": "chevron-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "plus",
+    "listModeButton": "columns-2",
+    "detailModeButton": "list",
+}
 
 
 class Dialog(QDialog):
@@ -98,4 +109,12 @@ async def ask_paths(parent: QWidget, title: str, mode: QFileDialog.FileMode, sta
     dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
     if mode == QFileDialog.FileMode.AnyFile:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    _dress(dialog)
     return dialog.selectedFiles() if await is_accepted(dialog) else []
+
+
+def _dress(dialog: QFileDialog) -> None:
+    """Where the desktop has no file dialog, Qt shows its own, whose arrows are black in every theme."""
+    for button in dialog.findChildren(QAbstractButton):
+        if icon := _FILE_DIALOG_ICONS.get(button.objectName()):
+            button.setIcon(QIcon(icon_pixmap(icon, look.colors["text"], 16, dialog.devicePixelRatio())))
