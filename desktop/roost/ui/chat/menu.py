@@ -75,7 +75,8 @@ class ChatMenu:
             menu.popup(point)
 
         async def ask_first() -> None:
-            run, left_out = self._link.run, list[ChatAction]()
+            run = self._link.run
+            left_out: list[ChatAction] = []
             if has_worktree_on_disk(chat) and not await run(CanOpenPullRequest(chat.id)):
                 left_out.append(self._actions.work.pull_request)
             if chat.worker and not await run(ListUnsent(chat.id)):
