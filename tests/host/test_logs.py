@@ -28,7 +28,8 @@ def test_errors_keep_their_place_and_lose_their_words_once_there_is_a_private_ch
     caplog.clear()
 
 
-def test_a_file_name_that_is_not_text_is_logged(tmp_path):
+def test_a_file_name_that_is_not_text_is_logged(tmp_path, monkeypatch):
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])  # pytest cannot pass such a line on
     with logs.logging_to(file := tmp_path / "log"):
         logging.getLogger("roost.part").info("Cannot read %s", os.fsdecode(b"caf\xe9"))
     assert "Cannot read caf" in file.read_text()

@@ -63,6 +63,7 @@ class Child:
         self._exited = streams.exited
         self._on_end = on_end
         self._noise = b""
+        self._was_cut_short = False  # by Roost, so how it exited says nothing about the cause
         self._ending: asyncio.Task[None] | None = None
         self._tasks = Tasks()
         self._stderr_drained = self._tasks.start(self._drain(streams.stderr))
@@ -98,7 +99,7 @@ class Child:
                 await self._exited.wait()
                 await asyncio.wait([self._stderr_drained])
         said = self._noise.decode(errors="replace").strip()
-        if (code := self.exit_code) is None:
+        if (code := self.exit_code) is None or self._was_cut_short:
             return said
         return f"{said}\n{f'Exit status {code}' if code >= 0 else f'Ended by signal {-code}'}".strip()
 
@@ -122,6 +123,7 @@ class Child:
 
     async def _end(self) -> None:
         if not self._exited.is_set():
+            self._was_cut_short = True
             await asyncio.to_thread(lambda: processes.end(processes.tree_of(self.pid)))
             with suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)  # whatever it forked after its tree was listed
