@@ -17,12 +17,13 @@ from tests.support.outside import eventually
 
 def test_a_script_drives_a_real_agent_from_trust_to_delete(sandbox, real_agent, cli):
     sandbox.git("init", "-q", "-b", "trunk")
-    assert "not a trusted project" in cli("ask", "hello", status=1).stderr
+    assert "not a trusted project. Trust it with: roost trust .\n" in cli("ask", "hello", status=1).stderr
     cli("trust", ".")
     real_agent.model.script([Run("touch made")], [Say("Made ", "it.")])
     asking = cli.start("ask", "Make a file", "--agent", real_agent.id, "--json")
     (decision,) = eventually(lambda: cli.json("inbox"))
     assert "touch made" in decision["title"] and not (sandbox.project / "made").exists()
+    assert "An answer is awaited in 1 chat. See: roost inbox" in cli("chats").stderr
     cli("answer", decision["id"], "allow")
     result = json.loads(asking.communicate()[0])
     assert result == {
@@ -156,6 +157,7 @@ def test_a_broken_file_is_explained_and_left_alone(sandbox, cli, file, cause):
 def test_doctor_says_what_it_found_and_what_to_do(sandbox, claude, cli):
     said = cli("doctor").stdout
     assert f"Claude Code: ready\n  {sandbox.bin}/claude\n  version 2." in said
+    assert f"  {sandbox.git('version').removeprefix('git version ')}" in said
     assert "Codex: missing" in said and "Install it with: npm install -g @openai/codex" in said
     assert claude.model.requests == []
     assert "dummy" not in said + sandbox.folders.log.read_text()

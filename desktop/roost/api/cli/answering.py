@@ -4,6 +4,7 @@ import click
 
 from roost.api.cli.finding import visible_chats
 from roost.api.cli.verbs import Call, Outcome, table, verb, verb_of
+from roost.model.chats import first_line
 from roost.model.decisions import Answer
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import AnswerDecision, ListDecisions
@@ -14,7 +15,7 @@ async def inbox(call: Call) -> Outcome:
     waiting = await (await call.runtime()).run(ListDecisions())
     known = await visible_chats(call)
     waiting = [decision for decision in waiting if decision.chat in known]
-    rows = ((each.id, known[each.chat].title[:32], each.title) for each in waiting)
+    rows = ((each.id, first_line(known[each.chat].title, 32), each.title) for each in waiting)
     fields = ("id", "chat", "title", "request")
     return Outcome(
         [{name: getattr(each, name) for name in fields} for each in waiting], table(rows, "Nothing waits.")

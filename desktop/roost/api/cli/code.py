@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from roost.api.cli.listing import ListingGroup
 from roost.api.cli.verbs import Call, Outcome, full_path, tell, verb
 from roost.model.code import IndexProgress, Symbols
 from roost.model.code_text import as_text
@@ -76,7 +77,7 @@ _CHANGE = (
 )
 
 VERBS = (
-    click.Group(
+    ListingGroup(
         "code",
         [
             _query("symbol", exploring.FindSymbol, _NAME, numbers="limit"),

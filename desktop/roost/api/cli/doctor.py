@@ -2,6 +2,7 @@
 
 import asyncio
 import platform
+import subprocess
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
@@ -25,6 +26,7 @@ async def doctor(call: Call) -> Outcome:
         "roost": roost.__version__,
         "python": platform.python_version(),
         "qt": version("pyside6-essentials"),
+        "git": await asyncio.to_thread(_git_version),
         "system": platform.platform(),
         "data": str(folders.data),
         "settings": str(folders.settings),
@@ -62,6 +64,14 @@ async def doctor(call: Call) -> Outcome:
         "\n".join(each.message for each in problems), "\n".join(each.diagnostic for each in problems)
     )
     return Outcome(value, text, failure if problems else None)
+
+
+def _git_version() -> str:
+    try:
+        said = subprocess.check_output(["git", "version"], text=True, errors="replace", timeout=10)
+    except (OSError, subprocess.SubprocessError):
+        return "none that starts. Worktrees and undo need it."
+    return said.strip().removeprefix("git version ")
 
 
 def _summary(agent: AgentStatus) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from roost.api.cli.placing import shown_commands
 from roost.api.cli.verbs import Call, Outcome, full_path, table, tell, verb_of
 from roost.model import limits
 from roost.model.agents import restart_advice
-from roost.model.chats import TurnStatus, folder_name
+from roost.model.chats import Activity, TurnStatus, folder_name
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import DeleteChat, StopChat
 from roost.model.operations.landing import CancelLanding
@@ -15,6 +15,7 @@ from roost.model.operations.parallel import PlanDelete, RecreateWorktree, RetryT
 from roost.model.operations.reading import ExportChat, ListChats, SearchChats
 from roost.model.operations.remembering import PlanArchive
 from roost.model.operations.system import ListAgents, RestartAgent, TrustProject
+from roost.model.text import counted
 from roost.model.worktrees import FILE_COMMANDS
 
 
@@ -32,6 +33,9 @@ async def trust(call: Call, folder: str) -> Outcome:
 @verb_of(ListChats)
 async def chats(call: Call) -> Outcome:
     found = (await visible_chats(call)).values()
+    asking = sum(chat.activity in (Activity.NEEDS_APPROVAL, Activity.NEEDS_ANSWER) for chat in found)
+    if asking and not call.as_json:  # their status says only that they run
+        tell(f"An answer is awaited in {counted(asking, 'chat')}. See: roost inbox")
     rows = (
         (
             chat.id,

@@ -1,5 +1,7 @@
 """Where a new chat from the command line works: trusting its folder, and giving it a worktree."""
 
+import shlex
+
 from roost.api.cli.verbs import Call, tell
 from roost.api.client import Client
 from roost.model.chats import Chat
@@ -28,7 +30,8 @@ async def trusted_project(call: Call, runtime: Client) -> str:
     call.require_the_user("trust a project")
     commands = await shown_commands(runtime, call.folder)
     if not call.confirm(f"Trust {call.folder}? Agents, and the project's hooks for them, will run in it."):
-        raise RoostError(f"{call.folder} is not a trusted project. Trust it with: roost trust DIR")
+        command = shlex.join(["roost", "trust", call.project or "."])
+        raise RoostError(f"{call.folder} is not a trusted project. Trust it with: {command}")
     return (await runtime.run(TrustProject(call.folder, commands))).folder
 
 

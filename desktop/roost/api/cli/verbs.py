@@ -11,6 +11,7 @@ from typing import Any
 import click
 import msgspec
 
+from roost.api.cli.listing import ListingGroup
 from roost.api.client import Client
 from roost.api.reaching import Starter, connect
 from roost.host.processes import CHAT_VARIABLE
@@ -117,7 +118,7 @@ def verb_group(main: click.Command, *others: click.Command) -> click.Group:
         if not context.invoked_subcommand:
             context.invoke(main, **options)
 
-    return click.Group(main.name, others, True, callback=run_main, params=main.params, help=main.help)
+    return ListingGroup(main.name, others, True, callback=run_main, params=main.params, help=main.help)
 
 
 COMMON = (
