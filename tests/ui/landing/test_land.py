@@ -188,8 +188,9 @@ async def test_an_update_says_what_happened(sandbox, desk):
     assert (folder / "news.txt").exists() and "Updating" not in desk.text()
     commit(sandbox, {"README.md": "left\n"}, folder)
     commit(sandbox, {"README.md": "right\n"})
-    await from_the_menu(desk, "Update from Target")
-    await desk.sees("This work conflicts with main")
+    await desk.click("Land")
+    await desk.click("Update from target")  # which the dialog advises
+    await desk.sees("The merge is begun")
     await desk.photograph("update-conflict")
     await desk.settles(turns=2)
 

@@ -16,9 +16,11 @@ from roost.model.worktrees import CommandName, ProjectCommand, Worktree
 from roost.ui.canvas.outlook import Outlook
 from roost.ui.landing.message import MessageBox
 from roost.ui.landing.progress import LandingProgress
+from roost.ui.landing.update import update
 from roost.ui.landing.wording import has_failed
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
+from roost.ui.widgets.button import Button
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
@@ -51,9 +53,12 @@ async def _is_started(parent: QWidget, link: Link, chat: Chat) -> bool:
     form = _LandForm(parent, link, chat, chat.worktree, plan, proposal.bases, needed)
     looking = link.do(form.watch_radar())
     try:
-        return await form.carry_out(form.start)
+        is_started = await form.carry_out(form.start)
     finally:
         looking.cancel()
+    if form.wants_update:
+        await update(parent, link, chat)
+    return is_started
 
 
 class _LandForm(WorkDialog):
@@ -67,7 +72,11 @@ class _LandForm(WorkDialog):
         branches: Sequence[str],
         commands: Sequence[ProjectCommand],
     ) -> None:
-        super().__init__(parent, link, chat.id, f"Land {worktree.branch}", action="Land", working="Starting…")
+        way_out, title = Button("Update from target", icon="refresh-cw"), f"Land {worktree.branch}"
+        super().__init__(parent, link, chat.id, title, action="Land", working="Starting…", others=[way_out])
+        self._update, self._saved_target = way_out, worktree.target
+        self._update.clicked.connect(self._leave_to_update)
+        self.wants_update = False
         self._chat, self._plan, self._commands = chat, plan, commands
         self._branches = [branch for branch in branches if branch != worktree.branch]
         self._targets = Dropdown("Target", self._target_entries, self.picker)
@@ -107,6 +116,12 @@ class _LandForm(WorkDialog):
         if clash:
             self._warning.setText(f"This work conflicts {clash.in_words}. Update from target first.")
         self._warning.setVisible(clash is not None)
+        self._update.setVisible(clash is not None and self._target == self._saved_target)
+
+    def _leave_to_update(self) -> None:
+        if not self._is_working:
+            self.wants_update = True
+            self.reject()
 
     @property
     def _has_message(self) -> bool:
