@@ -191,6 +191,10 @@ async def test_settings_change_the_theme_and_the_program_at_once_and_are_kept(sa
     await desk.click("Choose program: Claude Code")
     await desk.choose_file(program)
     await desk.sees(f"Ready · {program}")
+    await desk.pick("Go to", "Turns")
+    field = desk.window.focusWidget()
+    assert field.accessibleName() == "Time limit" and not field.visibleRegion().isEmpty()
+    assert field.palette().placeholderText().color().lightness() < 170  # well below the white of a value
     await desk.focus("Time limit")
     desk.type("x")
     desk.press("Return")
@@ -206,6 +210,7 @@ async def test_settings_change_the_theme_and_the_program_at_once_and_are_kept(sa
 
 @pytest.mark.parametrize("appearance", ["light", "dark"])
 async def test_a_busy_chat_fits_the_smallest_window(sandbox, scripted_claude, desk, appearance):
+    sandbox.git("init", "-q", "-b", "feature/a-branch-with-a-rather-long-name")
     await desk.open()
     await desk.link.run(ChangeSetting("appearance", appearance))
     desk.window.resize(720, 480)
@@ -214,7 +219,7 @@ async def test_a_busy_chat_fits_the_smallest_window(sandbox, scripted_claude, de
     await until(lambda: desk.button("Allow"))
     await desk.photograph(f"small-{appearance}")
     assert desk.window.size().toTuple() == (720, 480)
-    for name in ("Allow", "Always allow in this run", "Stop"):
+    for name in ("Allow", "Always allow in this run", "Technical details", "Stop"):
         button = desk.button(name)
         await until(lambda shown=button: shown.visibleRegion().boundingRect().size() == shown.sizeHint())
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from roost.host.folders import Folders
 from roost.model.operations.system import ChangeSetting, ReadSettings
@@ -23,8 +24,10 @@ from roost.ui.theme.fonts import code_font, text_font, title_font
 from roost.ui.tray.hotkey import Hotkey
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
+from roost.ui.widgets.dropdown import Dropdown
+from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.field import Field
-from roost.ui.widgets.layout import STRETCH, Part, TabbedInOrder, column, row
+from roost.ui.widgets.layout import STRETCH, Part, TabbedInOrder, column, holding, row
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Label, note
 from roost.ui.widgets.toggles import Segments
@@ -48,7 +51,7 @@ class SettingsPage(TabbedInOrder):
         anywhere = AnywhereSettings(hotkey, keys, self._change)
         self._followers.append(anywhere.follow)
         log = Button("Show log", lambda: link.do(show_log(self, folders)), icon="file-text")
-        content = ScrollingColumn(
+        sections = (
             _section(
                 "Appearance", _setting("Theme", "", self._themes()), _setting("Text size", "", self._sizes())
             ),
@@ -82,11 +85,12 @@ class SettingsPage(TabbedInOrder):
             ),
             _section("VS Code", bridge),
             _section("Version", Updates(link)),
-            row(Label(str(folders.settings), code_font(12), "dim"), STRETCH, log),
-            STRETCH,
-            spacing=22,
         )
-        self.setLayout(column(Header(Label("Settings", title_font()), STRETCH), content, spacing=0))
+        file = row(Label(str(folders.settings), code_font(12), "dim"), STRETCH, log)
+        content = ScrollingColumn(*sections, file, STRETCH, spacing=22)
+        places = [Entry(each.accessibleName(), partial(content.bring_to_top, each)) for each in sections]
+        header = Header(Label("Settings", title_font()), STRETCH, Dropdown("Go to", lambda: places, picker))
+        self.setLayout(column(header, content, spacing=0))
         link.settings_changed.connect(self._follow)
         link.agents_changed.connect(self._refresh)
         self._refresh()
@@ -187,11 +191,11 @@ def _typed_value(text: str, setting: str) -> object:
     return (float(text) if "." in text else int(text)) if is_number else text
 
 
-def _section(title: str, *settings: Part) -> Part:
-    return column(
-        Label(title.upper(), text_font(11), "dim"),
-        Card(column(*settings, spacing=16, margins=(16, 14, 16, 14))),
-    )
+def _section(title: str, *settings: Part) -> QWidget:
+    card = Card(column(*settings, spacing=16, margins=(16, 14, 16, 14)))
+    section = holding(column(Label(title.upper(), text_font(11), "dim"), card))
+    section.setAccessibleName(title)
+    return section
 
 
 def _setting(name: str, explanation: str, control: Part) -> Part:

@@ -17,7 +17,7 @@ _ROLES: dict[QPalette.ColorRole, Token] = {
     QPalette.ColorRole.Base: "card",
     QPalette.ColorRole.AlternateBase: "page",
     QPalette.ColorRole.Text: "text",
-    QPalette.ColorRole.PlaceholderText: "dim",
+    QPalette.ColorRole.PlaceholderText: "hint",
     QPalette.ColorRole.Button: "card",
     QPalette.ColorRole.ButtonText: "text",
     QPalette.ColorRole.Highlight: "selection",

@@ -6,7 +6,7 @@ from typing import Literal
 from roost.model.settings import Appearance
 
 Token = Literal[
-    "page", "sidebar", "card", "line", "text", "dim", "link", "user",
+    "page", "sidebar", "card", "line", "text", "dim", "hint", "link", "user",
     "ok", "waiting", "error", "code", "accent", "on_accent", "selection", "wire", "shadow",
 ]  # fmt: skip
 
@@ -20,6 +20,7 @@ _TABLE: dict[Token, tuple[str, str, str]] = {
     "line": ("#243040", "#d9e0e9", "#b8c2cc"),
     "text": ("#e3e9f0", "#17212c", "#ffffff"),
     "dim": ("#8d9bac", "#5b6978", "#dde3ea"),
+    "hint": ("#8d9bac", "#5b6978", "#939ca6"),  # an empty field's example must not pass for its value
     "link": ("#6db8f2", "#0d67a5", "#8fd0ff"),
     "user": ("#12304a", "#e0eefa", "#06294a"),
     "ok": ("#9bd85a", "#23722f", "#a8f060"),

@@ -29,7 +29,9 @@ class Dropdown(Button):
             if entry.is_heading and not menu.isEmpty():
                 menu.addSeparator()
             menu.add(entry.text, entry.choose, entry.end_icon == CHOSEN if entry.choose else None)
-        below = QPoint(0, self.height() + 4)
+        room = self.window().width() - self.mapTo(self.window(), QPoint()).x()
+        width = menu.sizeHint().width()
+        below = QPoint(0 if width <= room else min(self.width() - width, 0), self.height() + 4)
         if self.mapTo(self.window(), below).y() > self.window().height() * 0.75:
             menu.popup_above(self)
         else:

@@ -9,7 +9,7 @@ from roost.ui.transcript.text.ansi import plain_output
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.code_view import CodeView
-from roost.ui.widgets.layout import Growing, column, row
+from roost.ui.widgets.layout import Growing, column, keep_whole, row
 from roost.ui.widgets.text import Icon, Paragraph
 
 
@@ -19,6 +19,7 @@ class TechnicalDetails:
     def __init__(self, text: str = "") -> None:
         self.view = CodeView("Technical details", 8, code_font(12))
         self.button = Button("Technical details", style="quiet")
+        keep_whole(self.button)
         self.button.setCheckable(True)
         self.button.toggled.connect(self._reveal)
         self.reset(text)
