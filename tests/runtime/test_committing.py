@@ -8,6 +8,7 @@ import pytest
 from roost.model.errors import RoostError
 from roost.model.operations.landing import Commit, PlanCommit, UpdateFromTarget
 from roost.model.worktrees import NewWorktree
+from roost.runtime.handover import commit_subject
 from tests.support.agents.scripted import play, say, wait_for
 from tests.support.landing import done, everything, hook, subjects
 from tests.support.tasks import Job, commit, write
@@ -168,3 +169,16 @@ async def test_a_merge_that_the_user_began_is_theirs_to_conclude(sandbox, roost)
     for operation in (UpdateFromTarget(job.id), Commit(job.id, "Merge")):
         with pytest.raises(RoostError, match="merge is in progress"):
             await roost.run(operation)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "subject"),
+    [
+        ("a" * 60 + " " + "b" * 11 + "\nMore", "a" * 60 + " " + "b" * 11),
+        ("a" * 60 + " " + "b" * 12, "a" * 60 + "…"),
+        ("a" * 71 + " b", "a" * 71 + "…"),
+        ("Fix " + "字" * 80, "Fix " + "字" * 67 + "…"),
+    ],
+)
+def test_a_long_prompt_is_cut_between_words_for_a_commit(prompt, subject):
+    assert commit_subject(prompt) == subject

@@ -32,9 +32,18 @@ class Handover:
 NOTHING = Handover()
 
 
+def commit_subject(text: str) -> str:
+    """It stays in the project's history, so it is cut between words where it has any."""
+    subject = first_line(text, SUBJECT_LENGTH)
+    if subject == first_line(text, SUBJECT_LENGTH + 1):
+        return subject
+    words = first_line(text, SUBJECT_LENGTH + 2)[:SUBJECT_LENGTH].rpartition(" ")[0]
+    return words + "…" if len(words) > SUBJECT_LENGTH // 2 else subject
+
+
 def commit_message(chat: Chat, given: str = "") -> str:
     """By default its title. The work of a plan's task carries that task's tag."""
-    title = first_line(chat.task.title if chat.task else chat.title, SUBJECT_LENGTH)
+    title = commit_subject(chat.task.title if chat.task else chat.title)
     subject, newline, body = (given or title).partition("\n")
     tag = f" {chat.task.tag}" if chat.task and chat.task.tag not in given else ""
     return subject + tag + newline + body

@@ -11,7 +11,7 @@ from roost.model.decisions import Request, RequestKind
 from roost.model.errors import RoostError
 from roost.model.worktrees import CommandName, ProjectCommand, Worktree, WorktreeState
 from roost.runtime.dependencies import Dependencies
-from roost.runtime.handover import SUBJECT_LENGTH, Handover, commit_message
+from roost.runtime.handover import Handover, commit_message, commit_subject
 from roost.runtime.live_turn import LiveTurn
 from roost.runtime.own_action import OwnAction
 from roost.runtime.parts import Parts
@@ -61,9 +61,7 @@ class Preparation:
 
     async def _commit(self, live: LiveTurn, chat: Chat, worktree: Worktree) -> None:
         if worktree.auto_commit or self._dependencies.waiting_for(chat.id):
-            message = commit_message(
-                chat, "" if chat.task else first_line(live.turn.prompt.text, SUBJECT_LENGTH)
-            )
+            message = commit_message(chat, "" if chat.task else commit_subject(live.turn.prompt.text))
             with suppress(RoostError), OwnAction(live, f"Commit to {worktree.branch}", tells=True) as action:
                 commit = await commit_all(Git(self._parts.launcher, worktree.path), message)
                 action.write(f"{commit[:10]} {message}\n" if commit else "Nothing to commit.\n")

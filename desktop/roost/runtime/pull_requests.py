@@ -11,7 +11,7 @@ from roost.model.text import printable
 from roost.model.worktrees import Worktree
 from roost.runtime.file_changes import FileChanges
 from roost.runtime.handlers import handles
-from roost.runtime.handover import SUBJECT_LENGTH
+from roost.runtime.handover import commit_subject
 from roost.runtime.parts import Parts
 from roost.workspace.branches import HEADS, current_branch, remote_of
 from roost.workspace.commits import commit_all
@@ -54,7 +54,7 @@ class PullRequests:
             async with self._parts.writers.reserving(chat, "committing"):
                 if await current_branch(git) != branch:
                     raise RoostError(f"Nothing was pushed, because the worktree is no longer on {branch}.")
-                await commit_all(git, first_line(title, SUBJECT_LENGTH))
+                await commit_all(git, commit_subject(title))
             if not found and await git.maybe("merge-base", "--is-ancestor", "HEAD", HEADS + target) == "":
                 raise RoostError(f"{branch} has nothing that {target} lacks.")
             await push(git, remote, branch)

@@ -120,7 +120,10 @@ async def signs(git: Git) -> bool:
 
 async def require_identity(git: Git) -> None:
     if not await has_identity(git):
-        raise RoostError("Nothing was committed, because Git has no user.name and user.email for you.")
+        raise RoostError(
+            "Nothing was committed, because Git has no user.name and user.email for you.",
+            'git config --global user.name "Your Name"\ngit config --global user.email you@example.com',
+        )
 
 
 async def has_identity(git: Git) -> bool:
