@@ -32,6 +32,7 @@ def test_it_says_when_there_is_no_display_or_no_git(sandbox, cli):
     assert cli("demo", status=1).stderr.startswith("roost: No window can be opened")
     del environment["DISPLAY"]
     assert "The tour needs a desktop" in cli("demo", status=1).stderr
+    assert "Neither DISPLAY nor WAYLAND_DISPLAY is set" in cli(status=1).stderr
     assert not tours(sandbox)
 
 

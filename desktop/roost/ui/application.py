@@ -12,6 +12,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractEventDispatcher, QEvent, Qt, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from roost.host.environment import has_desktop
 from roost.host.folders import Folders
 from roost.host.settings_file import read_appearance
 from roost.model.settings import Settings
@@ -19,6 +20,8 @@ from roost.ui.event_loop import EventLoop
 from roost.ui.theme import look
 
 log = logging.getLogger(__name__)
+
+_NO_DISPLAY = "Neither DISPLAY nor WAYLAND_DISPLAY is set. `roost --help` lists verbs that need no window."
 
 
 class Application(QApplication):
@@ -51,7 +54,9 @@ def _explaining_a_failed_start() -> Iterator[None]:
 
     def hear(kind: QtMsgType, _: object, message: str) -> None:
         if kind is QtMsgType.QtFatalMsg:
-            print("roost: No window can be opened on this display.", *said, sep="\n", file=sys.stderr)
+            # With no display at all, Qt blames a library that is not missing.
+            causes = said if has_desktop(os.environ) else [_NO_DISPLAY]
+            print("roost: No window can be opened on this display.", *causes, sep="\n", file=sys.stderr)
             os._exit(1)
         said.append(message)
 
