@@ -89,7 +89,7 @@ EDITOR_RETURN_SECONDS: Annotated[float, "The wait for an editor to connect, when
 BRIDGE_INSTALL_SECONDS: Annotated[float, "The wait for an editor's launcher to install the bridge."] = 120
 USAGE_SECONDS: Annotated[float, "The wait for an agent to read its usage, which then stays as it was."] = 5
 SIGN_IN_SECONDS: Annotated[float, "The wait for a sign-in in the browser."] = 900
-USAGE_HISTORY_DAYS: Annotated[int, "How long observations of usage are kept."] = 35
+USAGE_HISTORY_DAYS: Annotated[int, "The days for which observations of usage are kept."] = 35
 SKIP_SECONDS: Annotated[float, "How long Auto passes over a model that has refused."] = 300
 LEAST_TRIALS: Annotated[int, "The fewest trials of a model in a class that a scorecard may have."] = 5
 PASS_PERCENT: Annotated[int, "The lowest percentage of passed trials that is good enough."] = 80
