@@ -224,6 +224,16 @@ async def test_a_busy_chat_fits_the_smallest_window(sandbox, scripted_claude, de
         await until(lambda shown=button: shown.visibleRegion().boundingRect().size() == shown.sizeHint())
 
 
+async def test_the_open_chat_stays_in_view_when_the_sidebar_shrinks(sandbox, desk):
+    for _ in range(8):
+        history.write_chat(sandbox, history.ordinary_turns(1), pinned=True)
+    await desk.open_chat(history.write_chat(sandbox, history.ordinary_turns(1)))
+    chats = desk.shell.chat_list
+    await until(lambda: chats.entries and chats.lit_key == chats.entries[-1].key)
+    desk.window.resize(720, 480)
+    await until(lambda: chats.verticalScrollBar().value() == chats.verticalScrollBar().maximum() > 0)
+
+
 def test_every_bundled_icon_is_used():
     code = "".join(file.read_text() for file in (bundled("resources").parent / "desktop").rglob("*.py"))
     assert [

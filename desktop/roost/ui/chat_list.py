@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QModelIndex, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 
 from roost.model.chats import Activity, Chat, Project, TurnStatus
 from roost.ui.agent_words import stall_sign
@@ -110,6 +110,17 @@ class ChatList(EntryList):
             self.setCurrentIndex(self.model().index([entry.key for entry in self.entries].index(key), 0))
             self._folds.set_open(key, is_right)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The open chat stays in view when the list shrinks, as it does when the usage bars appear."""
+        super().resizeEvent(event)
+        lit = self._lit_index()
+        if lit.isValid() and 0 <= self.visualRect(lit).top() < event.oldSize().height():
+            self.scrollTo(lit)
+
+    def _lit_index(self) -> QModelIndex:
+        rows = (row for row, entry in enumerate(self.entries) if entry.key == self.lit_key)
+        return self.model().index(next(rows, -1), 0)
+
     def _on_fold(self) -> None:
         row = self.currentIndex().row()
         self._rebuild()
@@ -138,8 +149,7 @@ class ChatList(EntryList):
         self.set_entries(entries, keep_place=True)
         if selected != self._revealed:
             self._revealed = selected
-            for row in (row for row, entry in enumerate(entries) if entry.key == selected):
-                self.scrollTo(self.model().index(row, 0))
+            self.scrollTo(self._lit_index())
 
     def _entry(self, line: Line) -> Entry:
         if isinstance(what := line.what, Chat):
