@@ -113,8 +113,12 @@ class Link(QObject):
         last = await self.run(ReadTurns(chat.id, chat.turn_count - 1, chat.turn_count))
         return last[0].turn if last else None
 
-    def latest(self) -> LatestTask:
-        return LatestTask(self.do)
+    def latest(self, owner: QObject | None = None) -> LatestTask:
+        """It ends with `owner`. Name one that can be deleted while its work is under way."""
+        work = LatestTask(self.do)
+        if owner:
+            owner.destroyed.connect(lambda: work.cancel())
+        return work
 
     async def close(self) -> None:
         self._unsubscribe()

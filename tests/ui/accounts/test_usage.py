@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 from PySide6.QtWidgets import QApplication
+from shiboken6 import Shiboken
 
 from roost.model.chats import Choice, Prompt
 from roost.model.operations.chatting import Ask
@@ -13,6 +14,7 @@ from roost.model.text import moment
 from roost.model.usage import UsageWindow
 from roost.store import changes, database
 from roost.ui.accounts.chart import HistoryChart
+from roost.ui.accounts.usage_panel import UsagePanel
 from roost.ui.widgets.entry import ROW_HEIGHT
 from tests.support import history
 from tests.support.agents.steps import Say
@@ -51,6 +53,14 @@ async def test_a_subscription_shows_its_account_and_windows_and_a_key_has_none(c
     await desk.link.run(ChangeSetting("reserve_percent", 5))
     await desk.sees("tasks leave the last 5%")
     assert "In the reserve" not in desk.text()
+
+
+async def test_a_card_that_goes_while_its_history_is_read_leaves_no_work_behind(scripted_claude, desk):
+    await desk.open()
+    panel = UsagePanel(desk.link, agent := desk.link.agents["claude"])
+    panel.follow(agent)
+    Shiboken.delete(panel)  # as when a new agent turns out to be an endpoint
+    await panel._reading.finished()  # a crash would be logged, which fails the test
 
 
 async def test_opening_and_refresh_read_usage_again_and_disturb_nothing(codex, desk):

@@ -21,11 +21,9 @@ _EDITORS = "Auto never picks these models. Enable or disable them in VS Code's c
 class EndpointPanel(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
-        self._link, self._testing = link, link.latest()
+        self._link, self._testing = link, link.latest(self)
         self._said, self._buttons, self._outcome = Paragraph(tone="dim"), OfferButtons(), column()
         self.setLayout(column(self._said, self._buttons, self._outcome, spacing=6))
-        cancel = self._testing.cancel
-        self.destroyed.connect(lambda: cancel())  # its endpoint was removed
 
     def follow(self, agent: AgentStatus) -> None:
         agent_id = agent.info.id

@@ -35,7 +35,7 @@ class UsagePanel(QWidget):
         self._link, self._agent = link, agent
         self._history: list[UsageWindow] = []
         self._history_of: Usage | None = None
-        self._reading = link.latest()
+        self._reading = link.latest(self)
         self._rows: dict[object, _WindowRow] = {}
         self._column, self._note = column(spacing=12), note()
         self._page = Button("Usage page", self._open_page, icon="external-link", tone="link", style="quiet")

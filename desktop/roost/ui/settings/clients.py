@@ -77,7 +77,7 @@ class _Row(QWidget):
     def __init__(self, link: Link, agent: str | None) -> None:
         super().__init__()
         self._link, self._agent = link, agent
-        self._work = link.latest()
+        self._work = link.latest(self)
         self._outcome = column()
         self._check = Button("Check connection", lambda: self._attempt(self._shake_hands))
 
