@@ -150,6 +150,7 @@ async def test_a_run_respects_requires_and_touches_and_lands_what_qualifies(user
     await user.write("parallel", gated(roost.sandbox))
     await user(RunPlan)
     first, manual = await job_of(user, "1.1"), await job_of(user, "2")
+    await user.reaches(lambda board: "Under way: tasks " in board.run.text)  # a bare id reads as a count
     await manual.finish(WORK["2"])
     folder = await first.finish({"notes/store.py": "# not yet\n"})
     board = await user.reaches(lambda board: not board.run.is_at_work)

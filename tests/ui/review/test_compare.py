@@ -48,10 +48,15 @@ async def test_tasks_with_one_prompt_stand_side_by_side(sandbox, repository, scr
     shown = {label.shown for label in desk.visible(Label)}
     assert {"Model", "Branch", "Changes", "Tokens"} <= shown
     assert {each.rpartition("-")[2] for each in shown if "…" in each} >= {"first", "second"}
+    assert desk.button("Land").variant == "primary"
     await desk.click("Land")
     await until(QApplication.activeModalWidget)
     await desk.sees("first")
-    await desk.click("Cancel")
+    await desk.click("Land")
+    await desk.sees("Landed on main")
+    await desk.click("Close")
+    await desk.closes_its_dialog()
+    await until(lambda: desk.button("Land").variant == "outline")
     await desk.click("Open")
     assert desk.chat.id == first
 

@@ -243,9 +243,8 @@ def _state(plan: Plan, at_work: list[PlanTask], troubles: dict[str, str]) -> Pla
     done = sum(each.status is TaskStatus.DONE for each in plan.work)
     progress = f"{done} of {len(plan.work)} tasks are done."
     if at_work:
-        return PlanRun(
-            True, f"{progress} Under way: {', '.join(each.id for each in at_work)}.", troubles, True
-        )
+        named = f"task{'s' * (len(at_work) > 1)} {', '.join(each.id for each in at_work)}"
+        return PlanRun(True, f"{progress} Under way: {named}.", troubles, True)
     if troubles:
         return PlanRun(True, f"{progress} Waits for you at {', '.join(troubles)}.", troubles)
     if done == len(plan.work):

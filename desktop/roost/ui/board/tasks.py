@@ -39,7 +39,7 @@ class Tasks(QWidget):
         self._edge.setObjectName("edge")
         self._edge.setFixedWidth(1)
         finding = row(self._search, self._hide_done, margins=(1, 0, 0, 0))
-        self._list = holding(column(finding, self.cards, self._nothing, spacing=2, margins=(19, 12, 12, 0)))
+        self._list = holding(column(finding, self.cards, self._nothing, spacing=2, margins=(19, 12, 15, 0)))
         self._pane = holding(column(self._back, self.detail, spacing=0))
         halves = row(self._list, self._edge, self._pane, spacing=0)
         halves.setStretchFactor(self._list, 9)

@@ -107,6 +107,8 @@ class Candidate(Card):
             self._facts[name].setToolTip(plain_tip(value))
         keep_whole(self._agent, up_to=100)
         self._land.setVisible(has_worktree_on_disk(chat))
+        self._land.variant = "outline" if chat.is_landed or (changes and not changes.files) else "primary"
+        self._land.update()
         self.setAccessibleName(self._agent.text())
         self.pane.view.setAccessibleName(f"Diff by {self._agent.text()}")
 
