@@ -64,3 +64,13 @@ async def test_its_list_question_sub_agent_deletion_and_summary_show(sandbox, bu
         True,
     )
     assert (sandbox.project / "old.py").exists()
+
+
+async def test_a_chat_says_that_it_spends_a_key_before_its_endpoint_is_checked(builtin, desk):
+    builtin.model.script([Say("Hello.")])
+    await desk.open()
+    await desk.send("hello")
+    await desk.settles()
+    await desk.restart()
+    await desk.sees("API key")
+    assert desk.link.agents[builtin.id].probe is None

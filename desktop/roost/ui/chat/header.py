@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtGui import QResizeEvent
 
+from roost.model.agents import AgentStatus
 from roost.model.chats import Billing, folder_name
 from roost.model.worktrees import WorktreeState
 from roost.ui.agent_words import BILLING
@@ -67,6 +68,12 @@ class ChatHeader(Header):
         if task := (chat := self._current.require()).task:
             self._navigator.show_board(chat.project, task.id)
 
+    def _billing_of(self, agent: AgentStatus) -> Billing | None:
+        """An endpoint is not asked before its first turn, which already spends its key."""
+        own = self._current.link.agent_settings(agent.info.id)
+        has_key = own.url and (own.keyring or own.key_env)
+        return agent.probe.billing if agent.probe else Billing.KEY if has_key else None
+
     def _refresh_task(self) -> None:
         task, button = self._current.chat.task if self._current.chat else None, self._task
         button.setVisible(bool(task))
@@ -109,10 +116,10 @@ class ChatHeader(Header):
         self._changes.setText("Changes" * has_room_left)
         self._switches.refresh(has_room_left or not worktree)
         is_crowded = bool(chat and self._switches.text()) and not is_roomy
-        self._billing.setVisible(bool(agent and agent.probe))
-        if agent and agent.probe:
-            spends = BILLING[agent.probe.billing]
-            icon = "key-round" if agent.probe.billing is Billing.KEY else "credit-card"
+        billing = self._billing_of(agent) if agent else None
+        self._billing.setVisible(billing is not None)
+        if agent and billing is not None:
+            spends, icon = BILLING[billing], "key-round" if billing is Billing.KEY else "credit-card"
             self._billing.show_as(spends, icon, f"What this chat spends with {agent.info.name}: {spends}")
         self._prompts.setText(count(chat.turn_count, "prompt") if chat and is_roomy and not worktree else "")
         self._prompts.setVisible(
