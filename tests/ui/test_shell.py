@@ -76,6 +76,7 @@ async def test_a_closed_project_is_untrusted_and_its_chats_return_with_it(sandbo
     await desk.open_chat(history.write_chat(sandbox, history.ordinary_turns(1), "Kept"))
     desk.press("Ctrl+K")
     await desk.choose("Close Project")
+    await desk.sees("drops its permission level and rules")
     await desk.click("Close project")
     await desk.sees("Welcome to Roost")
     await desk.restart()

@@ -20,7 +20,7 @@ async def own_program(
     await parts.preferences.reload()
     agent, program = parts.roster[agent_id], parts.roster.program(agent_id)
     if Capability.TERMINAL not in agent.info.capabilities:
-        raise RoostError(f"{agent.info.name} has no terminal program of its own.")
+        raise RoostError(f"{agent.info.name} has no terminal program that Roost knows of.")
     is_subscribed = parts.roster.status(agent_id).billing is Billing.SUBSCRIPTION
     without = agent.info.key_variables if is_subscribed else ()
     return agent_command(

@@ -113,7 +113,10 @@ class Navigator(QObject):
 
     def close_project(self, folder: str) -> None:
         async def close() -> None:
-            said = "Roost stops trusting it. No file is touched, and its chats return if you open it again."
+            said = (
+                "Roost stops trusting it, and drops its permission level and rules. "
+                "No file is touched, and its chats return if you open it again."
+            )
             if await confirm(self._stack, f"Close “{folder_name(folder)}”?", said, action="Close project"):
                 await self._link.run(ForgetProject(folder))
                 if self._current.project == folder:
