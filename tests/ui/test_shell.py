@@ -11,6 +11,7 @@ from roost.model.chats import Prompt
 from roost.model.operations.chatting import Ask
 from roost.model.operations.system import ChangeSetting, Show
 from roost.ui.accounts.card import AgentCards
+from roost.ui.theme import look
 from roost.ui.theme.colors import THEMES
 from tests.support import history
 from tests.support.agents import scripted
@@ -233,6 +234,10 @@ async def test_the_open_chat_stays_in_view_when_the_sidebar_shrinks(sandbox, des
     await until(lambda: chats.entries and chats.lit_key == chats.entries[-1].key)
     desk.window.resize(720, 480)
     await until(lambda: chats.verticalScrollBar().value() == chats.verticalScrollBar().maximum() > 0)
+    edge = desk.window.sidebar.grab().toImage().pixelColor(50, chats.y() - 1)
+    assert edge == look.color("line")
+    desk.shell.navigator.open_chat(chats.entries[1].key)
+    await until(lambda: chats.verticalScrollBar().value() == 0)  # with its project's name
 
 
 def test_every_bundled_icon_is_used():

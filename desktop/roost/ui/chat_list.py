@@ -149,7 +149,10 @@ class ChatList(EntryList):
         self.set_entries(entries, keep_place=True)
         if selected != self._revealed:
             self._revealed = selected
-            self.scrollTo(self._lit_index())
+            lit = self._lit_index()
+            if lit.row() > 0 and entries[lit.row() - 1].is_heading:  # it says whose chat this is
+                self.scrollTo(lit.siblingAtRow(lit.row() - 1))
+            self.scrollTo(lit)
 
     def _entry(self, line: Line) -> Entry:
         if isinstance(what := line.what, Chat):

@@ -187,6 +187,7 @@ class Shell:
     def _connect_sidebar(self) -> None:
         sidebar, navigator = self.window.sidebar, self.navigator
         replace_contents(sidebar.middle, self.chat_list, self.usage_bars)
+        self.chat_list.verticalScrollBar().valueChanged.connect(sidebar.follow_scrolling)
         order_tabs((sidebar.memory, self.chat_list, self.usage_bars))
         self.usage_bars.refresh()
         sidebar.new_chat.clicked.connect(lambda: navigator.new_chat())

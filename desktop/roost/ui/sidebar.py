@@ -92,6 +92,7 @@ class Sidebar(QFrame):
         self.memory = SidebarRow("Memory", "brain")
         self.settings = SidebarRow("Settings", "settings")
         self.middle = column(STRETCH)
+        self._edge = _hidden_edge()
         name = row(Icon("bird", "link", 22), Label("Roost", title_font(24)), STRETCH, margins=(8, 0, 0, 8))
         self._folding = (self.search, self.open_project, self.processes, self.board, self.agents, self.memory)
         self._pages = column(*self._folding, spacing=0)
@@ -100,7 +101,8 @@ class Sidebar(QFrame):
             self.new_chat,
             self.inbox,
             self._pages,
-            6,
+            5,
+            self._edge,
             Growing(self.middle),
             6,
             self.settings,
@@ -111,6 +113,10 @@ class Sidebar(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()  # or the first row would open with a focus ring
 
+    def follow_scrolling(self, offset: int) -> None:
+        """Without their project's name above them, chats would read as further pages."""
+        self._edge.setVisible(bool(offset))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_short, directions = self.height() < _TALL, QBoxLayout.Direction
         direction = directions.LeftToRight if is_short else directions.TopToBottom
@@ -118,3 +124,14 @@ class Sidebar(QFrame):
             self._pages.setDirection(direction)
             for each in self._folding:
                 each.fold(is_short)
+
+
+def _hidden_edge() -> QFrame:
+    edge = QFrame()
+    edge.setObjectName("edge")
+    edge.setFixedHeight(1)
+    policy = edge.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    edge.setSizePolicy(policy)
+    edge.hide()
+    return edge
