@@ -154,6 +154,14 @@ def test_a_broken_file_is_explained_and_left_alone(sandbox, cli, file, cause):
     assert path.read_text() == "nonsense " * 200
 
 
+def test_the_advice_for_a_question_names_the_reply_that_it_needs(scripted_claude, cli):
+    asking = cli.start("ask", play(scripted.question()), "--yes")
+    advice = next(line for line in asking.stderr if "roost answer" in line)
+    cli(*advice.partition(": roost ")[2].split())
+    asking.communicate(timeout=60)
+    assert asking.returncode == 0
+
+
 def test_doctor_says_what_it_found_and_what_to_do(sandbox, claude, cli):
     said = cli("doctor").stdout
     assert f"Claude Code: ready\n  {sandbox.bin}/claude\n  version 2." in said

@@ -39,7 +39,8 @@ class TerminalAnswers:
                     [f"Waiting: {decision.title}", *(text for text in shown if text not in decision.title)]
                 )
             )
-            tell(f"It can be answered in the window, or with: roost answer {decision.id} allow|deny")
+            how = "allow" + " --reply TEXT" * len(request.questions) if request.questions else "allow|deny"
+            tell(f"It can be answered in the window, or with: roost answer {decision.id} {how}")
             if not sys.stdin.isatty():
                 return
             termios.tcflush(sys.stdin, termios.TCIFLUSH)  # what was typed earlier was not meant for this
