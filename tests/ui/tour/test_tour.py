@@ -9,6 +9,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.accounts import ReadSpending
 from roost.model.operations.chatting import Ask, DeleteChat
 from roost.model.operations.system import ChangeSetting, OpenShell, TrustProject
+from roost.ui.tour.opening import OpeningPage
 from tests.support.waiting import until
 
 
@@ -142,3 +143,11 @@ async def test_the_tour_keeps_to_its_own_folder(sandbox, desk):
     await desk.choose_file(sandbox.project)
     await desk.sees("keeps to its throwaway project")
     assert list(desk.link.projects) == [str(desk.project)]
+
+
+async def test_the_smallest_window_shows_how_to_start(desk):
+    await desk.open(size=(720, 480))
+    start = await until(lambda: desk.button("Start the three tasks"))
+    page = desk.window.findChild(OpeningPage)
+    page.verticalScrollBar().setValue(0)
+    assert start.visibleRegion().boundingRect() == start.rect()

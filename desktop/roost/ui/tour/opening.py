@@ -32,9 +32,9 @@ class OpeningPage(ScrollingColumn):
         )
         start = Button(START, begin, style="primary", icon="play")
         super().__init__(
-            *(STRETCH, title, Paragraph(_LEAD, text_font(14), "dim"), 4),
-            column(*map(_card, tour.tasks)),
-            *(note(_SCRIPTED), 4, row(start, STRETCH), STRETCH),
+            *(STRETCH, title, Paragraph(_LEAD, text_font(14), "dim")),
+            row(start, STRETCH, margins=(0, 0, 0, 4)),  # above the cards, or a short window hides it
+            *(column(*map(_card, tour.tasks)), note(_SCRIPTED), STRETCH),
         )
         self.setFocusProxy(start)
 
