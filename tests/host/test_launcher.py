@@ -84,7 +84,7 @@ async def test_a_file_that_cannot_run_gives_the_cause(sandbox, launcher):
 
 async def test_a_hanging_program_is_ended_and_its_words_are_kept(sandbox, launcher, monkeypatch):
     monkeypatch.setattr(limits, "AGENT_REPLY_SECONDS", 0.5)
-    sandbox.script("codex", "echo stuck on a lock >&2; sleep 600")
+    sandbox.script("codex", "echo stuck on a lock >&2; exec sleep 600")
     with pytest.raises(AgentUnresponsive) as refusal:
         await Program(launcher, "codex").run()
     assert refusal.value.problem.diagnostic == "stuck on a lock"

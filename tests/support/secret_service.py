@@ -2,7 +2,7 @@
 
 import shutil
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 import secretstorage
@@ -35,12 +35,13 @@ class SecretService:
 
     def entries(self):
         """Every secret by its service and account, read without any code of Roost's."""
-        with self._connect() as bus:
+        with self._connect() as bus, suppress(secretstorage.ItemNotFoundException):
             items = [each for kept in self._kept_collections(bus) for each in kept.get_all_items()]
             return {
                 "{service}/{username}".format_map(each.get_attributes()): each.get_secret().decode()
                 for each in items
             }
+        return self.entries()  # one was removed while they were read
 
     def lock(self):
         with self._connect() as bus:

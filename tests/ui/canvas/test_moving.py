@@ -90,7 +90,7 @@ async def test_a_banner_moves_no_card_and_a_task_added_here_comes_into_view(scri
     before, height = on_screen(), board.surface.height()
     desk.shell.banners.show(Problem("That would be a cycle."))
     await until(lambda: board.surface.height() < height)
-    assert on_screen() == before
+    assert (on_screen() - before).manhattanLength() <= 1  # a zoomed card's middle can round either way
     await desk.click("New task")
     await desk.fill("Prompt", "Newcomer")
     await desk.click("Add task")
