@@ -69,7 +69,8 @@ def settings():
         for name, meaning in helps(declared).items():
             default = getattr(declared, name, None)
             choices = ", ".join(f"`{each}`" for each in type(default)) if hasattr(default, "value") else ""
-            yield [f"`{prefix}{name}`", f"`{default}`" if default else "", f"{meaning} {choices}".strip()]
+            written = str(default).lower() if isinstance(default, bool) else default  # as TOML has it
+            yield [f"`{prefix}{name}`", f"`{written}`" if written else "", f"{meaning} {choices}".strip()]
 
 
 def stated_limits():
