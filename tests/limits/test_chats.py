@@ -166,7 +166,7 @@ async def test_a_request_that_was_too_long_for_a_model_is_not_passed_on_in_full(
 
 async def test_the_replies_that_a_waiting_task_receives(roost):
     whole, longer = "a" * limits.HANDOVER_CHARACTERS, "b" * (limits.HANDOVER_CHARACTERS + 1)
-    parents = [await roost.ask(play(say(each)), choice=CLAUDE) for each in (whole, longer)]
+    parents = [await roost.ask(f"Parent\n{play(say(each))}", choice=CLAUDE) for each in (whole, longer)]
     child = await roost.ask("Next", choice=CLAUDE, after=tuple(each.chat for each in parents))
     got = said(await roost.ended(child))
     assert f"\n{whole}\n\n##" in got and f"\n{longer[:-1]}\n(The rest is left out.)" in got

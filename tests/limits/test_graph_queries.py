@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from roost.knowledge.graph.lookup import _EXCERPT_HEADING
 from roost.model import limits
 from roost.model.code_text import as_text
 from roost.model.errors import RoostError
@@ -21,7 +22,7 @@ async def ask(roost, query, *arguments, root=None, **options):
     ("query", "name", "field"),
     [
         (exploring.FindSymbol, "test_it", "symbols"),
-        (exploring.SearchCode, "test_it", "symbols"),
+        (exploring.SearchCode, "it", "symbols"),
         (exploring.FindReferences, "shared", "references"),
         (exploring.FindImpact, "shared", "dependents"),
         (exploring.FindTests, "shared", "tests"),
@@ -40,14 +41,14 @@ async def test_the_results_of_a_query(sandbox, roost, query, name, field):
 
 
 def function(size):
-    return ("def long():" + "\n    work(1234567890)" * size)[: size - 30].rpartition("\n")[0].ljust(
-        size - 1
-    ) + "#"
+    lines = ("def long():" + "\n    work(1234567890)" * size)[: size - 30].rpartition("\n")[0]
+    return lines.ljust(size, "#")
 
 
 async def test_the_text_of_source(sandbox, roost):
     for over in (0, 1):
-        put(sandbox.project, {"a.py": (source := function(limits.GRAPH_TEXT_CHARACTERS + over)) + "\n"})
+        source = function(limits.GRAPH_TEXT_CHARACTERS - _EXCERPT_HEADING + over)
+        put(sandbox.project, {"a.py": f"{source}\n"})
         answer = await ask(roost, exploring.ReadSource, "long", limits.GRAPH_TEXT_CHARACTERS)
         (excerpt,) = answer.excerpts
         assert (excerpt.text != source, excerpt.is_cut, "[cut at line" in as_text(answer)) == (over,) * 3

@@ -47,7 +47,7 @@ async def test_the_end_of_standard_error(sandbox, over, first):
 
 @pytest.mark.parametrize(("share", "status"), [(0.6, 0), (1.4, -9)])
 async def test_the_time_to_tidy_up_after_sigterm(sandbox, share, status):
-    tidying = f"trap 'sleep {limits.TERMINATE_SECONDS * share}; exit 0' TERM; echo ready; read line"
+    tidying = f"trap 'sleep {limits.TERMINATE_SECONDS * share} && exit 0' TERM; echo ready; read line"
     child = await started(sandbox, "sh", "-c", tidying)
     await child.stdout.readline()
     began = time.monotonic()

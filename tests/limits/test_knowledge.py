@@ -50,9 +50,9 @@ async def test_a_plan_full_of_tasks(repository, roost):
     (finding,) = (await user(ReadBoard)).plan.errors
     assert "at most 2 MiB" in finding.text
     put(repository, {SPEC: spec})
-    began = time.monotonic()
+    began = time.process_time()
     assert (await user(FindNext)).task.title == "Last"
-    assert time.monotonic() - began < 20
+    assert time.process_time() - began < 15  # work that grows with the square of the tasks takes far more
     with pytest.raises(RoostError, match="would be larger than 2 MiB"):
         await user(AddTask, "One more")
     assert (repository / SPEC).read_text() == spec
@@ -72,15 +72,15 @@ async def test_a_source_file(sandbox, roost):
 
 
 async def test_a_file_that_takes_too_long_to_parse(sandbox, roost):
-    """The time grows faster than the depth of the brackets."""
-    slow, stalling = ("function deep() {}\n" + "f(" * depth for depth in (10_000, 1_000_000))
-    put(sandbox.project, {"slow.js": slow, "stalling.js": stalling})
+    """The time grows with the square of the comments that are left open."""
+    slow, stalling = ("void deep() {}\n" + "/* " * count for count in (2000, 100_000))
+    put(sandbox.project, {"slow.c": slow, "stalling.c": stalling})
     before = psutil.Process().cpu_times().children_user
     flaws = {each.path: each.flaw for each in (await asking(roost, ReadIndex)).flawed}
     spent = psutil.Process().cpu_times().children_user - before
-    assert flaws == {"slow.js": "partial", "stalling.js": "broken"}
+    assert flaws == {"slow.c": "partial", "stalling.c": "broken"}
     assert limits.GRAPH_PARSE_SECONDS * 0.8 < spent < limits.GRAPH_PARSE_SECONDS * 2
-    assert [each.path for each in (await asking(roost, FindSymbol, "deep")).symbols] == ["slow.js"]
+    assert [each.path for each in (await asking(roost, FindSymbol, "deep")).symbols] == ["slow.c"]
 
 
 async def test_the_dependents_on_the_way_to_a_test(sandbox, roost):

@@ -1,7 +1,6 @@
 """Records of memory: their size, their number, and how many go with a prompt."""
 
 import random
-import time
 from pathlib import Path
 
 import pytest
@@ -98,9 +97,7 @@ async def test_a_full_memory(repository, roost):
     assert Path((await job.chat()).folder).is_dir()
 
     (repository / "go.mod").touch()  # gives facts to detect
-    began = time.monotonic()
     assert last.text in (await sent_with(roost, f"Zanzibar invoices {' '.join(words[:40])}"))[0]
-    print("SECONDS", time.monotonic() - began)
     assert len(await roost.run(ListMemories())) == limits.STORED_MEMORIES
     (repository / "go.mod").unlink()
     await roost.run(Forget(last.id))

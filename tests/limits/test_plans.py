@@ -43,4 +43,4 @@ async def test_a_verify_cmd(sandbox, roost, monkeypatch):
 async def test_a_verify_cmd_that_prints_more_than_the_cap(roost):
     user = await Planner(roost).write(spec=spec(f"yes | head -c {MEMORY_CAP}; echo end; false"))
     (check,) = (await user(MarkDone, "1")).checks
-    assert check.said == "failed with exit status 1" and check.output.endswith("y\nend")
+    assert check.said == "failed with exit status 1" and check.output.endswith("y\nend\nExit status 1")

@@ -50,7 +50,7 @@ async def test_the_undos_that_can_be_taken_back(repository, roost):
 @pytest.mark.parametrize("over", [0, 1, MEMORY_CAP])
 async def test_the_log_of_a_run_command(sandbox, roost, over):
     heading, size = "$ flood\n", limits.RUN_LOG_CHARACTERS + over
-    sandbox.script("flood", f"yes | head -c {size - len(heading) - 3}; printf end")
+    sandbox.script("flood", f"yes | head -c {size - len(heading) - 4}; echo end")
     chat = await worktree_chat(roost, run="flood")
     began = time.monotonic()
     await roost.run(StartRun(chat.id))
@@ -59,7 +59,7 @@ async def test_the_log_of_a_run_command(sandbox, roost, over):
         return not (run := await roost.run(ReadRun(chat.id))).is_running and run
 
     run = await until(ended)
-    assert (run.exit_code, len(run.output), run.output[-3:]) == (0, limits.RUN_LOG_CHARACTERS, "end")
+    assert (run.exit_code, len(run.output), run.output[-4:]) == (0, limits.RUN_LOG_CHARACTERS, "end\n")
     assert run.output.startswith(heading) == (not over)
     assert roost.events.count(RunChanged(chat.id)) <= 2 + 10 * (time.monotonic() - began)
 

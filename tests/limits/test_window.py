@@ -54,7 +54,8 @@ async def test_a_larger_image_gets_no_preview(sandbox, desk, extra_rows):
     assert not rest
     detail = Detail(images=(png(width, height + extra_rows),))
     await desk.open_chat(write_chat(sandbox, [turn(prompt("Look"), action("screenshot", detail=detail))]))
-    await desk.click_in_transcript("screenshot (done)")
+    await desk.click_in_transcript("1 action, 1 done, collapsed")  # a click on its dot would tint it
+    await desk.click_in_transcript("screenshot (done), collapsed")
     await desk.reads("[image]")
     shown = count_pixels(desk.page.transcript.viewport().grab().toImage(), MAGENTA)
     assert shown == 0 if extra_rows else shown > 50_000
@@ -68,5 +69,5 @@ async def test_an_earlier_action_has_no_dot_and_is_listed_inside_the_block(sandb
     await desk.reads(f"{total:,} actions")
     dots = [name for name in spot_names(desk) if name.startswith("step")]
     assert dots == [f"step {number} (done)" for number in range(extra, total)]
-    await desk.click_in_transcript(f"{total:,} actions, {total:,} done, collapsed")
+    await desk.click_in_transcript("step 1 (done)")
     await until(lambda: "step 0 (done), collapsed" in spot_names(desk))

@@ -61,10 +61,10 @@ async def test_a_project_file(repository, roost):
 async def test_a_mistake_in_the_longest_project_file_is_found_soon(repository, roost, start, end, complaint):
     settings = "".join(f"k{number:04}=1\n" for number in range(limits.PROJECT_FILE_BYTES // 8))
     write(repository, {".roost.toml": start + settings[len(start) : len(settings) - len(end)] + end})
-    began = time.monotonic()
+    began = time.process_time()
     with pytest.raises(RoostError, match=complaint):
         await roost.run(ReadCommands(str(repository)))
-    assert time.monotonic() - began < 10
+    assert time.process_time() - began < 10
 
 
 async def test_the_files_that_a_list_includes(sandbox, repository, roost):

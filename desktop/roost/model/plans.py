@@ -4,6 +4,7 @@ import posixpath
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from roost.model.kvx import Finding
 from roost.model.worktrees import ProjectCommand
@@ -78,7 +79,11 @@ class Plan:
         return [each for each in self.findings if each.is_error]
 
     def task(self, task_id: str) -> PlanTask | None:
-        return next((each for each in self.tasks if each.id == task_id), None)
+        return self._by_id.get(task_id)
+
+    @cached_property
+    def _by_id(self) -> dict[str, PlanTask]:
+        return {each.id: each for each in reversed(self.tasks)}
 
 
 @dataclass(frozen=True)
