@@ -2,9 +2,10 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 SETUP := PYTHON="$(PYTHON)" sh packaging/setup.sh
 
-.PHONY: run test bench soak docs bridge package package-test
+.PHONY: run test test-slow bench soak docs bridge package package-test
 
 run:
 	@$(SETUP) run
@@ -17,7 +18,11 @@ test:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	sh packaging/check_bridge.sh
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
+	$(PYTEST) -m "not slow"
+
+test-slow:
+	@$(SETUP) test
+	$(PYTEST) -m slow
 
 bench:
 	@$(SETUP) test

@@ -12,7 +12,7 @@ from roost.host import environment, processes
 from tests.support.network import keep_to_loopback
 from tests.support.sandbox import Sandbox
 
-pytest_plugins = ["tests.support.agents.fixtures", "tests.support.running", "tests.support.tasks"]
+pytest_plugins = [f"tests.support.{each}" for each in ("agents.fixtures", "running", "tasks", "tiers")]
 
 IS_ISOLATED = keep_to_loopback()  # before any thread starts: only this one moves to the new network
 

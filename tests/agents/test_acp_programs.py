@@ -106,6 +106,7 @@ async def test_jcode_without_a_provider_is_signed_out(driver, jcode):
     assert not (await driver.adapter(jcode).probe()).signed_in
 
 
+@pytest.mark.essential
 async def test_jcode_resumes_and_works_without_tool_servers(driver, sandbox, jcode):
     first = await driver.open(jcode)
     await first.turn("Plums")

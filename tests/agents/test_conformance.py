@@ -91,6 +91,7 @@ async def test_a_reply_streams_with_reasoning_plan_model_and_usage(driver, any_r
     assert used[-1:] == {"opencode": [1000], "jcode": []}.get(any_real_agent.id, [1050])
 
 
+@pytest.mark.essential
 async def test_a_turn_uses_tools(driver, sandbox, any_real_agent):
     command = "printenv ROOST_CHAT; exit 3"
     any_real_agent.model.script([Say("Looking"), Run(command)], [Write("a.txt", "new\n")], [Say("Done")])
@@ -205,6 +206,7 @@ async def test_steering_joins_the_turn(driver, any_real_agent):
 
 
 @pytest.mark.parametrize("has_neighbour", [False, True])
+@pytest.mark.essential
 async def test_stop_ends_the_command_and_the_next_turn_has_the_context(
     driver, sandbox, any_real_agent, has_neighbour
 ):
@@ -321,6 +323,7 @@ async def test_stop_ends_a_turn_that_only_a_subagent_keeps_open(driver, real_age
     assert chat.all(ItemKind.ACTION)[0].status is ItemStatus.INTERRUPTED
 
 
+@pytest.mark.essential
 async def test_a_saved_session_survives_a_kill(driver, sandbox, any_program):
     # ACP gives no sign that a prompt is on record, other than a reply to it.
     any_program.model.script([Say("Hm", Hold()) if is_acp(any_program) else Hold()])

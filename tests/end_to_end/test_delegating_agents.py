@@ -3,6 +3,8 @@
 import re
 import subprocess
 
+import pytest
+
 from roost.host import processes
 from roost.host.folders import OWN_COMMAND
 from roost.host.settings_file import change_setting
@@ -59,6 +61,7 @@ def test_in_a_chat_that_roost_runs(sandbox, mcp_agent, builtin, cli):
     eventually(lambda: not processes.marked({processes.CHAT_VARIABLE: answer["chat"]}))  # it sleeps
 
 
+@pytest.mark.essential
 def test_in_the_program_by_itself(sandbox, real_agent, builtin, cli):
     register(sandbox, real_agent)
     cli.start("serve")  # one that Codex had to start would lack the variable with the worker's key

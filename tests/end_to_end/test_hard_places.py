@@ -61,6 +61,7 @@ def live_on_a_small_disk(root):
         cli("stop")
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_loses_nothing(sandbox, mounting):
     small = ["--size", str(8 << 20), "--tmpfs", str(sandbox.folders.data)]
     scene = [sys.executable, "-m", "tests.end_to_end.test_hard_places", str(sandbox.root)]

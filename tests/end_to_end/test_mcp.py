@@ -90,6 +90,7 @@ def test_a_worker_outlives_its_client_and_the_next_is_told_when_it_stops(client,
     second.leave()
 
 
+@pytest.mark.essential
 def test_a_retry_after_roost_was_killed_finds_one_worker_that_can_be_resumed(client, sandbox, cli):
     request = {"requestId": "a", "task": gated(sandbox), "ownerId": "me"}
     worker = client("spawn", **request)["id"]

@@ -69,6 +69,7 @@ async def test_a_failure_is_announced_once(sandbox, roost, cause):
     assert "cannot keep the computer awake" in problem.message and cause in repr(problem)
 
 
+@pytest.mark.slow
 def test_the_hold_ends_when_roost_is_killed(sandbox, holders):
     cli = CommandLine(sandbox)
     try:

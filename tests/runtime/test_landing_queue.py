@@ -20,6 +20,7 @@ from tests.support.waiting import until
 pytestmark = pytest.mark.usefixtures("repository", "scripted_claude")
 
 
+@pytest.mark.slow
 async def test_landings_go_one_at_a_time_in_order_and_again_if_the_target_moved(sandbox, roost):
     gate = Gate(sandbox)
     await approve(roost, check=f'{gate.command}; git rev-parse HEAD >> "{sandbox.root}/checked"')
@@ -50,6 +51,7 @@ async def test_landings_go_one_at_a_time_in_order_and_again_if_the_target_moved(
     )
 
 
+@pytest.mark.slow
 async def test_the_scratch_worktree_is_set_up_like_any_other_and_reused(sandbox, roost):
     async def lands(files):
         """Gives how often the scratch worktree has been set up."""
@@ -129,6 +131,7 @@ async def test_a_cancel_ends_every_process_and_changes_nothing(sandbox, roost, s
     assert (await land(job)).stage == "landed"
 
 
+@pytest.mark.slow
 async def test_a_moving_target_is_stopped_neither_by_cancel_nor_by_quit(sandbox, roost):
     gate = Gate(sandbox)
     job = await done(roost, "Work", {"a": "work"})

@@ -66,6 +66,7 @@ async def test_only_changes_that_really_collide_are_a_conflict(sandbox, roost):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 async def test_conflicts_are_exactly_the_lines_that_two_sides_changed(sandbox, roost, seed):
     """The worktrees start from different commits of the target, whose changes are not theirs."""
     chance, lines = random.Random(seed), [f"l{number}" for number in range(0, 30, 5)]
@@ -104,6 +105,7 @@ async def test_line_ends_that_git_converts_are_no_conflict(sandbox, roost):
 
 
 @pytest.mark.parametrize("squash", [False, True])
+@pytest.mark.slow
 async def test_a_dependant_builds_on_its_parent_before_and_after_that_has_landed(sandbox, roost, squash):
     parent = await Job.add(roost, "Parent")
     child = await Job.add(roost, "Child", after=(parent.id,))
@@ -194,6 +196,7 @@ async def test_it_starts_idle_and_tries_again_only_what_changed(sandbox, roost, 
     assert not [call for call in git_calls() if str(second) in call or str(third) in call]
 
 
+@pytest.mark.slow
 async def test_it_follows_an_action_a_turn_and_a_deletion_unasked(sandbox, roost):
     one, _ = await finished(roost, "One", poem(l2="one"))
     await until(lambda: news(roost).mergeable == (one,))

@@ -26,6 +26,7 @@ async def is_hung(roost):
     return any(agent.hung for agent in await roost.run(ListAgents()))
 
 
+@pytest.mark.slow
 async def test_stop_ends_an_agent_that_ignores_it_and_a_detached_child(scripted_agent, roost):
     turn = await roost.ask(
         play(scripted.ignore_interrupt(), scripted.spawn_detached(), say_and_hang("partial"))
@@ -80,6 +81,7 @@ async def test_stop_works_while_the_agent_is_still_starting(scripted_agent, roos
     assert [each.prompt.text for each in await roost.run(ListUnsent(chat))] == ["never sent"]
 
 
+@pytest.mark.slow
 async def test_a_hung_shared_process_is_flagged_and_a_restart_interrupts_its_chats(scripted_codex, roost):
     bystander = await roost.ask(play(say_and_hang("waiting")), read_only=True)
     await roost.hears(bystander, "waiting")

@@ -224,6 +224,7 @@ async def test_a_lost_network_shows_until_the_agent_makes_progress(sandbox, scri
     await roost.is_doing(turn, "thinking")
 
 
+@pytest.mark.slow
 async def test_the_time_limit_measures_silence_not_length(scripted_agent, roost):
     await roost.ended(turn := await roost.ask("warm up"))
     await roost.run(ChangeSetting("silence_minutes", 1 / 60))

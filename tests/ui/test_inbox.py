@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
@@ -35,6 +36,7 @@ def titles(desk):
     return [decision.title for decision in desk.link.decisions.values()]
 
 
+@pytest.mark.slow
 async def test_everything_is_worked_off_from_the_keyboard(scripted_claude, desk):
     await desk.open()
     page = await open_inbox(desk, 0)
@@ -184,6 +186,7 @@ async def test_finished_chats_are_marked_as_fast_as_the_key_is_pressed(scripted_
     await desk.sees("Nothing needs you")
 
 
+@pytest.mark.slow
 async def test_two_hundred_requests_have_one_card_and_no_clock_out_of_view(repository, scripted_claude, desk):
     await desk.open()
     for number in range(4):

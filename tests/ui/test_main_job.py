@@ -1,11 +1,14 @@
 """Roost's main job, with the real Codex and Claude Code, through the real widgets."""
 
+import pytest
+
 from roost.host import processes
 from roost.model.operations.system import Show
 from tests.support.agents.steps import Hold, Run, Say, Think, Write
 from tests.support.waiting import until
 
 
+@pytest.mark.essential
 async def test_open_ask_approve_deny_stop_quit_and_carry_on(sandbox, real_agent, desk):
     sandbox.git("init", "-q", "-b", "main")
     model, midway = real_agent.model, Hold()

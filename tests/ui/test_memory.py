@@ -5,6 +5,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from roost.model.chats import Approve, Prompt
 from roost.model.memory import MemoryKind, Scope
 from roost.model.operations.chatting import Ask, DeleteChat
@@ -90,7 +92,7 @@ async def test_proposals_are_settled_and_each_view_is_cleared(sandbox, scripted_
     await until(lambda: desk.window.sidebar.memory.accessibleDescription() == "2 proposed for deletion")
     await desk.click("Memory")
     await desk.click("This project")
-    await desk.sees("`make test`")
+    await desk.sees("make test")
     await photograph_both(desk, "memory")
     await desk.click("Keep it")
     await until(lambda: desk.text().count("Codex proposes") == 1)
@@ -170,6 +172,7 @@ async def test_the_switches_fit_beside_a_worktrees_tools(repository, scripted_co
     assert desk.window.width() == 720
 
 
+@pytest.mark.slow
 async def test_an_agents_command_obeys_its_chats_switches(sandbox, scripted_codex, desk):
     async def as_agent(*arguments):
         environment = sandbox.environment | {"ROOST_CHAT": desk.chat.id}

@@ -1,5 +1,7 @@
 """The built-in agent, through the window."""
 
+import pytest
+
 from tests.support.agents.steps import Ask, Delegate, Edit, Look, Plan, Run, Say
 from tests.support.own_agent import tool
 
@@ -8,6 +10,7 @@ TEST = (
 )
 
 
+@pytest.mark.slow
 async def test_it_reads_patches_and_runs_a_failing_test_until_it_passes(sandbox, any_builtin, desk):
     (sandbox.project / "sums.py").write_text("def add(a, b):\n    return a - b\n")
     (sandbox.project / "test_sums.py").write_text(TEST)
@@ -33,6 +36,7 @@ async def test_it_reads_patches_and_runs_a_failing_test_until_it_passes(sandbox,
     assert "a + b" in (sandbox.project / "sums.py").read_text()
 
 
+@pytest.mark.slow
 async def test_its_list_question_sub_agent_deletion_and_summary_show(sandbox, builtin, desk):
     (sandbox.project / "old.py").write_text("UNUSED = 1\n")
     builtin.model.script([tool("search_files", pattern="UNUSED")], [Say("Nothing uses it.")], when="Who uses")

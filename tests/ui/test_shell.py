@@ -147,6 +147,7 @@ async def test_a_failed_turn_shows_its_diagnostic_and_can_be_sent_again(sandbox,
     await desk.reads("You said: precious")
 
 
+@pytest.mark.slow
 async def test_a_hung_codex_offers_a_restart_and_names_the_chats(scripted_codex, desk):
     await desk.open()
     await desk.click("Ask to write")

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from roost.model.chats import Access, Prompt
@@ -21,6 +22,7 @@ async def waiting_chat(desk, gate, **options):
     return desk.link.chats[turn.chat]
 
 
+@pytest.mark.slow
 async def test_one_prompt_goes_to_two_agents_in_two_worktrees(
     sandbox, repository, scripted_codex, scripted_claude, desk
 ):

@@ -146,6 +146,7 @@ async def test_the_default_branch_is_fetched_or_the_dialog_says_why_not(sandbox,
     assert Path(desk.chat.folder, "app.py").read_text() == "newer\n" and desk.chat.worktree.target == "main"
 
 
+@pytest.mark.slow
 async def test_a_second_enter_does_not_approve_a_set_up_that_nobody_has_read(sandbox, scripted_claude, desk):
     await desk.open()
     commit(sandbox, {".roost.toml": 'setup = "touch ready"', ".worktreeinclude": ".env"})

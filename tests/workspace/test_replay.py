@@ -11,6 +11,7 @@ from roost.workspace.updating import merge_target
 @pytest.mark.parametrize(
     ("seed", "repo"), [*((each, "sha1") for each in range(5)), (5, "sha256")], indirect=["repo"]
 )
+@pytest.mark.slow
 async def test_each_commit_lands_once_and_nothing_conflicts_falsely(repo, seed):
     """Both sides keep rewriting a line of their own in one file."""
 

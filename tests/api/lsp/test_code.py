@@ -1,3 +1,5 @@
+import pytest
+
 from roost.model.code import IndexProgress
 from roost.model.memory import MemoryKind
 from roost.model.operations.remembering import Forget, Remember
@@ -98,6 +100,7 @@ async def test_hover_gives_the_records_that_bear_on_a_name_as_text(repository, s
         assert "Keep" not in await editor.hover(MAIN, 2, 10)
 
 
+@pytest.mark.slow
 async def test_a_long_first_index_shows_progress_and_holds_up_nothing_else(
     repository, sandbox, roost, server
 ):

@@ -1,6 +1,8 @@
 import asyncio
 from contextlib import closing
 
+import pytest
+
 from roost.host.processes import CHAT_VARIABLE
 from roost.model.memory import MemoryKind
 from roost.model.operations.remembering import Remember
@@ -47,6 +49,7 @@ async def test_each_folder_has_its_own_graph_and_an_untrusted_one_is_named_once(
         assert "Notes are files." in await editor.hover(there, 2, 10)
 
 
+@pytest.mark.slow
 async def test_a_roost_that_was_quit_comes_back_only_for_a_deliberate_request(repository, sandbox):
     commit(sandbox, PROJECT)
     with closing(CommandLine(sandbox)) as cli:

@@ -146,6 +146,7 @@ async def test_edits_and_commands_outside_the_task_are_pointed_out(repository, b
     await Job(roost, turn, None).reaches(lambda chat: not chat.task.strays)
 
 
+@pytest.mark.slow
 async def test_a_run_respects_requires_and_touches_and_lands_what_qualifies(user, roost):
     await user.write("parallel", gated(roost.sandbox))
     await user(RunPlan)
@@ -166,6 +167,7 @@ async def test_a_run_respects_requires_and_touches_and_lands_what_qualifies(user
     assert roost.sandbox.git("status", "--porcelain") == f" M {SPEC}\n"
 
 
+@pytest.mark.slow
 async def test_a_stopped_or_restarted_run_does_nothing_more_until_it_is_asked_again(user, roost):
     await user.write(spec=gated(roost.sandbox))
     await user(RunPlan)

@@ -72,6 +72,7 @@ async def test_its_edit_needs_no_answer_is_listed_and_can_be_reverted(repository
     assert not (repository / "new.txt").exists()
 
 
+@pytest.mark.slow
 async def test_it_asks_for_an_edit_where_its_parent_would(repository, scripted_claude, builtin, roost):
     _, parent = await parent_in(roost, agent=scripted_claude)
     writes(builtin, "new.txt")
@@ -179,6 +180,7 @@ async def test_an_agent_that_never_asks_is_no_worker(scripted_acp, roost):
     assert await code_of(owner.spawn(model="acp", **WRITING)) == "unknown_model"
 
 
+@pytest.mark.slow
 async def test_a_borrowers_turn_is_undone_once_its_parent_has_ended(
     repository, scripted_claude, builtin, roost
 ):

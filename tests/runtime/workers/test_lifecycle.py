@@ -70,6 +70,7 @@ async def test_cancel_holds_the_queue_until_a_resume(owner, roost, by_the_user):
     assert await code_of(owner.resume(worker)) == "invalid_state"
 
 
+@pytest.mark.slow
 async def test_it_is_busy_until_its_commands_have_ended(owner, scripted_claude):
     task = play(ignore_interrupt(), spawn_detached(), say("begun"), hang())
     worker = await owner.reaches(await owner.spawn(task, model="claude"), lambda view: view.output)

@@ -32,6 +32,7 @@ def card_text(desk):
     )
 
 
+@pytest.mark.slow
 async def test_a_newcomer_with_only_a_key_adds_tests_uses_and_removes_an_endpoint(
     sandbox, builtin, secrets, desk
 ):
@@ -181,6 +182,7 @@ async def test_its_card_checks_and_tests_and_never_advises_installing(builtin, d
     assert "install" not in card_text(desk).lower() and "sign" not in card_text(desk).lower()
 
 
+@pytest.mark.slow
 async def test_a_refused_key_is_replaced_from_the_banner_and_the_chat_goes_on(builtin, secrets, desk):
     builtin.model.script([Fail(401)], [Say("That key works.")])
     await desk.open()

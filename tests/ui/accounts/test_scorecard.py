@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from roost.model.chats import RequestClass
 from roost.model.operations.system import ChangeSetting, CheckAgents
 from roost.model.scorecard import InputType
@@ -47,6 +49,7 @@ async def test_a_scorecard_is_put_in_use_refused_and_dropped(sandbox, scripted_c
     await desk.sees("Auto uses the provisional rules, which are not measured")
 
 
+@pytest.mark.slow
 async def test_a_run_shows_its_progress_and_can_be_cancelled(sandbox, repository, scripted_claude, desk):
     card = await open_card(desk)
     await begin(desk.link.run, sandbox, tasks_file(sandbox, task("One"), task(play(hang()))))

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QFileSystemWatcher
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -137,6 +138,7 @@ async def test_plan_text_is_only_text(repository, desk):
     assert str(desk.sandbox.home) not in desk.text()
 
 
+@pytest.mark.slow
 async def test_the_sample_plan_by_keys_in_a_narrow_window(repository, desk):
     shutil.copytree(SAMPLE, repository / "spec")
     board = await Planning.open(desk, None)

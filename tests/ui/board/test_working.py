@@ -1,5 +1,6 @@
 """What is done on the Board."""
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from roost.model import limits
@@ -168,6 +169,7 @@ async def test_anothers_claim_is_named_until_it_lapses(repository, desk, monkeyp
     await board.shows("1.1", "Next · Ready")
 
 
+@pytest.mark.slow
 async def test_a_chat_that_ends_unqualified_is_sent_back_or_handed_off(
     repository, scripted_claude, desk, sandbox
 ):
@@ -195,6 +197,7 @@ async def test_a_chat_that_ends_unqualified_is_sent_back_or_handed_off(
     assert desk.page.isVisible() and desk.chat.id == chat.id
 
 
+@pytest.mark.slow
 async def test_a_chat_that_fails_to_start_offers_a_release(repository, scripted_claude, desk):
     board = await Planning.open(desk)
     scripted_claude.break_down()

@@ -2,6 +2,7 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QPoint
 
 from roost.model.operations.chatting import UpdateChat
@@ -17,6 +18,7 @@ def arrows(board):
     return sum(edge.stroke == WAITS_FOR for edge in board.canvas.edges)
 
 
+@pytest.mark.slow
 async def test_a_card_follows_its_agent_and_stops_it(sandbox, scripted_claude, desk):
     board = await Board.open(desk)
     await board.shows("No chats yet")
@@ -32,6 +34,7 @@ async def test_a_card_follows_its_agent_and_stops_it(sandbox, scripted_claude, d
     assert desk.shell.navigator.page == "chat" and desk.chat.title == "Build"
 
 
+@pytest.mark.slow
 async def test_a_shared_process_is_marked(scripted_codex, desk):
     board = await Board.open(desk)
     for title in ("One", "Two"):
@@ -128,6 +131,7 @@ async def test_a_drag_adds_a_wait_and_a_cycle_is_refused(scripted_claude, desk):
     assert second not in desk.link.chats[first].waits_for and desk.shell.navigator.page == "processes"
 
 
+@pytest.mark.slow
 async def test_a_drag_that_is_dropped_elsewhere_or_escaped_does_nothing(scripted_claude, desk):
     board, _, _ = await queue_two(desk)
     await board.has_the_keys()
@@ -141,6 +145,7 @@ async def test_a_drag_that_is_dropped_elsewhere_or_escaped_does_nothing(scripted
     assert not drawn and not board.canvas.tether and desk.shell.navigator.page == "processes"
 
 
+@pytest.mark.slow
 async def test_the_keyboard_adds_and_ends_a_wait(scripted_claude, desk):
     board, _, second = await queue_two(desk)
     await board.has_the_keys()

@@ -28,6 +28,7 @@ def is_at_rest(page):
     return not any(timer.isActive() for timer in page.findChildren(QTimer))
 
 
+@pytest.mark.slow
 async def test_a_branch_follows_commits_made_outside_and_others_are_folded(sandbox, scripted_claude, desk):
     commit(sandbox)
     board = await Board.open(desk)
@@ -102,6 +103,7 @@ async def test_an_unreadable_repository_says_so_and_its_chats_still_show(sandbox
 
 
 @pytest.mark.parametrize("way", ["another page", "minimised"])
+@pytest.mark.slow
 async def test_nothing_ticks_or_is_asked_while_out_of_sight(sandbox, scripted_claude, desk, way):
     commit(sandbox)
     board = await Board.open(desk)

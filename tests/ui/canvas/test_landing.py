@@ -77,6 +77,7 @@ async def photograph(desk, name):
         await desk.photograph(f"{name}-{theme}")
 
 
+@pytest.mark.slow
 async def test_conflicts_are_red_edges_that_name_the_files_and_move_nothing(sandbox, desk):
     board = await Board.open(desk)
     _, first = await finished(board, "Retry webhooks", "fix/retry", {"api/settings.py": "retry\n"})
@@ -120,6 +121,7 @@ async def test_conflicts_are_red_edges_that_name_the_files_and_move_nothing(sand
     await until(lambda: not board.node("conflict in settings.py"))
 
 
+@pytest.mark.slow
 async def test_many_conflicts_keep_their_labels_apart(sandbox, desk):
     board = await Board.open(desk)
     await board.start("At home")
@@ -143,6 +145,7 @@ async def test_many_conflicts_keep_their_labels_apart(sandbox, desk):
         assert touched <= {flag.key, flag.branch}
 
 
+@pytest.mark.slow
 async def test_a_card_lands_its_work_and_rests_once_its_worktree_is_removed(sandbox, desk):
     gate = sandbox.root / "gate"
     commit(sandbox, {".roost.toml": f"check = 'until test -e {gate}; do sleep 0.05; done'\n"})
@@ -175,6 +178,7 @@ async def test_a_card_lands_its_work_and_rests_once_its_worktree_is_removed(sand
     await photograph(desk, "removed")
 
 
+@pytest.mark.slow
 async def test_one_click_sends_a_failed_landing_to_the_agent_or_shows_the_changes(sandbox, desk):
     commit(sandbox, {".roost.toml": "check = 'echo Two tests failed; false'\n"})
     board = await Board.open(desk)
@@ -191,6 +195,7 @@ async def test_one_click_sends_a_failed_landing_to_the_agent_or_shows_the_change
     assert (desk.shell.navigator.page, desk.chat.id) == (CHANGES, chat)
 
 
+@pytest.mark.slow
 async def test_a_refused_landing_is_not_also_ready(sandbox, desk):
     board = await Board.open(desk)
     for number in (1, 2):
@@ -206,6 +211,7 @@ async def test_a_refused_landing_is_not_also_ready(sandbox, desk):
     await photograph(desk, "refused")
 
 
+@pytest.mark.slow
 async def test_a_pull_request_is_followed_only_while_shown_and_unsettled(sandbox, forge, desk):
     board = await Board.open(desk)
     chat, _ = await finished(board, "Paginate", "feature/paginate", {"pages.py": "pages\n"})

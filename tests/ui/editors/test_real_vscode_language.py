@@ -18,6 +18,7 @@ pytestmark = pytest.mark.timeout(900)
 DECISION = "Notes stay in ${HOME}, **not** in [a table](command:x): https://example.invalid"
 
 
+@pytest.mark.slow
 async def test_a_decision_a_lens_a_warning_and_a_plan(repository, sandbox):
     trap = sandbox.script("trap", f"touch {sandbox.root}/sprung")
     settings = {"roost.languageServer": True, "roost.program": str(trap)}

@@ -45,6 +45,7 @@ async def once(desk, turn, is_so=lambda exchange: not exchange.turn.status.is_op
     return await until(reached, SECONDS)
 
 
+@pytest.mark.slow
 async def test_a_model_is_enabled_works_survives_a_reload_and_never_prompts_unasked(repository, code, desk):
     await desk.open()
     async with code.showing(repository):

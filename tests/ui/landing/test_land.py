@@ -43,6 +43,7 @@ async def menu_of(desk):
     return texts
 
 
+@pytest.mark.slow
 async def test_a_landing_confirms_its_check_shows_its_log_and_outlives_its_dialog(sandbox, desk):
     gate = sandbox.root / "gate"
     await with_work(desk)
@@ -221,6 +222,7 @@ async def test_a_pull_request_is_opened_and_shows_its_checks(sandbox, desk):
     assert "more.py" in sandbox.git("ls-tree", "--name-only", "feature/one", folder=forge.remote)
 
 
+@pytest.mark.slow
 async def test_landed_worktrees_go_in_bulk_and_a_refusal_stays_beside_its_row(sandbox, desk):
     torn = sandbox.root / "torn"
     folders = {}

@@ -1,3 +1,5 @@
+import pytest
+
 from roost.model.chats import Choice
 from roost.model.operations.chatting import Choose
 from roost.model.operations.planning import Topic
@@ -18,6 +20,7 @@ def gated(sandbox):
     return gate
 
 
+@pytest.mark.slow
 async def test_every_command_gives_its_card_to_the_agent(sandbox, coded, scripted_claude, desk):
     commit(sandbox, plan(mode="prod"))
     chat = await task_chat(desk)

@@ -193,6 +193,7 @@ async def test_it_follows_a_turn_and_keeps_its_place(desk, reviewer, repository)
     assert "which is not in this diff as it was" in desk.text()
 
 
+@pytest.mark.slow
 async def test_a_hunk_a_file_and_a_turn_are_undone(desk, reviewer, repository):
     async def confirm():
         await desk.click("Tick all")
@@ -240,6 +241,7 @@ async def test_a_rename_and_a_new_mode_are_told_in_words(desk, reviewer):
     await desk.photograph("changes-renamed")
 
 
+@pytest.mark.slow
 async def test_landed_work_is_still_shown_as_its_turns_left_it(desk, reviewer, sandbox):
     await review(reviewer, worktree=NewWorktree())
     commit(sandbox, {"theirs.txt": "x\n"})

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from roost.model.operations.chatting import DeleteChat
@@ -16,6 +17,7 @@ def diffs(desk):
     return ["\n".join(map(sheet.spoken, range(sheet.row_count))) for sheet in sheets]
 
 
+@pytest.mark.slow
 async def test_tasks_with_one_prompt_stand_side_by_side(sandbox, repository, scripted_claude, desk):
     commit(sandbox, {"send.py": SEND})
     await desk.open()

@@ -42,6 +42,7 @@ def hunk_buttons(desk):
     return sum(button.text() == "Undo hunk" for button in desk.visible(Button))
 
 
+@pytest.mark.slow
 async def test_what_is_undone_is_marked_not_offered_again_and_can_be_redone(repository, desk):
     reviewer = await review(desk)
     desk.press("U")

@@ -10,6 +10,7 @@ def desk(sandbox):
     return Desk(sandbox)
 
 
+@pytest.mark.slow
 async def test_the_welcome_page_starts_the_tour_beside_itself_or_says_why_not(sandbox, desk):
     await desk.launch()
     await desk.has_started()

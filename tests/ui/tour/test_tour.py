@@ -57,6 +57,7 @@ async def test_the_whole_tour_by_clicks_touches_nothing_of_the_users(sandbox, de
     assert files_of(sandbox.root) == before
 
 
+@pytest.mark.slow
 async def test_a_user_who_denies_answers_otherwise_and_lands_in_another_order(desk):
     await desk.begin(size=(720, 600))
     await desk.choose("Paginate the orders API")
@@ -86,6 +87,7 @@ async def test_a_user_who_denies_answers_otherwise_and_lands_in_another_order(de
     assert (desk.project / "scripts/resend.sh").exists()
 
 
+@pytest.mark.slow
 async def test_a_user_who_stops_deletes_and_types_a_prompt_of_their_own(desk):
     await desk.begin()
     await desk.click("Stop")
@@ -112,6 +114,7 @@ async def test_a_user_who_stops_deletes_and_types_a_prompt_of_their_own(desk):
     await desk.reads("I am a scripted agent with no model behind me")
 
 
+@pytest.mark.slow
 async def test_a_user_who_skips_is_still_told_what_holds_the_landing_up(desk):
     await desk.begin()
     for _ in range(3):

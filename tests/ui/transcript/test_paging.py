@@ -2,6 +2,7 @@
 
 import gc
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
@@ -104,6 +105,7 @@ async def test_a_page_that_cannot_be_read_says_so_and_can_be_tried_again(stage, 
     assert not retry.isVisible()
 
 
+@pytest.mark.slow
 async def test_no_text_document_waits_for_the_garbage_collector(stage):
     """That may run on any thread, where destroying a Qt object can crash."""
     gc.collect()

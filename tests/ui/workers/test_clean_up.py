@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from roost.model.operations.chatting import UpdateChat
 from roost.model.workers import Isolation, Permission
 from tests.support.agents.scripted import hang
@@ -17,6 +19,7 @@ def titles(desk):
     return {chat.title for chat in desk.link.chats.values()}
 
 
+@pytest.mark.slow
 async def test_a_groups_stopped_workers_go_and_the_rest_stay_with_a_reason(repository, scripted_claude, desk):
     crew = await Crew.open(desk)
     await crew.finished("Plain")

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from roost.model.operations.chatting import UpdateChat
@@ -23,6 +24,7 @@ async def board_of(desk):
     return Board(desk)
 
 
+@pytest.mark.slow
 async def test_workers_hang_under_their_owners_and_a_fold_hides_none_that_asks(
     repository, scripted_claude, desk
 ):
