@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4
 SETUP := PYTHON="$(PYTHON)" sh packaging/setup.sh
 
 .PHONY: run test test-slow bench soak docs bridge package package-test
