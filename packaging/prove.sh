@@ -12,7 +12,10 @@ version=$(.venv/bin/python -c 'import roost; print(roost.__version__)')
 release=$PWD/dist/roost-$version-linux-$(uname -m)
 [ -f "$release.deb" ] || fail "there is no $release.deb. Run make package first."
 [ "$(id -u)" = 0 ] || fail "only root can make a Debian root."
-command -v debootstrap >/dev/null || fail "debootstrap is needed."
+if ! command -v debootstrap >/dev/null; then
+    echo "roost: installing debootstrap" >&2
+    { apt-get update -qq && apt-get install -y -qq debootstrap; } >/dev/null || fail "debootstrap is needed."
+fi
 
 if [ ! -f "$base.done" ]; then
     rm -rf "$base"
