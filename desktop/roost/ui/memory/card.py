@@ -17,7 +17,8 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
 from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.layout import STRETCH, Growing, Part, column, keep_whole, row
-from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph, note
+from roost.ui.widgets.prose import Prose
+from roost.ui.widgets.text import KEEP_ENDS, Icon, Label
 
 
 class MemoryCard(Card):
@@ -32,13 +33,14 @@ class MemoryCard(Card):
         kind = Label(memory.kind.capitalize(), text_font(12, QFont.Weight.DemiBold), "link")
         keep_whole(kind)
         facts = Label(_facts(memory, link), text_font(12), "dim")
-        lines: list[Part] = [row(kind, facts, STRETCH, row(edit, delete, spacing=0)), Paragraph(memory.text)]
+        lines: list[Part] = [row(kind, facts, STRETCH, row(edit, delete, spacing=0)), Prose(memory.text)]
         if memory.path:
             path = Label(memory.path, code_font(12), "dim")
             path.cut = KEEP_ENDS
             lines += (2, row(Icon("file-text", size=14), path, STRETCH, spacing=6))
         if proposal := memory.proposal:
-            said = note(f"{proposal.author} proposes to delete this. {proposal.reason}".strip(), "waiting")
+            words = f"{proposal.author} proposes to delete this. {proposal.reason}".strip()
+            said = Prose(words, text_font(12), "waiting")
             keep = Button("Keep it", lambda: link.do(DismissProposal(memory.id)))
             accept = Button("Delete it", lambda: link.do(Forget(memory.id)), tone="error")
             lines += (6, row(Icon("hand", "waiting"), Growing(said), keep, accept, margins=(0, 0, 4, 0)))

@@ -1,8 +1,8 @@
 """One of the tasks that are compared: who did it, at what cost, what it says and what it changed."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea
 
 from roost.host.tasks import Tasks
 from roost.model.operations.reviewing import ReadOutcome
@@ -18,12 +18,13 @@ from roost.ui.review.wording import READING, size_of
 from roost.ui.theme.fonts import text_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.card import Card
-from roost.ui.widgets.code_view import CodeView
 from roost.ui.widgets.layout import STRETCH, Growing, column, keep_whole, row
+from roost.ui.widgets.prose import Prose
 from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, plain_tip
 from roost.ui.wording import Sign, duration
 
 _REPLY_LINES = 4
+_REPLY_CHARACTERS = 10_000  # a label lays out all its text at once; the chat has the rest
 
 
 class Candidate(Card):
@@ -49,10 +50,7 @@ class Candidate(Card):
             value.cut = KEEP_ENDS
             grid.addWidget(label, line, 0)
             grid.addWidget(value, line, 1)
-        self._reply = CodeView("Final reply", _REPLY_LINES, text_font(13))
-        self._reply.setFixedHeight(
-            _REPLY_LINES * self._reply.fontMetrics().lineSpacing() + 3
-        )  # diffs stay level
+        self._reply = Prose()
         self._land = Button(
             "Land", lambda: link.do(actions.work.land(link.chats[chat])), style="primary", icon="git-merge"
         )
@@ -66,7 +64,7 @@ class Candidate(Card):
         below = QFrame()
         below.setObjectName("footer")
         below.setLayout(column(self.pane))
-        top = column(heading, grid, self._reply, buttons, spacing=10, margins=(14, 12, 14, 12))
+        top = column(heading, grid, _scrolling(self._reply), buttons, spacing=10, margins=(14, 12, 14, 12))
         self.setLayout(column(top, Growing(below), spacing=0, margins=(1, 0, 1, 4)))
         self.setMinimumWidth(242)
         self.watch.changed.connect(self._on_changes)
@@ -128,5 +126,18 @@ class Candidate(Card):
         if self.watch.chat:
             before, self._outcome = self._outcome, await self._link.run(ReadOutcome(self.watch.id))
             if before.reply != self._outcome.reply or not before.reply:
-                self._reply.show_text(self._outcome.reply or "No reply yet.")
+                reply = self._outcome.reply or "No reply yet."
+                self._reply.show_text(reply[:_REPLY_CHARACTERS] + "…" * (len(reply) > _REPLY_CHARACTERS))
             self.refresh()
+
+
+def _scrolling(reply: Prose) -> QScrollArea:
+    reply.setAlignment(Qt.AlignmentFlag.AlignTop)
+    area = QScrollArea()
+    area.setAccessibleName("Final reply")
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(reply)
+    reply.setAutoFillBackground(False)  # setWidget turned it on
+    area.setFixedHeight(_REPLY_LINES * reply.fontMetrics().lineSpacing() + 3)  # diffs stay level
+    return area
