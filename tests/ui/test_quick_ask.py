@@ -258,3 +258,11 @@ async def test_it_has_the_project_and_the_agent_that_were_used_last(scripted_cla
     await popup.send(play(say_and_hang("So far, ")))
     await popup.reads("So far,")
     assert (popup.chat.agent, popup.chat.status) == ("codex", "running")
+
+
+async def test_the_hint_goes_before_a_choice_is_shortened(scripted_claude, desk):
+    await desk.open()
+    popup = await Popup.summon(desk)
+    await popup.sees("Enter asks")
+    await desk.link.run(Choose(desk.shell.current.project, Choice("claude", mode="plan")))
+    await popup.loses("Enter asks")

@@ -34,9 +34,17 @@ class QuickComposer(Composer):
         current = self._current
         self._project.setText(folder_name(current.project) or "Choose a project")
         self._project.setToolTip(plain_tip(current.folder))
-        self._hint.setVisible(not current.is_working)
         self._meter.hide()
         self._worktree.setVisible(current.wants_worktree)
+        self._fit_hint()
+
+    def _fit_hint(self) -> None:
+        """It goes before any choice is shortened."""
+        room = self._tools.geometry().width()
+        self._hint.hide()
+        self._tools.invalidate()
+        wanted = self._tools.sizeHint().width() + self._tools.spacing() + self._hint.sizeHint().width()
+        self._hint.setVisible(not self._current.is_working and wanted <= room)
 
     def _refresh_buttons(self) -> None:
         super()._refresh_buttons()
