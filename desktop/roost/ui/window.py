@@ -93,6 +93,8 @@ class MainWindow(QMainWindow):
         with suppress(OSError, UnicodeError):
             last_chat = self._chat_file.read_text()
         self.shell = await Shell.start(self, runtime, target, last_chat)
+        self._remember_chat()
+        self.shell.current.switched.connect(self._remember_chat)  # not at the end, which a crash skips
         self.presence = Presence(self.shell, life)
         self.presence.start()
         self._has_shell.set()
@@ -182,9 +184,13 @@ class MainWindow(QMainWindow):
         if page:
             self.pages.setCurrentIndex(self.pages.addWidget(page))
 
+    def _remember_chat(self) -> None:
+        assert self.shell
+        current = self.shell.current
+        with suppress(OSError):
+            self._chat_file.write_text("" if current.is_private else current.id or "")
+
     def _remember_place(self) -> None:
         with suppress(OSError):
             if self.isVisible() and self.shell:
-                current = self.shell.current
-                self._chat_file.write_text("" if current.is_private else current.id or "")
                 self._place_file.write_bytes(self.saveGeometry().data())
