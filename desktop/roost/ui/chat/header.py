@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from roost.model.agents import AgentStatus
 from roost.model.chats import Billing, folder_name
@@ -18,8 +19,8 @@ from roost.ui.pages.frame import Header
 from roost.ui.theme.fonts import text_font, title_font
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
-from roost.ui.widgets.layout import STRETCH, keep_whole
-from roost.ui.widgets.text import Label, plain_tip
+from roost.ui.widgets.layout import STRETCH, column, keep_whole
+from roost.ui.widgets.text import KEEP_ENDS, Label, plain_tip
 from roost.ui.wording import count
 
 _TIGHT = 560
@@ -48,7 +49,12 @@ class ChatHeader(Header):
         switches = SwitchesButton(current)
         buttons = (tools, changes, land, switches, billing, prompts, search, more)
         task = Button(on_click=self._show_task)
-        super().__init__(title, task, place, landing, STRETCH, *buttons)
+        self._branch = Label(font=text_font(11), tone="dim")  # below the title, when a chip would crowd it
+        self._branch.cut = KEEP_ENDS
+        for line in (title, self._branch):  # or the shorter one would limit the other
+            line.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        heading = column(STRETCH, title, self._branch, STRETCH, spacing=0)
+        super().__init__(heading, task, place, landing, STRETCH, *buttons)
         self._switches, self._task, self._navigator = switches, task, actions.navigator
         self._changes, self._land = changes, land
         changes.clicked.connect(lambda: current.link.do(actions.work.changes(current.require())))
@@ -102,9 +108,10 @@ class ChatHeader(Header):
             landing = "landed"
         tip = f"{branch}: {landing}\n{folder}" if worktree else folder
         self._place.show_as(branch or folder_name(folder), "git-branch" if branch else "folder", tip)
-        self._place.setVisible(
-            is_roomy or not chat or (bool(worktree) and not (chat.task and width < _TIGHT))
-        )
+        self._place.setVisible(is_roomy or not chat or (bool(worktree) and width >= _TIGHT))
+        self._branch.setText(branch or "")
+        self._branch.setToolTip(plain_tip(tip))
+        self._branch.setVisible(bool(worktree) and width < _TIGHT)
         self._landing.setText(landing)
         self._landing.setVisible(bool(worktree) and is_roomy)
         self._changes.setVisible(bool(chat and is_in_git(chat)))

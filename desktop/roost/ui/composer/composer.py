@@ -93,8 +93,7 @@ class Composer(Card):
 
     def _refresh(self) -> None:
         chat = self._current.chat
-        self.editor.setPlaceholderText(self._placeholder())
-        self.editor.viewport().update()  # Qt does not repaint a new placeholder
+        self.editor.show_hint(self._placeholder())
         self.choices.set_compact(self.width() < _ROOMY)
         self._worktree.setText("" if self.width() < _ROOMY else "Worktree")
         self._worktree.setVisible(self._current.may_ask_for_worktree)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextCursor
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from roost.ui.composer.attachments import Attachments
@@ -24,6 +24,7 @@ class Editor(QPlainTextEdit):
         super().__init__()
         self.key_takers: list[Callable[[QKeyEvent], bool]] = []  # asked first, in order
         self._attachments, self._least_lines = attachments, least_lines
+        self._hint = ""
         self.setAccessibleName(name)
         self.setAcceptDrops(False)  # the whole page takes drops
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
@@ -36,6 +37,11 @@ class Editor(QPlainTextEdit):
     def set_text(self, text: str) -> None:
         self.setPlainText(text)
         self.moveCursor(QTextCursor.MoveOperation.End)
+
+    def show_hint(self, hint: str) -> None:
+        """A placeholder of one line. Qt would wrap it, and show the tips of the second line."""
+        self._hint = hint
+        self._fit_hint()
 
     def text(self) -> str:
         # Not toPlainText(), which turns a no-break space into an ordinary one.
@@ -50,6 +56,10 @@ class Editor(QPlainTextEdit):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, self.fontMetrics().lineSpacing() + 8)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_hint()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return False  # Tab goes to keyPressEvent, where a completion may want it
@@ -88,7 +98,17 @@ class Editor(QPlainTextEdit):
 
     def _follow_look(self) -> None:
         self.setFont(text_font(look.text_size))
+        self.viewport().setFont(self.font())  # the placeholder's; a style sheet stops it being inherited
+        self._fit_hint()
         self.updateGeometry()
+
+    def _fit_hint(self) -> None:
+        if self._hint:
+            room = self.viewport().width() - 2
+            self.setPlaceholderText(
+                self.fontMetrics().elidedText(self._hint, Qt.TextElideMode.ElideRight, room)
+            )
+            self.viewport().update()  # Qt does not repaint a new placeholder
 
 
 def framed(editor: Editor) -> Card:
