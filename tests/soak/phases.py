@@ -41,7 +41,8 @@ class Phase:
         return []
 
     async def ask(self, *steps, label=None, **options):
-        prompt = Prompt(cued(label or next(self.evidence.labels), *steps))
+        # The first line is the title, which memory quotes after later prompts. A cue there would be played.
+        prompt = Prompt(f"Work\n{cued(label or next(self.evidence.labels), *steps)}")
         if not options.get("chat"):
             options |= {"folder": str(self.sandbox.project), "choice": Choice(self.chance.choice(AGENTS))}
         return await self.evidence.ask(self.witness.run, Ask(prompt, **options))
