@@ -15,8 +15,8 @@ from roost.host import environment
 from roost.model.operations.parallel import ReadRepository
 from roost.model.settings import Settings
 from roost.model.worktrees import Worktree
-from roost.ui.application import collect_garbage_here
 from roost.ui.event_loop import EventLoop
+from roost.ui.garbage import collect_garbage_here
 from roost.ui.theme import look
 from roost.workspace.git import Git
 from roost.workspace.worktrees import create

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtGui import QDesktopServices
 
 from roost.model.settings import Settings
-from roost.ui.application import collect_garbage_here
 from roost.ui.event_loop import EventLoop
+from roost.ui.garbage import collect_garbage_here
 from roost.ui.theme import look
 from tests.support.desk import Desk
 
@@ -16,6 +16,7 @@ def application(qapp):
     qapp.setQuitOnLastWindowClosed(False)
     collect_garbage_here()
     yield qapp
+    gc.unfreeze()
     gc.collect()
     gc.enable()
 

@@ -1,7 +1,6 @@
 """The Qt application and its asyncio loop."""
 
 import asyncio
-import gc
 import logging
 import os
 import sys
@@ -9,7 +8,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from PySide6.QtCore import QAbstractEventDispatcher, QEvent, Qt, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtCore import QEvent, Qt, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from roost.host.environment import has_desktop
@@ -17,6 +16,7 @@ from roost.host.folders import Folders
 from roost.host.settings_file import read_appearance
 from roost.model.settings import Settings
 from roost.ui.event_loop import EventLoop
+from roost.ui.garbage import collect_garbage_here
 from roost.ui.theme import look
 
 log = logging.getLogger(__name__)
@@ -77,15 +77,3 @@ def run_application(folders: Folders, main: Callable[[Application], Coroutine[An
     with EventLoop(app) as loop:
         asyncio.set_event_loop(loop)
         loop.run_until_complete(main(app))
-
-
-def collect_garbage_here() -> None:
-    """Python collects cycles on whichever thread allocates, and a Qt object that dies off its own crashes."""
-    gc.disable()
-    QAbstractEventDispatcher.instance().aboutToBlock.connect(_collect_if_due)
-
-
-def _collect_if_due() -> None:
-    young, middle, old = gc.get_count()
-    if young > 5000:
-        gc.collect(2 if old > 30 else 1 if middle > 10 else 0)
