@@ -90,7 +90,13 @@ def serve(folders: Folders, until_idle: bool) -> None:
 
 def open_window(folders: Folders, target: Show | None = None, hidden: Hidden | None = None) -> None:
     lock = FolderLock(folders.data)
-    if not lock.take():
+    try:
+        is_owned = not lock.take()
+    except RoostError:
+        if hidden == "standby":
+            raise
+        is_owned = False  # the window meets the same refusal, and shows it: a menu entry has no terminal
+    if is_owned:
         from roost.api.reaching import raise_window
         from roost.model.operations.system import Show
 

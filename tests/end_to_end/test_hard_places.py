@@ -70,7 +70,7 @@ def test_a_full_disk_is_named_and_loses_nothing(sandbox, mounting):
     assert done.returncode == 0, done.stderr
 
 
-def test_a_read_only_data_folder_is_named_and_left_as_it_is(sandbox, mounting, cli):
+def test_a_read_only_data_folder_is_named_and_left_as_it_is(sandbox, mounting, screen, cli):
     cli("trust", sandbox.project)
     cli("stop")
     data, locked = str(sandbox.folders.data), CommandLine(sandbox)
@@ -78,6 +78,10 @@ def test_a_read_only_data_folder_is_named_and_left_as_it_is(sandbox, mounting, c
     for verb in ("serve", "chats"):
         said = locked(verb, status=1).stderr
         assert data in said and "Read-only" in said and "Traceback" not in said
+    window = locked.start()  # as from a menu, where nobody reads standard error
+    screen.focus()
+    eventually(lambda: screen.xdotool("key", "ctrl+q") or window.poll() is not None)  # once its page is there
+    assert "Traceback" not in window.communicate()[1]
     assert cli.json("remember", "It still works")
 
 
