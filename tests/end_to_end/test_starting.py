@@ -48,12 +48,13 @@ def test_with_no_place_for_a_short_socket_the_cause_is_named(tmp_path, monkeypat
         Folders(tmp_path / ("д" * 60), tmp_path).socket.exists()
 
 
-def test_the_first_paint_needs_nothing_of_the_tray(sandbox):
+def test_the_first_paint_needs_nothing_of_the_tray_or_of_child_processes(sandbox):
     script = "import sys, roost.app, roost.ui.application, roost.ui.window; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-c", script], env=sandbox.environment, text=True
     ).split()
     late = ("jeepney", "roost.ui.tray", "roost.ui.quick", "roost.host.x11", "roost.host.hotkeys", "roost.api")
+    late += ("psutil", "msgspec", "roost.runtime")
     assert [name for name in loaded if name.startswith(late)] == []
 
 

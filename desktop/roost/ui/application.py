@@ -11,7 +11,6 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from roost.host.environment import has_desktop
 from roost.host.folders import Folders
 from roost.host.settings_file import read_appearance
 from roost.model.settings import Settings
@@ -54,6 +53,8 @@ def _explaining_a_failed_start() -> Iterator[None]:
 
     def hear(kind: QtMsgType, _: object, message: str) -> None:
         if kind is QtMsgType.QtFatalMsg:
+            from roost.host.environment import has_desktop  # too slow an import for the first paint
+
             # With no display at all, Qt blames a library that is not missing.
             causes = said if has_desktop(os.environ) else [_NO_DISPLAY]
             print("roost: No window can be opened on this display.", *causes, sep="\n", file=sys.stderr)
