@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from roost.host.environment import forget_bundle
+from roost.host.bundle import forget_bundle
 
 
 def hold_own_code(libraries: Path) -> None:

@@ -49,7 +49,8 @@ def test_with_no_place_for_a_short_socket_the_cause_is_named(tmp_path, monkeypat
 
 
 def test_the_first_paint_needs_nothing_of_the_tray_or_of_child_processes(sandbox):
-    script = "import sys, roost.app, roost.ui.application, roost.ui.window; print(*sys.modules)"
+    early = "roost.host.bundle, roost.app, roost.ui.application, roost.ui.window"
+    script = f"import sys, {early}; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-c", script], env=sandbox.environment, text=True
     ).split()

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from roost.host.environment import forget_bundle
+from roost.host.bundle import forget_bundle
 
 BUNDLE = "/opt/roost/_internal"
 OF_THE_BUNDLE = {

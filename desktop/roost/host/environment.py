@@ -6,7 +6,7 @@ import os
 import pwd
 import re
 import sys
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from roost.host.child import start_child
@@ -16,26 +16,8 @@ log = logging.getLogger(__name__)
 
 _FENCE = b"ROOST-ENVIRONMENT"
 _OF_THAT_SHELL = ("_", "PWD", "OLDPWD", "SHLVL")
-_SET_BY_A_BUNDLE = ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH")
 _HOME_FOLDERS = (".local/bin", ".claude/local", ".npm-global/bin", ".volta/bin", ".bun/bin", ".linuxbrew/bin")
 SYSTEM_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin")
-
-
-def forget_bundle(environment: MutableMapping[str, str], bundle: Path) -> None:
-    """Take back what an installer's build sets for itself, or Git and the agents would load its libraries.
-
-    This process loses nothing, since the loader has read its path already. Another Roost sets its own.
-    """
-    if "LD_LIBRARY_PATH_ORIG" in environment:
-        environment["LD_LIBRARY_PATH"] = environment.pop("LD_LIBRARY_PATH_ORIG")
-    for name, value in list(environment.items()):
-        if name.startswith("_PYI_"):
-            del environment[name]
-        elif name in _SET_BY_A_BUNDLE:
-            if kept := [each for each in value.split(os.pathsep) if not Path(each).is_relative_to(bundle)]:
-                environment[name] = os.pathsep.join(kept)
-            else:
-                del environment[name]
 
 
 def has_desktop(environment: Mapping[str, str]) -> bool:
