@@ -35,7 +35,8 @@ def measure(seed, kills, jobs):
         counts.append(sum(moments.values()))
         yield Figure(f"Kills during {phase.name}", counts[-1], None, "", str(moments))
     yield Figure("Phases with under a tenth of the kills", sum(n < kills / 10 for n in counts), 0, "")
-    yield Figure("Oldest text lost, before its kill", max(each.oldest_lost for each in folders), 1, "s")
+    age, which = max(each.oldest_lost for each in folders)
+    yield Figure("Oldest text lost, before its kill", age, 1, "s", which)
     breaches = Counter(promise for each in folders for promise, _ in each.breaches)
     for promise in PROMISES:
         yield Figure(f"{promise}: breaches", breaches[promise], 0, "")

@@ -40,7 +40,7 @@ class Findings:
     caught: Counter = field(default_factory=Counter)  # by phase and moment
     seen: Counter = field(default_factory=Counter)  # how much there was to check
     breaches: list = field(default_factory=list)  # a promise, and what was wrong
-    oldest_lost: float = 0  # seconds before its kill
+    oldest_lost: tuple = (0, "")  # seconds before its kill, and which text that was
 
 
 class Lives:
@@ -131,8 +131,14 @@ class Lives:
         shown = await promises.Shown.read(run)
         self._note(MESSAGES, promises.messages_are_there(evidence, shown))
         self._note(TEXT, promises.text_is_kept(evidence, shown))
-        ages = [evidence.killed_at - lost[0] for lost in promises.lost_text(evidence, shown)]
-        self.findings.oldest_lost = max(self.findings.oldest_lost, *ages, 0)
+        ages = [
+            (
+                evidence.killed_at - lost[0],
+                f"{lost[-1] - lost[0]:.2f} s of it: {self.seed}, kill {self.kills}",
+            )
+            for lost in promises.lost_text(evidence, shown)
+        ]
+        self.findings.oldest_lost = max([self.findings.oldest_lost, *ages])
         self.findings.seen["kills that cost text"] += bool(ages)
         self._note(ONCE, promises.nothing_runs_twice(evidence))
         self._note(ONCE, promises.nothing_invites_a_rerun(evidence, shown))
