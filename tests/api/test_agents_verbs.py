@@ -12,6 +12,7 @@ from tests.support.outside import CommandLine
 
 
 @pytest.mark.usefixtures("scripted_claude")
+@pytest.mark.slow
 async def test_an_agent_trusts_no_project_and_approves_no_command(sandbox, roost, server):
     chat = await worktree_chat(roost)
     declare(sandbox, check="true")

@@ -2,6 +2,8 @@
 
 import sys
 
+import pytest
+
 import roost
 from tests.test_bridge import evaluate
 
@@ -27,6 +29,7 @@ def test_it_starts_in_the_tray_without_the_editors_own_variables(sandbox, screen
     assert owner.cmdline()[-1] == "--tray" and "ELECTRON_RUN_AS_NODE" not in owner.environ()
 
 
+@pytest.mark.slow
 def test_a_program_that_is_missing_or_fails_is_explained(sandbox):
     assert "Set roost.program" in evaluate(sandbox, REACH, program=str(sandbox.bin / "absent"))
     assert "ended with status 3" in evaluate(sandbox, REACH, program=str(sandbox.script("roost", "exit 3")))

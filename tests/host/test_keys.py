@@ -24,6 +24,7 @@ class Keyring(keyring.backend.KeyringBackend):
 """
 
 
+@pytest.mark.slow
 async def test_a_stored_key_is_given_only_for_its_own_agent_and_origin(sandbox, secrets):
     environment = sandbox.environment
     await keys.store_key("mine", KEPT, f" {KEY}\r\n", environment)
@@ -60,6 +61,7 @@ async def test_a_locked_keyring_says_so(sandbox, secrets):
         await keys.key_for("mine", KEPT, sandbox.environment)
 
 
+@pytest.mark.slow
 async def test_a_hanging_keyring_is_given_up_and_can_be_cancelled(sandbox, secrets, monkeypatch):
     secrets.daemon.send_signal(signal.SIGSTOP)
     reading = asyncio.create_task(keys.key_for("mine", KEPT, sandbox.environment))

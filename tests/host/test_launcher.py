@@ -98,6 +98,7 @@ async def test_messages_end_with_the_program_although_a_grandchild_holds_its_pip
     await child.end()
 
 
+@pytest.mark.slow
 async def test_the_marker_ends_one_chats_stubborn_processes_and_no_others(sandbox, launcher):
     sandbox.script("codex", "trap '' TERM; (sleep 600 &); echo {}; sleep 600")
     children = [await Program(launcher, "codex").start(add=launcher.chat_marker(chat)) for chat in "ab"]

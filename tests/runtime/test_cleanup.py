@@ -59,6 +59,7 @@ async def test_a_merged_pull_request_counts_for_its_own_commit(sandbox, roost):
     assert not (await plan_of(job)).is_landed
 
 
+@pytest.mark.slow
 async def test_a_removed_worktree_keeps_its_chat_and_can_be_recreated(sandbox, roost):
     async def refused(cause, ignored=("mine.log",)):
         with pytest.raises(RoostError, match=cause) as caught:
@@ -98,6 +99,7 @@ async def test_a_removed_worktree_keeps_its_chat_and_can_be_recreated(sandbox, r
     assert (await land(job)).stage == "landed"
 
 
+@pytest.mark.slow
 async def test_the_scratch_worktree_goes_with_the_last_other_one(sandbox, roost):
     record = sandbox.root / "torn down"
     await approve(roost, check="true", teardown=f'pwd >> "{record}"')

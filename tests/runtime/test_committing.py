@@ -53,6 +53,7 @@ async def test_only_the_given_paths_are_committed_and_the_rest_stays_staged(sand
     assert sandbox.git("show", ":half") == "staged" and subjects(sandbox)[0] == "# Mine"
 
 
+@pytest.mark.slow
 async def test_a_refused_commit_leaves_the_index_as_it_was(sandbox, roost):
     async def refused(cause, message="Work", paths=("new", "README.md")):
         before = everything(sandbox), (sandbox.project / ".git/index").read_bytes()

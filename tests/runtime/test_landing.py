@@ -96,6 +96,7 @@ async def test_a_landing_that_the_user_took_back_can_be_made_again(sandbox, roos
 
 
 @pytest.mark.parametrize("squash", [False, True])
+@pytest.mark.slow
 async def test_a_dependant_brings_only_its_own_commits(sandbox, roost, squash):
     parent = await done(roost, "Parent", {"a": "parent\n"})
     child = await done(roost, "Child", {"a": "child\n"}, after=(parent.id,))
@@ -135,6 +136,7 @@ async def test_a_conflict_changes_nothing_and_an_agent_that_only_edits_mends_it(
     assert (sandbox.project / "README.md").read_text() == "both\n" and not outstanding(sandbox, job)
 
 
+@pytest.mark.slow
 async def test_a_failed_check_changes_nothing_and_goes_to_the_agent(sandbox, roost):
     await approve(roost, check="test ! -e theirs || test -e fix || { echo 3 tests failed; exit 4; }")
     job = await done(roost, "Work", {"ours": ""})
@@ -202,6 +204,7 @@ async def test_a_sparse_checkout_loses_no_file_and_stays_sparse(sandbox, roost):
     assert not (sandbox.project / "out").exists() and not sandbox.git("status", "--short")
 
 
+@pytest.mark.slow
 async def test_a_submodule_that_the_target_moved_is_not_taken_back(sandbox, roost):
     library = sandbox.folder("library")
     sandbox.git("init", "-q", folder=library)

@@ -42,6 +42,7 @@ async def mended(job):
 
 @pytest.mark.parametrize("removal", ["amend", "reset"])
 @pytest.mark.parametrize("way", ["started", "merged", "started, then updated"])
+@pytest.mark.slow
 async def test_a_commit_that_the_user_removed_does_not_come_back(sandbox, roost, removal, way):
     job = await done(roost, "Work", {"a": "1\n"}) if way == "merged" else None
     commit(sandbox, {"secret": "key\n", "README.md": "draft\n"})
@@ -119,6 +120,7 @@ async def test_after_a_conflict_only_the_chats_own_work_is_proposed_and_counted(
     assert subjects(sandbox)[0] == "Work" and await changes(job) == {"README.md": (1, 0)}
 
 
+@pytest.mark.slow
 async def test_the_targets_changes_are_not_the_chats_after_any_landing(sandbox, roost):
     job = await done(roost, "Work", {"README.md": "one\ntwo\nthree\nours\n"})
     commit(sandbox, {"README.md": "1\ntwo\nthree\n"})

@@ -174,6 +174,7 @@ class World:
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 async def test_no_sequence_loses_what_the_user_wrote(sandbox, repository, scripted_claude, roost, seed):
     commit(sandbox, dict.fromkeys(TRACKED, "".join(f"line {number}\n" for number in range(40))))
     world, history = World(roost, seed), []

@@ -50,6 +50,7 @@ def news(roost):
     return next(own, ConflictsChanged("", ()))
 
 
+@pytest.mark.slow
 async def test_only_changes_that_really_collide_are_a_conflict(sandbox, roost):
     one, _ = await finished(roost, "One", poem(l2="one") | {"new.txt": "one\n"})
     two, folder = await finished(roost, "Two", poem(l20="two"))
@@ -156,6 +157,7 @@ async def test_odd_names_survive_and_nothing_is_touched_or_needed(sandbox, roost
     assert everything() == before
 
 
+@pytest.mark.slow
 async def test_broken_worktrees_and_pruned_objects_do_not_blind_it(sandbox, roost):
     (one, _), (two, folder), (_, gone), (_, broken) = [
         await finished(roost, f"Task {number}", poem(l2=f"task {number}")) for number in range(4)
@@ -173,6 +175,7 @@ async def test_broken_worktrees_and_pruned_objects_do_not_blind_it(sandbox, roos
     assert await roost.run(ListConflicts()) == [Conflict((one, two), ("poem.txt",))]
 
 
+@pytest.mark.slow
 async def test_it_starts_idle_and_tries_again_only_what_changed(sandbox, roost, git_calls):
     (one, first), (two, second), (_, third) = [
         await finished(roost, f"Task {number}", {f"{number}.txt": "own\n"}) for number in range(3)

@@ -107,6 +107,7 @@ async def test_quitting_stops_every_chat_and_starts_no_queued_one(scripted_agent
     assert (await roost.ended(queued)).turn.number is None
 
 
+@pytest.mark.slow
 async def test_a_prompt_sent_during_a_stop_runs_after_it(sandbox, scripted_claude, roost):
     first = await roost.ask(play(scripted.ignore_interrupt(), say("busy"), hang()))
     await roost.hears(first, "busy")

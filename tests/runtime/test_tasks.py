@@ -20,6 +20,7 @@ pytestmark = pytest.mark.usefixtures("repository")
 READING = {"worktree": None, "read_only": True}
 
 
+@pytest.mark.slow
 async def test_the_queue_runs_as_many_as_the_setting_says(scripted_claude, roost):
     await roost.run(ChangeSetting("tasks_at_once", 2))
     jobs = [await Job.add(roost, f"Task {number}") for number in range(4)]
@@ -84,6 +85,7 @@ async def test_a_dependant_gets_its_parents_replies_and_commits(sandbox, scripte
     assert "Api is done" not in json.dumps(scripted_claude.received[-1])
 
 
+@pytest.mark.slow
 async def test_a_conflict_blocks_a_dependant_but_not_a_coordinator(sandbox, scripted_claude, roost):
     left, right = await Job.add(roost, "Left"), await Job.add(roost, "Right")
     merging = await Job.add(roost, "Merging", after=(left.id, right.id))

@@ -299,6 +299,7 @@ async def test_what_an_agent_does_by_itself_is_recorded(sandbox, repository, cla
     assert (last().number, step.accounted) == (0 if is_at_once else 1, ("late",))
 
 
+@pytest.mark.slow
 async def test_stop_does_not_wait_for_a_slow_checkpoint(sandbox, repository, scripted_codex, roost):
     slow, _ = slow_checkpoints(sandbox)
     turn = await begun(roost, hang())

@@ -3,6 +3,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from roost.host import processes
 from tests.soak import lives, promises
 from tests.soak.lives import PHASES, Lives
@@ -16,6 +18,7 @@ async def test_a_kill_in_each_phase_breaks_no_promise(sandbox):
     assert len({phase for phase, _ in findings.caught}) >= len(PHASES) - 2
 
 
+@pytest.mark.slow
 async def test_each_check_notices_its_promise_being_broken(sandbox):
     soak = Lives(sandbox, seed=3)
     evidence, database = soak.evidence, sandbox.folders.database

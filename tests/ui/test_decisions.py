@@ -1,6 +1,7 @@
 import asyncio
 import json
 
+import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
@@ -57,6 +58,7 @@ async def test_neither_a_double_click_nor_a_second_enter_allows_the_next_request
     await desk.reads("Allowed 2 of 3.")
 
 
+@pytest.mark.slow
 async def test_a_run_of_clicks_allows_only_the_request_that_it_began_on(scripted_claude, desk):
     await desk.open()
     await desk.send(play(ask_commands(4)))

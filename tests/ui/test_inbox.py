@@ -89,6 +89,7 @@ async def test_everything_is_worked_off_from_the_keyboard(scripted_claude, desk)
     await desk.sees("Nothing needs you")
 
 
+@pytest.mark.slow
 async def test_held_and_repeated_keys_and_stray_typing_allow_only_what_was_read(scripted_claude, desk):
     await desk.open()
     await start(desk, "Checks", ask_commands(4))

@@ -94,6 +94,7 @@ async def test_escape_hides_it_while_the_work_goes_on(scripted_claude, desk, go_
     assert popup.window.isVisible() and not popup.chat
 
 
+@pytest.mark.slow
 async def test_another_chats_requests_are_answered_there_but_not_by_the_first_keys(
     scripted_claude, desk, go_to_the_editor
 ):

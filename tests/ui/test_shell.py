@@ -182,6 +182,7 @@ async def test_closing_asks_first_while_an_agent_works(scripted_claude, desk):
     await desk.has_quit()
 
 
+@pytest.mark.slow
 async def test_settings_change_the_theme_and_the_program_at_once_and_are_kept(sandbox, scripted_claude, desk):
     program = (sandbox.bin / "claude").rename(sandbox.root / "elsewhere")
     await desk.open()

@@ -1,5 +1,6 @@
 """Summaries in place of older turns, and the thread that they are part of."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -30,6 +31,7 @@ async def compacted(roost, chat, text="/compact"):
     return await roost.ended(await roost.run(Ask(Prompt(text, is_command=True), chat=chat)))
 
 
+@pytest.mark.slow
 async def test_older_turns_are_summarised_before_the_context_fills_and_stay_readable(any_builtin, roost):
     first = await nearly_full(roost, any_builtin)
     any_builtin.model.script([Say("The gist.")], when=SUMMARISING)

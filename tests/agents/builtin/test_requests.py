@@ -19,6 +19,7 @@ def busy(seconds, status=429):
     return [Fail(status, "Slow down.", "rate_limit_error", headers={"retry-after": seconds})]
 
 
+@pytest.mark.slow
 async def test_a_refusal_before_any_output_is_tried_again_when_the_server_says(any_builtin, roost):
     await roost.ended(await roost.ask("Load the library", any_builtin))
     any_builtin.model.script(busy(2), busy(0, 503), [Say("There.")])

@@ -147,6 +147,7 @@ async def test_without_an_editor_the_prompt_is_kept_until_one_is_back(roost, cod
     assert conversation(back)[0] == ("user", "The task")
 
 
+@pytest.mark.slow
 async def test_windows_that_are_old_silent_or_without_it_are_passed_over(roost, code, editor, monkeypatch):
     monkeypatch.setattr(limits, "AGENT_REPLY_SECONDS", 1)
     old, silent, without = [await editor().open(focused_at=9) for _ in range(3)]

@@ -12,6 +12,7 @@ STORE, MAIN = "notes/store.py", "main.py"
 ODD = "café #1 100%/été.py"
 
 
+@pytest.mark.slow
 async def test_places_are_right_in_any_encoding_and_behind_a_link(repository, sandbox, server):
     commit(sandbox, PROJECT)
     (repository / ODD).parent.mkdir()

@@ -15,6 +15,7 @@ from tests.support.waiting import until
 PLAN = "spec/notes/spec.kvx"
 
 
+@pytest.mark.slow
 async def test_each_folder_has_its_own_graph_and_an_untrusted_one_is_named_once(
     repository, sandbox, roost, server
 ):
@@ -74,6 +75,7 @@ async def test_a_roost_that_was_quit_comes_back_only_for_a_deliberate_request(re
             assert await editor.definitions("main.py", 2, 10) == [(editor.uri("notes/store.py"), 1, 8, 17)]
 
 
+@pytest.mark.slow
 async def test_an_editor_may_forbid_the_first_start_and_may_vanish(sandbox):
     async with lsp_editor(sandbox, options={"startRoost": False}) as editor:
         editor.open(PLAN, "[meta]")

@@ -1,3 +1,5 @@
+import pytest
+
 from roost.model.operations.planning import ReleaseTask, StartTask
 from tests.support.lsp_client import PROJECT, SPEC, WORKFLOW, lsp_editor
 from tests.support.tasks import commit
@@ -6,6 +8,7 @@ PLAN, FLOW = "spec/notes/spec.kvx", "spec/workflow.kvx"
 OUTSIDE = "outside what task 1.1 may touch: notes/store.py"
 
 
+@pytest.mark.slow
 async def test_kvx_is_checked_explained_and_navigated_as_it_is_typed(repository, sandbox, server):
     commit(sandbox, PROJECT)
     async with lsp_editor(sandbox) as editor:
@@ -43,6 +46,7 @@ async def test_kvx_is_checked_explained_and_navigated_as_it_is_typed(repository,
         await editor.shows(FLOW)
 
 
+@pytest.mark.slow
 async def test_kvx_completion_offers_what_fits_there(repository, sandbox, server):
     commit(sandbox, PROJECT)
     async with lsp_editor(sandbox) as editor:
@@ -71,6 +75,7 @@ async def test_kvx_completion_offers_what_fits_there(repository, sandbox, server
         assert 'name = "parallel' in await completed('name = "', FLOW, f"{WORKFLOW}[mode]\n")
 
 
+@pytest.mark.slow
 async def test_an_edit_outside_the_task_is_warned_of_before_it_is_saved(repository, sandbox, roost, server):
     commit(sandbox, PROJECT | {"closed.txt": "one\n"})
     (repository / "closed.txt").write_text("two\n")

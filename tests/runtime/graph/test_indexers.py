@@ -56,6 +56,7 @@ async def test_a_cancelled_query_leaves_the_build_to_the_next(roost, sandbox):
 
 
 @pytest.mark.parametrize("ending", ["kill", "quit"])
+@pytest.mark.slow
 async def test_an_ended_build_leaves_a_usable_index(roost, sandbox, ending):
     put(sandbox.project, many_files(100, 300))
     asking = asyncio.ensure_future(places(roost, "work_99_0"))

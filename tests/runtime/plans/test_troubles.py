@@ -57,6 +57,7 @@ async def test_nothing_builds_on_work_whose_chat_was_deleted_before_it_landed(us
     assert not board.chats and not board.run.is_at_work
 
 
+@pytest.mark.slow
 async def test_a_conflict_that_the_user_mends_waits_for_them_to_land(user, roost):
     job = await conflicting(user)
     await roost.run(UndoChanges(job.id, path="README.md", confirmed=("README.md",)))

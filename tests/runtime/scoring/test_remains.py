@@ -43,6 +43,7 @@ async def test_an_ended_run_keeps_its_figures_and_spares_other_work(
     assert card.unfinished == {"cancel": "It was cancelled.", "quit": "Roost ended during it."}[how]
 
 
+@pytest.mark.slow
 async def test_cancelling_at_once_leaves_nothing(sandbox, repository, scripted_claude, roost):
     before = traces(sandbox)
     for reached in (lambda: True, lambda: roost.run(ListChats()), lambda: trial_chat(roost.run)):
@@ -72,6 +73,7 @@ async def test_a_chat_that_the_user_wrote_in_is_kept(sandbox, repository, script
     assert Path(chat.folder, "work.txt").exists()
 
 
+@pytest.mark.slow
 async def test_a_stopped_turn_does_not_count_but_a_crash_and_a_slow_check_do(
     sandbox, repository, scripted_claude, roost
 ):

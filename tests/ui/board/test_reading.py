@@ -205,6 +205,7 @@ async def test_a_project_that_cannot_be_read_or_is_closed_says_so(repository, de
     await desk.sees("No project is open")
 
 
+@pytest.mark.slow
 async def test_an_opened_task_tells_how_far_the_first_index_is(repository, desk):
     write(repository, {f"code/part_{at}.py": "def part(): ...\n" * 200 for at in range(300)})
     board = await Planning.open(desk)

@@ -158,6 +158,7 @@ async def test_a_changed_command_runs_only_once_it_is_approved(repository, desk)
     assert (repository / "ran").exists()
 
 
+@pytest.mark.slow
 async def test_anothers_claim_is_named_until_it_lapses(repository, desk, monkeypatch):
     board = await Planning.open(desk)
     monkeypatch.setattr(limits, "CLAIM_SECONDS", 2)
@@ -219,6 +220,7 @@ async def test_a_task_starts_in_a_terminal(repository, scripted_claude, desk, sa
     assert "plan work --agent claude -- 1.1" in opened.read_text()
 
 
+@pytest.mark.slow
 async def test_a_run_asks_about_its_commands_tells_its_troubles_and_stops(repository, scripted_claude, desk):
     board = await Planning.open(desk, NOTES.split("[task.1.10]")[0], approved=False)
     await desk.click("Run plan…")

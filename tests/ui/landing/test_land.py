@@ -78,6 +78,7 @@ async def test_a_landing_confirms_its_check_shows_its_log_and_outlives_its_dialo
     assert (sandbox.project / "pages.py").exists()
 
 
+@pytest.mark.slow
 async def test_a_landing_is_cancelled_and_then_squashed(sandbox, desk):
     gate = sandbox.root / "gate"
     commit(sandbox, {".roost.toml": f'check = "{waiting_for(gate)}"'})
@@ -116,6 +117,7 @@ async def test_a_worktree_without_a_target_lands_on_a_chosen_branch(sandbox, des
     assert "pages.py" in sandbox.git("ls-tree", "--name-only", "release")
 
 
+@pytest.mark.slow
 async def test_one_click_in_the_chat_sends_a_conflict_to_the_agent(sandbox, desk):
     await with_work(desk, {"README.md": "left\n"})
     commit(sandbox, {"README.md": "right\n"})
@@ -133,6 +135,7 @@ async def test_one_click_in_the_chat_sends_a_conflict_to_the_agent(sandbox, desk
     await desk.reads("README.md")
 
 
+@pytest.mark.slow
 async def test_a_failed_check_shows_its_output_and_goes_to_the_agent(sandbox, desk):
     commit(sandbox, {".roost.toml": 'check = "echo 3 failed | tr 3 4; exit 1"'})
     await with_work(desk)
@@ -178,6 +181,7 @@ async def test_a_slow_hook_can_be_put_away_and_its_rejection_loses_nothing(sandb
     await desk.sees("Nothing to commit")
 
 
+@pytest.mark.slow
 async def test_an_update_says_what_happened(sandbox, desk):
     folder = await with_work(desk)
     commit(sandbox, {"news.txt": "news\n"})
@@ -253,6 +257,7 @@ async def test_landed_worktrees_go_in_bulk_and_a_refusal_stays_beside_its_row(sa
     await until((folders["clean"] / "clean.py").exists)
 
 
+@pytest.mark.slow
 async def test_the_menu_offers_what_applies_and_a_command_says_why_not(desk):
     await desk.open()
     await desk.send("Hello")

@@ -1,5 +1,6 @@
 """Long lists, long names and a small window."""
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.support.agents.scripted import play, say, wait_for
@@ -10,6 +11,7 @@ from tests.support.waiting import until
 DEEP = "packages/storefront/src/components/checkout/payment/providers/legacy/adapters/generated"
 
 
+@pytest.mark.slow
 async def test_thousands_of_files_and_a_long_refusal_fit_a_small_window(
     sandbox, repository, scripted_claude, desk
 ):

@@ -30,6 +30,7 @@ def is_at_its_end(log):
     return log.blockBoundingGeometry(last).translated(log.contentOffset()).bottom() <= log.viewport().height()
 
 
+@pytest.mark.slow
 async def test_the_log_follows_to_a_failures_last_line(desk):
     await with_check(desk, "for n in $(seq 80); do echo test $n ok; sleep 0.01; done; echo 1 broke; exit 1")
     await with_work(desk)
@@ -56,6 +57,7 @@ async def test_a_log_follows_when_it_shrinks_but_not_once_it_is_scrolled_up():
     log.close()
 
 
+@pytest.mark.slow
 async def test_a_long_check_says_its_length_and_a_queued_landing_has_committed(sandbox, desk):
     gate = Gate(sandbox)
     await with_check(desk, "true\n" * 24 + gate.command)
@@ -76,6 +78,7 @@ async def test_a_long_check_says_its_length_and_a_queued_landing_has_committed(s
     await reaches(desk, LandingStage.LANDED)
 
 
+@pytest.mark.slow
 async def test_worktrees_are_cleaned_up_from_any_page_with_their_sizes(desk):
     await desk.open()
     (action,) = (each for each in desk.window.menus["Work"].actions() if each.text() == "Clean Up Worktrees…")
@@ -90,6 +93,7 @@ async def test_worktrees_are_cleaned_up_from_any_page_with_their_sizes(desk):
     await desk.photograph("clean-up-long")
 
 
+@pytest.mark.slow
 async def test_a_removed_worktree_offers_no_undo_and_recreating_it_clears_the_refusal(desk):
     await desk.open()
     await play_turn(desk, {"pages.py": "pages\n"}, worktree=NewWorktree("pages"))

@@ -111,6 +111,7 @@ async def test_a_failure_out_of_view_puts_the_text_back_in_its_own_chat(
     await until(lambda: desk.draft == "/done 1.1")
 
 
+@pytest.mark.slow
 async def test_a_changed_verify_cmd_is_shown_and_runs_only_once_approved(planned, scripted_claude, desk):
     await task_chat(desk)
     spec = planned / "spec/notes/spec.kvx"
@@ -138,6 +139,7 @@ async def test_a_card_steers_a_running_turn(planned, real_agent, desk):
     assert "survives a restart" in real_agent.model.requests[-1].text
 
 
+@pytest.mark.slow
 async def test_a_queued_and_then_held_card_can_be_read_and_is_sent_whole(planned, scripted_acp, desk):
     await desk.open()
     await desk.link.run(Choose(str(planned), Choice("acp")))

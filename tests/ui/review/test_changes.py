@@ -137,6 +137,7 @@ async def test_text_is_selected_copied_and_opened_in_the_editor(desk, reviewer, 
     assert QApplication.clipboard().text() + "\n" == WORK["tests/test_send.py"]
 
 
+@pytest.mark.slow
 async def test_comments_are_written_kept_and_sent_together(desk, reviewer):
     await review(reviewer)
     reviewer.drag(reviewer.point("Added line 13"), reviewer.point("Added line 14"))
@@ -175,6 +176,7 @@ async def test_comments_are_written_kept_and_sent_together(desk, reviewer):
     await desk.reads("I have reviewed")
 
 
+@pytest.mark.slow
 async def test_it_follows_a_turn_and_keeps_its_place(desk, reviewer, repository):
     lines = [f"line {number}\n" for number in range(400)]
     await review(reviewer, {"long.txt": "".join(lines)})

@@ -80,6 +80,7 @@ async def test_registering_checking_and_unregistering(real_agent, desk, sandbox)
     assert "No MCP servers configured" in await listed_by(real_agent, sandbox)
 
 
+@pytest.mark.slow
 async def test_any_other_client_gets_a_command_that_connects_even_outside_a_project(desk, sandbox):
     await open_settings(desk)
     shutil.rmtree(sandbox.project)

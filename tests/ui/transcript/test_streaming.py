@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtTest import QTest
 
@@ -135,6 +136,7 @@ async def test_a_rewind_removes_its_turns_and_the_chat_goes_on(stage):
     assert "Question" not in stage.view.visible_text()
 
 
+@pytest.mark.slow
 async def test_no_timer_is_left_once_the_chat_is_idle(stage, qapp):
     await begin(stage)
     stage.agent.stream("```python\npass\n```")

@@ -97,6 +97,7 @@ async def test_with_nothing_to_delete_it_only_says_why(scripted_claude, desk):
     await until(lambda: "Kept" in titles(desk) and desk.button("Clean up…"))
 
 
+@pytest.mark.slow
 async def test_a_new_teardown_asks_once_and_runs_in_each_worktree(repository, sandbox, scripted_claude, desk):
     crew, record = await Crew.open(desk), sandbox.root / "torn-down"
     folders = {desk.link.chats[await crew.finished(each, **ISOLATED)].folder for each in ("One", "Two")}

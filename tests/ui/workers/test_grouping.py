@@ -148,6 +148,7 @@ async def test_a_thousand_stored_workers_make_few_rows_and_the_open_one_is_among
     assert board.table.model().index(0, HEADINGS.index("Owner")).data() == "one"
 
 
+@pytest.mark.slow
 async def test_isolated_workers_show_their_branches_and_their_conflict(repository, scripted_claude, desk):
     crew = await Crew.open(desk)
     for title in ("Left", "Right"):
