@@ -62,6 +62,8 @@ async def test_claude_asks_whatever_its_settings_allow(driver, sandbox, claude, 
     if settings == "user":
         put(claude.home / "settings.json", json.dumps({"permissions": {"allow": ["Bash", "Write"]}}))
     else:
+        # Trust goes by the nearest `.git`, and Codex's sandbox can leave an empty one in /tmp.
+        sandbox.git("init", "--quiet")
         trust = {"projects": {str(sandbox.project): {"hasTrustDialogAccepted": True}}}
         put(sandbox.home / ".claude.json", json.dumps(trust))
         put(sandbox.project / ".claude/settings.json", json.dumps(settings))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from roost.host import processes
 from tests.support.agents.scripted import ScriptedAgent, play, say, wait_for
 from tests.support.outside import CommandLine, eventually
 from tests.support.sandbox import Sandbox
@@ -68,6 +69,7 @@ def test_a_full_disk_is_named_and_loses_nothing(sandbox, mounting):
     place = {"cwd": Path(__file__).parents[2], "env": sandbox.environment}
     done = subprocess.run([*mounting, *small, *scene], capture_output=True, text=True, check=False, **place)
     assert done.returncode == 0, done.stderr
+    eventually(lambda: not processes.marked({"HOME": str(sandbox.home)}))  # `stop` returns before the exit
 
 
 def test_a_read_only_data_folder_is_named_and_left_as_it_is(sandbox, mounting, screen, cli):
