@@ -5,8 +5,7 @@ from roost.model.worktrees import WorktreeState
 
 
 def has_worktree_on_disk(chat: Chat) -> bool:
-    worktree = chat.worktree
-    return bool(worktree and worktree.state is not WorktreeState.PLANNED and not worktree.is_gone)
+    return bool(chat.worktree and chat.worktree.is_there)
 
 
 def has_lost_worktree(chat: Chat) -> bool:

@@ -14,10 +14,6 @@ class Sign(NamedTuple):
     tone: Token = "dim"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def byte_size(size: int) -> str:
     if size < 1000 * 1024:
         return f"{size / 1024:.0f} KB"

@@ -3,11 +3,12 @@
 from PySide6.QtWidgets import QWidget
 
 from roost.model.agents import AgentStatus, Offer
+from roost.model.text import counted
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.toggles import FoldButton
-from roost.ui.wording import count, in_a_line
+from roost.ui.wording import in_a_line
 
 
 class Catalog(QWidget):
@@ -19,7 +20,7 @@ class Catalog(QWidget):
 
     def follow(self, agent: AgentStatus) -> None:
         models = agent.probe.models if agent.probe and agent.is_usable else ()
-        self._fold.setText(count(len(models), "model"))
+        self._fold.setText(counted(len(models), "model"))
         self._fold.setAccessibleName(f"{self._fold.text()}: {agent.info.name}")
         self._list.set_entries([_entry(model) for model in models], keep_place=True)
         self.setVisible(bool(models))

@@ -5,17 +5,17 @@ from functools import partial
 from roost.model.agents import AgentStatus, Readiness
 from roost.model.chats import Chat
 from roost.model.operations.accounts import DismissStall, GoOn
+from roost.model.text import counted
 from roost.ui.accounts.sign_in import FINISH, begin_sign_in, can_begin, under_way
 from roost.ui.link import Link
 from roost.ui.widgets.offers import OfferCard, Offers
-from roost.ui.wording import count
 
 _SET_KEY = "Set its key…"
 
 
 class SignInBanner(OfferCard):
     def follow(self, link: Link, agent: AgentStatus, chats: list[Chat]) -> None:
-        name, waiting = agent.info.name, count(len(chats), "chat")
+        name, waiting = agent.info.name, counted(len(chats), "chat")
         go_on = "Go on with it" if len(chats) == 1 else f"Go on with all {len(chats):,}"
         is_ready = agent.readiness is Readiness.READY
         sign_in = "Sign in again" if is_ready else "Sign in"

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QShowEvent
 from roost.model.chats import Turn, first_line, folder_name
 from roost.model.errors import RoostError
 from roost.model.operations.accounts import ReadSpending, Spending
+from roost.model.text import counted
 from roost.ui.agent_words import NOTIONAL, cost
 from roost.ui.chat_list import named_projects
 from roost.ui.link import Link
@@ -17,7 +18,7 @@ from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.text import Icon, Label, note
-from roost.ui.wording import chevron, count, in_a_line, short_number
+from roost.ui.wording import chevron, in_a_line, short_number
 
 _TITLE = "Tokens and cost"
 _LONGEST_NAME = 40
@@ -84,7 +85,7 @@ class SpendingCard(Card):
             projects.setdefault(chats[each.chat].project, []).append(each)
         for folder, own in sorted(projects.items(), key=lambda pair: -_size(pair[1])):
             is_open, name = folder in self._opened, names.get(folder) or folder_name(folder)
-            state = f"{count(len(own), 'chat')}, {'expanded' if is_open else 'collapsed'}"
+            state = f"{counted(len(own), 'chat')}, {'expanded' if is_open else 'collapsed'}"
             yield Entry(
                 name, partial(self._toggle, folder), _sums(own), chevron(is_open), key=folder, state=state
             )

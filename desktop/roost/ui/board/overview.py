@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from roost.model.errors import Problem
 from roost.model.kvx import Finding
 from roost.model.plans import Board, Plan, PlanRun
+from roost.model.text import counted
 from roost.ui.board.deeds import Deeds
 from roost.ui.board.progress import ProgressBar, in_words, tally_of
 from roost.ui.link import Link
@@ -21,7 +22,6 @@ from roost.ui.widgets.layout import STRETCH, column, row
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.slot import Slot
 from roost.ui.widgets.text import Icon, Label, plain_tip
-from roost.ui.wording import count
 
 _MOST_FINDINGS_IN_VIEW = 4
 
@@ -58,7 +58,7 @@ class Overview(QFrame):
         self._intro.setVisible(bool(plan.intro))
         self._bar.show_tally(tally)
         warnings = len(plan.findings) - len(plan.errors)
-        self._warnings.setText(count(warnings, "warning"))
+        self._warnings.setText(counted(warnings, "warning"))
         self._warnings.setVisible(bool(warnings))
         self._show_findings()
         self._show_run()
@@ -81,9 +81,8 @@ class Overview(QFrame):
         findings.set_entries([self._entry(project, each) for each in shown])
         if not plan.errors:
             return Card(column(findings, margins=(6, 4, 6, 4)), "waiting")
-        said = (
-            f"The plan has {count(len(plan.errors), 'error')}. No task can start or finish until it has none."
-        )
+        errors = counted(len(plan.errors), "error")
+        said = f"The plan has {errors}. No task can start or finish until it has none."
         heading = row(Icon("circle-x", "error"), Label(said), STRETCH, spacing=7, margins=(8, 6, 0, 4))
         return Card(column(heading, findings, spacing=0, margins=(6, 4, 6, 4)), "error")
 
@@ -99,7 +98,7 @@ class Overview(QFrame):
 
     def _asking(self, board: Board) -> Notice:
         commands = board.unapproved
-        said = f"Not approved yet: {count(len(commands), 'command')} in {sources(commands)}."
+        said = f"Not approved yet: {counted(len(commands), 'command')} in {sources(commands)}."
         review = Button(
             "Review…",
             lambda: self._link.do(approve(self, self._link, board.project, commands, is_ahead=True)),

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from roost.model.memory import Memory
 from roost.model.plan_reports import CommitLine, SymbolTrace, TaskTrace, TouchTrace
 from roost.model.plans import Criterion, Plan, PlanTask, TaskStatus
-from roost.model.text import moment
+from roost.model.text import counted, moment
 from roost.ui.board.faces import STATUSES
 from roost.ui.board.lines import beside, signed
 from roost.ui.theme.fonts import code_font, text_font
@@ -19,7 +19,7 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.layout import STRETCH, Growing, column, holding, keep_whole, row
 from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph, note
-from roost.ui.wording import count, some_of
+from roost.ui.wording import some_of
 
 OpenFile = Callable[[str, str, int], object]  # a folder, a path from there, and a line
 
@@ -88,7 +88,7 @@ def _required(plan: Plan, task_id: str, show_task: Callable[[str], object]) -> Q
 def _symbol(symbol: SymbolTrace, open_file: Callable[[str, int], object]) -> QWidget:
     if not symbol.path:
         return signed("circle", "dim", symbol.name, "Not defined yet")
-    said = f"{symbol.kind.capitalize()} · {count(symbol.references, 'reference')}, matched by name"
+    said = f"{symbol.kind.capitalize()} · {counted(symbol.references, 'reference')}, matched by name"
     place = f"{symbol.path}:{symbol.line}"
     button = Button(
         place, partial(open_file, symbol.path, symbol.line), style="quiet", tone="link", tip=place

@@ -6,6 +6,7 @@ from roost.model.errors import RoostError
 from roost.model.operations.parallel import ProposeWorktree
 from roost.model.operations.planning import ReadBoard, RunPlan, StartAgent, StartInTerminal
 from roost.model.plans import Board, Mode, TaskStatus
+from roost.model.text import counted
 from roost.model.worktrees import CommandName, Proposal
 from roost.ui.board.actions import approve_check, read_task
 from roost.ui.board.agent_form import AgentForm
@@ -14,7 +15,6 @@ from roost.ui.parallel.commands import approve
 from roost.ui.widgets.form import line
 from roost.ui.widgets.text import Paragraph, note
 from roost.ui.widgets.toggles import Segments
-from roost.ui.wording import count
 
 _NOT_APPROVED = "Nothing was started, since a command that it needs is not approved."
 _UNCOMMITTED = "A worktree starts from the last commit, without your uncommitted changes."
@@ -46,7 +46,7 @@ async def run_plan(parent: QWidget, link: Link, project: str) -> None:
     board, proposal = await link.run(ReadBoard(project)), await link.run(ProposeWorktree(project))
     if not (plan := board.plan):
         return
-    left = count(sum(task.status is not TaskStatus.DONE for task in plan.work), "task")
+    left = counted(sum(task.status is not TaskStatus.DONE for task in plan.work), "task")
     pace = "one at a time" if plan.max_in_progress == 1 else f"up to {plan.max_in_progress} at once"
     said = (
         f"{left} to go, {pace}. Each gets a chat in a worktree of its own once what it requires has landed. "

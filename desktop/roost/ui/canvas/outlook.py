@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from roost.model.chats import Chat, TurnStatus
 from roost.model.landing import Conflict, LandingStage, PullRequest, PullRequestState, ReviewState
+from roost.model.text import counted
 from roost.ui.canvas.faces import Line, Span
 from roost.ui.canvas.wording import one_line
 from roost.ui.checkouts import has_worktree_on_disk, is_worktree_missing
 from roost.ui.landing.wording import has_failed, landing_sign
 from roost.ui.link import Link
-from roost.ui.wording import Sign, and_more, count
+from roost.ui.wording import Sign, and_more
 
 _REVIEWS = {
     ReviewState.REQUIRED: Span(" · review needed"),
@@ -113,9 +114,9 @@ def pull_request(request: PullRequest, *, is_stale: bool) -> Line:
     if is_stale:
         return (*line, Span(" · could not be refreshed", "waiting"))
     if request.checks_failed:
-        line.append(Span(f" · {count(request.checks_failed, 'check')} failed", "error"))
+        line.append(Span(f" · {counted(request.checks_failed, 'check')} failed", "error"))
     elif request.checks_pending:
-        line.append(Span(f" · {count(request.checks_pending, 'check')} pending", "waiting"))
+        line.append(Span(f" · {counted(request.checks_pending, 'check')} pending", "waiting"))
     elif request.checks_passed:
         line.append(Span(" · checks passed", "ok"))
     return (*line, _REVIEWS[request.review]) if request.review else tuple(line)

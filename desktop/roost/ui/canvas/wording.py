@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from roost.model.chats import Activity, Chat, TurnStatus
 from roost.model.operations.parallel import Footprint
-from roost.model.text import printable
+from roost.model.text import counted, printable
 from roost.model.workers import WorkerState
 from roost.model.worktrees import Branch, Repository
 from roost.ui.attention import needs_you
@@ -15,7 +15,7 @@ from roost.ui.chat_list import chat_sign
 from roost.ui.checkouts import is_worktree_missing
 from roost.ui.landing.wording import has_failed
 from roost.ui.transcript.wording import WORK
-from roost.ui.wording import Sign, byte_size, count, duration
+from roost.ui.wording import Sign, byte_size, duration
 
 _BY_URGENCY = ("needs you", "blocked", "running", "queued", "resuming", "failed", "stopped", "finished")
 _SUMMED = (
@@ -122,5 +122,5 @@ def after_task(chat: Chat, rest: Line) -> Line:
         return rest
     named = dotted(f"Task {task.id} {task_sign(task).word}")
     if stray_warning(chat):
-        return (*named, Span(f" · {count(len(task.strays), 'file')} out of scope", "waiting"))
+        return (*named, Span(f" · {counted(len(task.strays), 'file')} out of scope", "waiting"))
     return (*named, Span(" · "), *rest) if rest else named

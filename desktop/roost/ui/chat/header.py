@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from roost.model.agents import AgentStatus
 from roost.model.chats import Billing, folder_name
+from roost.model.text import counted
 from roost.model.worktrees import WorktreeState
 from roost.ui.agent_words import BILLING
 from roost.ui.chat.actions import ChatActions
@@ -21,7 +22,6 @@ from roost.ui.widgets.button import Button
 from roost.ui.widgets.chip import Chip
 from roost.ui.widgets.layout import STRETCH, column, keep_whole
 from roost.ui.widgets.text import KEEP_ENDS, Label, plain_tip
-from roost.ui.wording import count
 
 _TIGHT = 560
 _ROOMY = 700
@@ -128,7 +128,9 @@ class ChatHeader(Header):
         if agent and billing is not None:
             spends, icon = BILLING[billing], "key-round" if billing is Billing.KEY else "credit-card"
             self._billing.show_as(spends, icon, f"What this chat spends with {agent.info.name}: {spends}")
-        self._prompts.setText(count(chat.turn_count, "prompt") if chat and is_roomy and not worktree else "")
+        self._prompts.setText(
+            counted(chat.turn_count, "prompt") if chat and is_roomy and not worktree else ""
+        )
         self._prompts.setVisible(
             bool(chat and chat.turn_count) and (is_roomy or not (worktree or is_crowded))
         )

@@ -6,12 +6,13 @@ from functools import partial
 from roost.model.agents import AgentStatus
 from roost.model.chats import Chat, Stall, StallReason
 from roost.model.operations.accounts import DismissStall, GoOn, ResumeAtReset
+from roost.model.text import counted
 from roost.model.usage import Capacity
 from roost.ui.agent_words import BILLS, stall_sign
 from roost.ui.open_chat import OpenChat
 from roost.ui.widgets.offers import OfferCard, Offers
 from roost.ui.widgets.toggles import Tick
-from roost.ui.wording import count, when
+from roost.ui.wording import when
 
 
 class StallNotice(OfferCard):
@@ -51,7 +52,7 @@ class StallNotice(OfferCard):
                 ),
             }
         if others and not alone:
-            said += f" Your answer also serves {count(others, 'other chat')}."
+            said += f" Your answer also serves {counted(others, 'other chat')}."
         self.ask(said, icon, offers, partial(self._link.do, DismissStall(chat.id, alone)))
         self._alone.setVisible(bool(others))
 

@@ -9,6 +9,7 @@ from roost.model.chats import Prompt, Turn, TurnStatus, Wait, WaitReason, first_
 from roost.model.events import TurnRemoved
 from roost.model.operations.chatting import Ask, DiscardUnsent
 from roost.model.operations.reading import ListUnsent
+from roost.model.text import counted
 from roost.model.workers import WorkerState
 from roost.ui.chat.actions import ChatAction
 from roost.ui.chat.consulted import card_text, card_verdict
@@ -19,7 +20,6 @@ from roost.ui.widgets.card import Card
 from roost.ui.widgets.layout import STRETCH, column, holding, replace_contents, row
 from roost.ui.widgets.scroller import Scroller
 from roost.ui.widgets.text import Icon, Label, note
-from roost.ui.wording import count
 from roost.ui.workers.actions import WorkerActions, can_resume
 
 
@@ -82,7 +82,7 @@ class UnsentMessages(Scroller):
 
     def _worker_heading(self) -> QWidget:
         chat = self._current.require()
-        waiting = Label(f"{count(len(self._shown), 'message')} not yet started", text_font(12), "dim")
+        waiting = Label(f"{counted(len(self._shown), 'message')} not yet started", text_font(12), "dim")
         offers = {"Discard queued": self._workers.discard_queued}
         if not chat.status.is_open and not can_resume(chat):  # or else its notice offers that
             offers["Resume…"] = self._workers.resume

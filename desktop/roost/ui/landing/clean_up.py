@@ -9,6 +9,7 @@ from roost.model.errors import Problem, RoostError
 from roost.model.landing import Cleanup
 from roost.model.operations.landing import PlanCleanup, RemoveWorktree
 from roost.model.operations.parallel import ReadCommands
+from roost.model.text import counted
 from roost.model.worktrees import CommandName, ProjectCommand
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
@@ -18,7 +19,7 @@ from roost.ui.widgets.layout import STRETCH, column, keep_whole, replace_content
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.text import KEEP_ENDS, Label, Paragraph, note
 from roost.ui.widgets.toggles import Tick
-from roost.ui.wording import byte_size, count
+from roost.ui.wording import byte_size
 from roost.ui.work_dialog import WorkDialog
 
 _BRANCH_WIDTH = 300  # up to this, the chat's title gives way first
@@ -106,7 +107,7 @@ class CleanUp(WorkDialog):
 
     def _sum_up(self) -> None:
         size = byte_size(sum(each.cleanup.size for each in self._ticked))
-        freeing = f"Removing {count(len(self._ticked), 'worktree')} frees {size}."
+        freeing = f"Removing {counted(len(self._ticked), 'worktree')} frees {size}."
         self._total.setText(freeing if self._ticked else "None is ticked.")
         self.action_button.setEnabled(bool(self._ticked))
 
@@ -125,4 +126,4 @@ class CleanUp(WorkDialog):
             else:
                 each.show_as_removed()
         if refused:
-            raise RoostError(f"{count(refused, 'worktree')} could not be removed.")
+            raise RoostError(f"{counted(refused, 'worktree')} could not be removed.")

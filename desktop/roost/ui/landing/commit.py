@@ -7,13 +7,13 @@ from roost.model.errors import RoostError
 from roost.model.items import ChangeKind
 from roost.model.landing import UncommittedFile
 from roost.model.operations.landing import Commit, PlanCommit
+from roost.model.text import counted
 from roost.ui.landing.message import MessageBox
 from roost.ui.link import Link
 from roost.ui.widgets.dialogs import inform
 from roost.ui.widgets.fact import Fact
 from roost.ui.widgets.text import Paragraph, note
 from roost.ui.widgets.tick_list import TickList
-from roost.ui.wording import count
 from roost.ui.work_dialog import WorkDialog
 
 _KINDS = {ChangeKind.ADD: "new", ChangeKind.UPDATE: "changed", ChangeKind.DELETE: "deleted"}
@@ -43,7 +43,7 @@ async def commit(parent: QWidget, link: Link, chat: Chat) -> None:
             raise RoostError("Tick the files to commit.")
         paths = files.ticked
         made = await link.run(Commit(chat.id, message.required(), paths))
-        said = f"Committed {count(len(paths), 'file')} to {plan.branch or 'a detached HEAD'} as {made[:7]}."
+        said = f"Committed {counted(len(paths), 'file')} to {plan.branch or 'a detached HEAD'} as {made[:7]}."
         link.told.emit(Fact(said, icon="circle-check", tone="ok"))
 
     dialog.fill(message, files)

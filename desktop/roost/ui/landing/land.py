@@ -12,6 +12,7 @@ from roost.model.errors import RoostError
 from roost.model.landing import CommitPlan
 from roost.model.operations.landing import Land, ListConflicts, PlanCommit
 from roost.model.operations.parallel import ProposeWorktree, ReadCommands
+from roost.model.text import counted
 from roost.model.worktrees import CommandName, ProjectCommand, Worktree
 from roost.ui.canvas.outlook import Outlook
 from roost.ui.landing.message import MessageBox
@@ -28,7 +29,6 @@ from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, row
 from roost.ui.widgets.text import note
 from roost.ui.widgets.toggles import Segments
-from roost.ui.wording import count
 from roost.ui.work_dialog import WorkDialog
 
 _NEEDED = (CommandName.SETUP, CommandName.CHECK)
@@ -151,7 +151,7 @@ class _LandForm(WorkDialog):
 
     def _shape(self, is_squash: bool) -> None:
         self._is_squash = is_squash
-        files = count(len(self._plan.files), "uncommitted file") * bool(self._plan.files)
+        files = counted(len(self._plan.files), "uncommitted file") * bool(self._plan.files)
         if is_squash:
             meaning = "All of its work lands as one commit." + f" That includes {files}." * bool(files)
         elif files:

@@ -11,11 +11,11 @@ from roost.model.chats import Chat, Prompt
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import RewindChat
 from roost.model.operations.undoing import PlanUndo, UndoChanges
+from roost.model.text import counted
 from roost.ui.landing.undo import SAFETY, UndoFiles
 from roost.ui.link import Link
 from roost.ui.widgets.text import Paragraph, note
 from roost.ui.widgets.toggles import Segments
-from roost.ui.wording import count
 from roost.ui.work_dialog import WorkDialog
 
 
@@ -83,7 +83,7 @@ class _Rewind(WorkDialog):
 
     def _choose(self, scope: _Scope) -> None:
         self._scope = scope
-        turns = count(self._chat.turn_count - self._number, "turn")
+        turns = counted(self._chat.turn_count - self._number, "turn")
         dropping = f"This drops {turns} from the chat and from what the agent remembers"
         meanings = {
             _Scope.CONVERSATION: f"{dropping}. Files stay as they are.",

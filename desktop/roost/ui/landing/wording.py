@@ -1,8 +1,9 @@
 """The words, icons and tones for a landing and a pull request."""
 
 from roost.model.landing import Landing, LandingStage, PullRequest, PullRequestState, ReviewState
+from roost.model.text import counted
 from roost.ui.theme.colors import Token
-from roost.ui.wording import Sign, count
+from roost.ui.wording import Sign
 
 _DOINGS = {
     LandingStage.QUEUED: "waiting for its turn",
@@ -50,7 +51,7 @@ def pull_request_sign(request: PullRequest) -> Sign:
     }
     facts = [
         f"Pull request #{request.number} {_STATES[request.state]}",
-        *(f"{count(number, 'check')} {word}" for word, number in checks.items() if number),
+        *(f"{counted(number, 'check')} {word}" for word, number in checks.items() if number),
         *([_REVIEWS[request.review]] if request.review else []),
     ]
     needs_work = request.checks_failed or request.review is ReviewState.CHANGES_REQUESTED

@@ -11,6 +11,7 @@ from roost.model.chats import folder_name
 from roost.model.errors import RoostError
 from roost.model.memory import Memory, Scope
 from roost.model.operations.remembering import ClearMemory, ExportMemory, ListMemories
+from roost.model.text import counted
 from roost.ui.memory.card import MemoryCard
 from roost.ui.memory.form import edit_memory
 from roost.ui.open_chat import OpenChat
@@ -24,7 +25,7 @@ from roost.ui.widgets.layout import STRETCH, Growing, TabbedInOrder, column, hol
 from roost.ui.widgets.placeholder import Placeholder
 from roost.ui.widgets.text import Label, note
 from roost.ui.widgets.toggles import Segments
-from roost.ui.wording import Sign, count
+from roost.ui.wording import Sign
 
 _AT_ONCE = 40  # cards
 _VIEWS = {Scope.CHAT: "This chat", Scope.PROJECT: "This project", Scope.EVERYWHERE: "Everything"}
@@ -113,7 +114,7 @@ class MemoryPage(TabbedInOrder):
             more = Button(f"Show more ({len(found) - self._most:,} left)", self._show_more)
             cards.append(holding(row(STRETCH, more, STRETCH)))
         replace_contents(self._cards, *cards)
-        self._summary.setText(count(len(found), "record") + " found" * is_search if found else "")
+        self._summary.setText(counted(len(found), "record") + " found" * is_search if found else "")
         for button in (self._export, self._clear):  # they act on the whole view, which a search would hide
             button.setEnabled(bool(found) and not is_search)
         self._budget.setVisible(bool(found))

@@ -8,6 +8,7 @@ from roost.model.chats import Chat
 from roost.model.operations.chatting import DeleteChat
 from roost.model.operations.parallel import ApproveCommand, PlanDelete, ReadCommands
 from roost.model.operations.remembering import PlanArchive
+from roost.model.text import counted
 from roost.model.worktrees import CommandName, ProjectCommand, Removal, WorktreeState
 from roost.ui.checkouts import has_worktree_on_disk
 from roost.ui.link import Link
@@ -16,7 +17,6 @@ from roost.ui.widgets.code_view import CodeCard
 from roost.ui.widgets.dialogs import confirm
 from roost.ui.widgets.text import Paragraph
 from roost.ui.widgets.toggles import Tick
-from roost.ui.wording import count
 from roost.ui.workers.groups import workers_of
 
 _NEW_TEARDOWN = "The project's teardown command is new or changed, so it is skipped unless you approve it:"
@@ -27,7 +27,7 @@ async def delete_chat(parent: QWidget, link: Link, chat: Chat) -> None:
     body = list(_consequences(chat, removal))
     if own := workers_of(chat, link.chats):
         body.append(
-            f"What it handed to {count(len(own), 'worker')} is kept, and goes on if it has not stopped."
+            f"What it handed to {counted(len(own), 'worker')} is kept, and goes on if it has not stopped."
         )
     if chat.worker and chat.worker.owner:
         body.append("Its owner can no longer read what it did.")

@@ -13,6 +13,7 @@ from roost.model.errors import RoostError
 from roost.model.events import CommentsChanged
 from roost.model.operations.reviewing import ListComments, RemoveComment, SaveComment, SendComments
 from roost.model.review import Comment
+from roost.model.text import counted
 from roost.ui.composer.editor import Editor, framed
 from roost.ui.link import Link
 from roost.ui.review.patch import ADDED, REMOVED
@@ -28,7 +29,6 @@ from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import STRETCH, Part, column, holding, keep_whole, row
 from roost.ui.widgets.picker import Picker
 from roost.ui.widgets.text import Icon, Label, Paragraph
-from roost.ui.wording import count
 
 _HINT = "Click a line’s number to comment, or drag over several."
 
@@ -184,6 +184,6 @@ class CommentBar(QFrame):
         self._writing.setVisible(self._draft is not None)
         self._resting.setVisible(self._draft is None)
         self._remove.setVisible(bool(self._draft and self._draft.text))
-        self._list.setText(count(len(self.comments), "comment"))
+        self._list.setText(counted(len(self.comments), "comment"))
         for button in (self._list, self._send):
             button.setVisible(bool(self.comments))

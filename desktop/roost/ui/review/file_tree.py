@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from roost.model.changes import ChangedFile
+from roost.model.text import counted
 from roost.ui.review.undone import NOTHING, Undone
 from roost.ui.review.wording import facts_of, one_line, sign_of
 from roost.ui.theme import look
@@ -17,7 +18,6 @@ from roost.ui.theme.fonts import text_font
 from roost.ui.theme.icons import paint_icon
 from roost.ui.widgets.entry import Entry, paint_entry
 from roost.ui.widgets.entry_list import EntryList, Index
-from roost.ui.wording import count
 
 _HEIGHT, _INDENT, _DEEPEST = 28, 12, 6
 
@@ -93,7 +93,7 @@ class FileTree(EntryList):
                 key = key[:-1].rpartition("/")[0] + "/"
             self.depths[key], is_folded = depth, key in self._folded
             icon, state = ("chevron-right", "folded") if is_folded else ("chevron-down", "unfolded")
-            state = f"{count(len(inside), 'file')}, {state}"
+            state = f"{counted(len(inside), 'file')}, {state}"
             yield Entry(
                 one_line(key[len(folder) : -1]), partial(self._fold, key), "", icon, "dim", key, state
             )
@@ -103,7 +103,7 @@ class FileTree(EntryList):
     def _file_entry(self, file: ChangedFile, name: str) -> Entry:
         word, icon, tone = sign_of(file)
         states = [word, *facts_of(file), "possibly yours" * file.is_possibly_yours, "viewed" * file.is_viewed]
-        states.append(count(self.comments[file.path], "comment") if file.path in self.comments else "")
+        states.append(counted(self.comments[file.path], "comment") if file.path in self.comments else "")
         states.append(self.undone.get(file.path, NOTHING).in_words)
         detail = (
             "binary"

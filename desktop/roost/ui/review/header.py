@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 
 from roost.model.operations.landing import CanOpenPullRequest
+from roost.model.text import counted
 from roost.ui.chat.actions import ChatAction, ChatActions
 from roost.ui.checkouts import has_checkout, has_worktree_on_disk
 from roost.ui.link import Link
@@ -19,7 +20,6 @@ from roost.ui.widgets.dropdown import CHOSEN, Dropdown
 from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.layout import STRETCH, keep_whole
 from roost.ui.widgets.text import Label
-from roost.ui.wording import count
 
 _ROOMY = 700
 _SPACIOUS = 1000
@@ -80,7 +80,7 @@ class ChangesHeader(Header):
         watch = self._watch
         names: dict[int | None, str] = {None: _WHOLE}
         for turn in reversed(watch.turns):
-            size = "running" if turn.is_running else count(turn.files, "file")
+            size = "running" if turn.is_running else counted(turn.files, "file")
             names[turn.number] = f"Turn {turn.number + 1}: {one_line(turn.title)} ({size})"
         for number, name in names.items():
             choose = partial(self._actions.navigator.show_changes, watch.id, number)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from roost.model.changes import Hunk, Undo
+from roost.model.text import counted
 from roost.ui.checkouts import has_lost_worktree
 from roost.ui.review.patch import HEADER, REMOVED, Patch
 from roost.ui.review.watch import ChangesWatch
-from roost.ui.wording import count
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Undone:
 
     @property
     def in_words(self) -> str:
-        return "undone" if self.is_whole else f"{count(len(self.hunks), 'hunk')} undone" * bool(self.hunks)
+        return "undone" if self.is_whole else f"{counted(len(self.hunks), 'hunk')} undone" * bool(self.hunks)
 
     def covers(self, patch: Patch, index: int) -> bool:
         """Lines go by their numbers, since a file that is shown whole has other hunks."""

@@ -4,8 +4,8 @@ from roost.model import limits
 from roost.model.changes import ChangedFile, Changes
 from roost.model.items import ChangeKind
 from roost.model.review import FileDiff
-from roost.model.text import printable
-from roost.ui.wording import Sign, count
+from roost.model.text import counted, printable
+from roost.ui.wording import Sign
 
 READING = "Reading the changes…"
 _KINDS = {
@@ -27,7 +27,7 @@ def sign_of(file: ChangedFile) -> Sign:
 def size_of(changes: Changes) -> str:
     files = changes.files
     added, removed = sum(file.added for file in files), sum(file.removed for file in files)
-    return count(len(files), "file") + f"  +{added:,} −{removed:,}" * changes.is_counted
+    return counted(len(files), "file") + f"  +{added:,} −{removed:,}" * changes.is_counted
 
 
 def facts_of(file: ChangedFile) -> list[str]:
@@ -44,7 +44,7 @@ def facts_of(file: ChangedFile) -> list[str]:
 def without_lines(file: ChangedFile, diff: FileDiff) -> tuple[Sign, str]:
     if diff.sizes:
         present = zip(diff.sizes, (file.old_blob, file.new_blob), strict=True)
-        sizes = " → ".join(count(size, "byte") for size, blob in present if blob)
+        sizes = " → ".join(counted(size, "byte") for size, blob in present if blob)
         title = "Too large to show" if max(diff.sizes) > limits.DIFF_FILE_BYTES else "Binary file"
         return sign_of(file)._replace(word=title), f"{sign_of(file).word}: {sizes}"
     if file.old_blob == file.new_blob:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 
 from roost.model.chats import Activity, Tokens, Turn, TurnStatus
 from roost.model.items import ActionKind, Item, ItemKind, ItemStatus, StepStatus
-from roost.ui.wording import Sign, count, duration, short_number
+from roost.model.text import counted
+from roost.ui.wording import Sign, duration, short_number
 
 STATUSES = {
     ItemStatus.DONE: Sign("done", "check", "ok"),
@@ -76,7 +77,7 @@ def summary(turn: Turn, items: Collection[Item]) -> list[str]:
         "sub-agent": sum(action.action is ActionKind.SUBAGENT for action in actions),
         "file": 0 if turn.step and turn.step.after else len({path for edit in edits for path in edit.paths}),
     }
-    parts = [count(number, noun) for noun, number in numbers.items() if number]
+    parts = [counted(number, noun) for noun, number in numbers.items() if number]
     return list(filter(None, [*parts, elapsed(turn), _tokens(turn.tokens) if turn.tokens else ""]))
 
 

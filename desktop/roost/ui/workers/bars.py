@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from roost.model.chats import Access
+from roost.model.text import counted
 from roost.ui.attention import needs_you
 from roost.ui.chat.actions import ChatActions
 from roost.ui.chat_list import chat_entry, chat_sign
@@ -19,7 +20,7 @@ from roost.ui.widgets.entry_list import ShortList
 from roost.ui.widgets.layout import STRETCH, column, keep_whole, row
 from roost.ui.widgets.soon import Soon
 from roost.ui.widgets.text import Icon, Label, plain_tip
-from roost.ui.wording import chevron, count
+from roost.ui.wording import chevron
 from roost.ui.workers.actions import can_compact
 from roost.ui.workers.groups import with_their_own, workers_of
 from roost.ui.workers.words import lease, owner_name, short, summary, whose
@@ -129,7 +130,7 @@ class WorkersBar(QFrame):
         family = with_their_own(own, chats)
         sign = summary(family)
         self._fold.icon_name = chevron(self._is_open)
-        self._fold.setText(count(len(family), "worker"))
+        self._fold.setText(counted(len(family), "worker"))
         self._fold.setAccessibleDescription("expanded" if self._is_open else "collapsed")
         keep_whole(self._fold)
         self._fold.update()

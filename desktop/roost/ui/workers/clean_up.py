@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from roost.model.chats import Chat
 from roost.model.errors import RoostError
 from roost.model.operations.parallel import ReadCommands
+from roost.model.text import counted
 from roost.model.worktrees import CommandName, ProjectCommand
 from roost.ui.link import Link
 from roost.ui.parallel.commands import approve
@@ -20,7 +21,7 @@ from roost.ui.widgets.layout import column, holding
 from roost.ui.widgets.notice import Notice
 from roost.ui.widgets.scroller import Scroller
 from roost.ui.widgets.text import Label, Paragraph, note
-from roost.ui.wording import count, some_of
+from roost.ui.wording import some_of
 from roost.ui.work_dialog import WorkDialog
 from roost.ui.workers.sweep import Sweep
 from roost.ui.workers.words import STATES, short, summary
@@ -52,7 +53,7 @@ class CleanUp(WorkDialog):
             planning.cancel()
         if not is_done:
             return
-        said = f"Deleted {count(len(self._sweep.going) - len(self._stayed), 'worker')}."
+        said = f"Deleted {counted(len(self._sweep.going) - len(self._stayed), 'worker')}."
         if not (stayed := self._stayed + self._sweep.staying):
             self._link.told.emit(Fact(said, icon="circle-check", tone="dim"))
             return
@@ -76,7 +77,7 @@ class CleanUp(WorkDialog):
             return
         self.fill(*self._what_goes(), *self._what_stays())
         if number := len(self._sweep.going):
-            self.action_button.setText(f"Delete {count(number, 'worker')}")
+            self.action_button.setText(f"Delete {counted(number, 'worker')}")
             self.action_button.setEnabled(True)
         else:
             self.action_button.hide()
@@ -92,7 +93,7 @@ class CleanUp(WorkDialog):
         yield Card(column(listed, margins=(4, 4, 4, 4)))
         yield note(_WHAT_GOES)
         if trees := self._sweep.worktrees:
-            yield note(f"With them: {count(len(trees), 'clean worktree')}. Branches and commits stay.")
+            yield note(f"With them: {counted(len(trees), 'clean worktree')}. Branches and commits stay.")
         ignored = [
             f"{removal.worktree.branch}: {path}"
             for _, removal in self._sweep.going
@@ -108,7 +109,7 @@ class CleanUp(WorkDialog):
 
     def _what_stays(self) -> Iterator[QWidget]:
         if staying := self._sweep.staying:
-            yield Paragraph(f"To stay: {count(len(staying), 'worker')}")
+            yield Paragraph(f"To stay: {counted(len(staying), 'worker')}")
             yield from _reasons(staying)
 
     async def _delete(self) -> None:
@@ -137,4 +138,4 @@ def _reasons(stayed: list[tuple[Chat, str]]) -> Iterator[QWidget]:
 
 async def _explain(window: QWidget, stayed: list[tuple[Chat, str]]) -> None:
     reasons = Scroller(column(holding(column(*_reasons(stayed)))), 360)
-    await inform(window, f"{count(len(stayed), 'worker')} stayed", reasons, width=520)
+    await inform(window, f"{counted(len(stayed), 'worker')} stayed", reasons, width=520)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from functools import partial
 
 from roost.model.chats import Chat
+from roost.model.text import counted
 from roost.ui.widgets.entry import Entry
-from roost.ui.wording import chevron, count
+from roost.ui.wording import chevron
 from roost.ui.workers.folds import Folds, Heading, Rest
 from roost.ui.workers.words import older, owner_name, summary
 
@@ -13,7 +14,7 @@ from roost.ui.workers.words import older, owner_name, summary
 def group_entry(heading: Heading, folds: Folds, chats: Mapping[str, Chat]) -> Entry:
     group, is_open = heading.group, heading.is_open
     worker = group.terms
-    number, sign = count(len(group.family), "worker"), summary(group.family)
+    number, sign = counted(len(group.family), "worker"), summary(group.family)
     return Entry(
         number if group.parent else owner_name(worker, chats),
         partial(folds.set_open, group.key, not is_open),

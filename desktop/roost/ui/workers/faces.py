@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from roost.model.text import counted
 from roost.ui.canvas.faces import MORE, Deed, Face, Shape, Span
 from roost.ui.link import Link
-from roost.ui.wording import chevron, count
+from roost.ui.wording import chevron
 from roost.ui.workers.actions import WorkerActions
 from roost.ui.workers.folds import Folds, Heading, Rest
 from roost.ui.workers.words import older, owner_name, tally
@@ -13,7 +14,7 @@ from roost.ui.workers.words import older, owner_name, tally
 def group_face(heading: Heading, link: Link, workers: WorkerActions) -> Face:
     group, is_open = heading.group, heading.is_open
     worker = group.terms
-    number, signs = count(len(group.family), "worker"), tally(group.family)
+    number, signs = counted(len(group.family), "worker"), tally(group.family)
     status = [] if group.parent else [Span(number)]
     for sign in signs:
         status += (*[Span(" · ")] * bool(status), Span(sign.word, sign.tone))

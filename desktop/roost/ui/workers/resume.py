@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from roost.model.chats import Chat, new_id
 from roost.model.operations.delegating import ListModels, ResumeWorker
 from roost.model.operations.reading import ListUnsent
+from roost.model.text import counted
 from roost.model.worker_views import WorkerModel
 from roost.ui.agent_words import BILLS
 from roost.ui.composer.editor import Editor, framed
@@ -17,7 +18,7 @@ from roost.ui.widgets.entry import Entry
 from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, row
 from roost.ui.widgets.text import Paragraph
-from roost.ui.wording import count, in_a_line
+from roost.ui.wording import in_a_line
 from roost.ui.work_dialog import WorkDialog
 from roost.ui.workers.calls import as_owner
 from roost.ui.workers.words import short
@@ -39,7 +40,9 @@ class Resume(WorkDialog):
     async def ask(self) -> None:
         held = len(await self._link.run(ListUnsent(self._chat.id)))
         is_cut_short = bool(self._chat.turn_count and self._chat.state.is_resumable)
-        left = ["the request that was cut short"] * is_cut_short + [count(held, "held message")] * bool(held)
+        left = ["the request that was cut short"] * is_cut_short + [counted(held, "held message")] * bool(
+            held
+        )
         said = (
             f"It takes up {', and then '.join(left)}"
             if left

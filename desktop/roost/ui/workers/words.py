@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from roost.model.chats import Chat, Turn, first_line
-from roost.model.text import printable
+from roost.model.text import counted, printable
 from roost.model.workers import ParentPolicy, Worker, WorkerState
 from roost.ui.attention import is_stuck, needs_you
-from roost.ui.wording import Sign, count, duration
+from roost.ui.wording import Sign, duration
 
 _LONGEST_NAME = 80
 _NEEDS_YOU = Sign("needs you", "hand", "waiting")
@@ -66,7 +66,7 @@ def summary(workers: Collection[Chat]) -> Sign:
 
 
 def older(number: int, noun: str) -> str:
-    return count(number, f"older {noun}")
+    return counted(number, f"older {noun}")
 
 
 def lease(chat: Chat) -> tuple[str, str]:

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from roost.model.errors import RoostError
 from roost.model.settings import EFFORTS, ModelOptions
+from roost.model.text import counted
 from roost.ui.widgets.button import Button
 from roost.ui.widgets.field import Field
 from roost.ui.widgets.form import line
 from roost.ui.widgets.layout import STRETCH, column, holding, row
 from roost.ui.widgets.text import KEEP_ENDS
 from roost.ui.widgets.toggles import FoldButton, Segments, Tick
-from roost.ui.wording import count
 
 _FIELDS = {
     "context_size": ("Context size", "Tokens. Empty: as the endpoint reports it, or else 32,768"),
@@ -120,7 +120,7 @@ class OptionsEditor(QWidget):
     def _show(self) -> None:
         typed = self._typed.get(self.model, _Typed())
         self._fold.setText(
-            f"Options, set for {count(len(self._typed), 'model')}" if self._typed else "Options"
+            f"Options, set for {counted(len(self._typed), 'model')}" if self._typed else "Options"
         )
         self._which.setText(self.model or "Choose a model")
         self._values.setEnabled(bool(self.model))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QPainterPath
 from roost.model import limits
 from roost.model.chats import first_line
 from roost.model.items import ActionKind, Item, ItemStatus
+from roost.model.text import counted
 from roost.ui.transcript import wording
 from roost.ui.transcript.document import font_of
 from roost.ui.transcript.rows.base import GAP, Row
@@ -17,7 +18,7 @@ from roost.ui.transcript.sheet import PADDING, SMALL, Sheet, Spot, px
 from roost.ui.transcript.targets import ShowAction, Toggle
 from roost.ui.transcript.text.pieces import PIECE_CHARACTERS
 from roost.ui.transcript.text.runs import DIM, Run, Style
-from roost.ui.wording import chevron, count
+from roost.ui.wording import chevron
 
 _PITCH = 11
 _ACTION = 26
@@ -36,7 +37,7 @@ class ActivityHeader(Row):
         return "\n".join(filter(None, ("  ".join(self._counts()), self._in_flight_text())))
 
     def _counts(self) -> tuple[str, str]:
-        return count(len(self.actions), "action"), wording.status_counts(self.actions)
+        return counted(len(self.actions), "action"), wording.status_counts(self.actions)
 
     def _in_flight(self) -> Item | None:
         return None if self.is_open else next((a for a in reversed(self.actions) if a.status.is_open), None)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 
 from roost.model.chats import Chat, Turn
+from roost.model.text import counted
 from roost.ui.checkouts import has_lost_worktree
 from roost.ui.transcript.rows.base import GAP, Row
 from roost.ui.transcript.rows.lines import HEADER, INDENT
 from roost.ui.transcript.sheet import PADDING, SMALL, Sheet, Spot, px
 from roost.ui.transcript.targets import Key, RedoTurn, ReviewTurn, UndoTurn
 from roost.ui.transcript.text.runs import DIM, Run, Style, text_of
-from roost.ui.wording import count
 
 _BUTTON_PADDING = 9
 
@@ -20,7 +20,7 @@ def changes_rows(key: Key, turn: Turn, chat: Chat) -> list[Row]:
     if turn.status.is_open or not turn.step or not turn.step.files:
         return []
     files, added, removed = (
-        count(turn.step.files, "file"),
+        counted(turn.step.files, "file"),
         f" +{turn.step.added:,}",
         f" −{turn.step.removed:,}",
     )
