@@ -253,9 +253,14 @@ class Desk:
     def press(self, *keys):
         for key in keys:
             combination = QKeySequence(key)[0]
-            QTest.keyClick(
-                QApplication.focusWidget() or self.window, combination.key(), combination.keyboardModifiers()
-            )
+            QTest.keyClick(self.key_target(), combination.key(), combination.keyboardModifiers())
+
+    def key_target(self):
+        """A dialog shows before it has the focus, and no real key reaches the window that it blocks."""
+        focused, dialog = QApplication.focusWidget(), QApplication.activeModalWidget()
+        if dialog and (not focused or focused.window() is dialog.parentWidget()):
+            return dialog.focusWidget() or dialog
+        return focused or self.window
 
     async def send(self, text):
         await until(lambda: not self.page.composer.sending.is_sending)
