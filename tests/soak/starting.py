@@ -1,10 +1,12 @@
 """The window's start with 1,000 chats and a million items, against its start with none."""
 
+import asyncio
 import random
 import statistics
 from collections import defaultdict
 from contextlib import closing
 
+from roost.api.client import Client
 from roost.model.chats import Project
 from roost.model.items import Detail
 from roost.store import changes, database
@@ -49,10 +51,15 @@ def start_after(end, sandbox):
     """It also ends that way, for the next."""
     with started("roost", sandbox) as subject:
         if end == "a kill":
+            asyncio.run(work_a_while(sandbox))
             subject.process.kill()
-            subject.process.wait()
-            database.unseal(sandbox.folders.database)  # as after any session that has written much
         return subject
+
+
+async def work_a_while(sandbox):
+    client = await Client.connect(sandbox.folders.socket)
+    await history.write_until_the_file_changes(sandbox, client.run)
+    await client.close()
 
 
 def measure(seed, chats, starts):

@@ -1,5 +1,6 @@
 """Writes chats straight to the store, for lengths and shapes that would take an agent too long to make."""
 
+import os
 from contextlib import closing
 from dataclasses import dataclass, field
 from uuid import uuid4
@@ -7,6 +8,7 @@ from uuid import uuid4
 from roost.model.chats import Chat, Choice, Project, Prompt, Turn, TurnStatus
 from roost.model.items import ActionKind, Item, ItemKind, ItemStatus
 from roost.model.operations.reading import ItemDetail
+from roost.model.operations.writing import SaveDraft
 from roost.store import changes, database
 
 _START = 1_700_000_000.0
@@ -83,3 +85,12 @@ def _rows(chat, number, past):
         yield Item(chat.id, turn_id, index, has_detail=bool(detail), **fields)
         if detail:
             yield ItemDetail(turn_id, index, detail)
+
+
+async def write_until_the_file_changes(sandbox, run):
+    """As in a long day's work: so much that SQLite empties its log into the database file."""
+    file = sandbox.folders.database
+    before = file.stat().st_mtime_ns
+    while file.stat().st_mtime_ns == before:
+        await run(SaveDraft("filler", Prompt(os.urandom(200_000).hex())))
+    await run(SaveDraft("filler", Prompt()))

@@ -25,7 +25,7 @@ def recover(db: Connection) -> list[Chat]:
         changes.apply(db, (replace(decision, status=DecisionStatus.EXPIRED) for decision in pending))
     last_seen = {each.turn.chat: _last_seen(each) for each in were_open if each.turn.started_at}
     chats = [_at_rest(chat, is_queued=chat.id in kept.values()) for chat in stored]
-    chats = [replace(chat, updated_at=last_seen.get(chat.id, chat.updated_at)) for chat in chats]
+    chats = [replace(chat, updated_at=last_seen[chat.id]) if chat.id in last_seen else chat for chat in chats]
     changes.apply(db, (chat for chat, before in zip(chats, stored, strict=True) if chat != before))
     return chats
 

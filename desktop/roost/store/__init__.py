@@ -17,6 +17,7 @@ from roost.model.errors import Code, RoostError
 from roost.store import changes, database, queries
 from roost.store.changes import Change
 from roost.store.privacy import PrivateOwners
+from roost.store.seal import Seal
 from roost.store.snapshots import Snapshots
 
 P = ParamSpec("P")
@@ -33,7 +34,7 @@ class Store:
     """
 
     def __init__(self, file: Path) -> None:
-        self._file = file
+        self._file, self._seal = file, Seal(file)
         self._thread = ThreadPoolExecutor(1, "store")
         self._connection: sqlite3.Connection | None = None
         self._damage: RoostError | None = None
@@ -112,8 +113,10 @@ class Store:
         if self._damage:
             raise self._damage
         try:
-            self._connection = self._connection or database.connect(self._file)
-            with self._connection:
+            if not self._connection:
+                self._connection = database.connect(self._file)
+                self._seal.affix()
+            with self._seal.renewed(), self._connection:
                 return work(self._connection)
         except msgspec.DecodeError as error:
             raise RoostError(f"A record in the database {self._file} cannot be read.", str(error)) from error
@@ -123,7 +126,7 @@ class Store:
                     f"Roost cannot use its database {self._file}: {self._cause(error)}."
                 ) from error
             self._damage = database.damaged(self._file, str(error))
-            database.unseal(self._file)
+            self._seal.remove()
             raise self._damage from error
 
     def _cause(self, error: sqlite3.Error) -> str:
@@ -137,6 +140,5 @@ class Store:
         if self._memory:
             self._memory.close()
         if self._connection:
-            self._connection.close()
-            if not self._damage:
-                database.seal(self._file)
+            with self._seal.renewed():
+                self._connection.close()

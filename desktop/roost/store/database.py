@@ -1,12 +1,13 @@
 """Opening and closing the database file, without ever writing to one that cannot be trusted."""
 
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from roost.model.errors import Code, RoostError
 from roost.store import backups
 from roost.store.schema import APPLICATION_ID, MIGRATIONS
+from roost.store.seal import Seal
 
 _ON_DISK = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON"
 # Its turns and all that they hold refer to the chat, so the foreign keys then refuse those too.
@@ -38,16 +39,6 @@ def erase_old_drafts(db: sqlite3.Connection) -> None:
     db.commit()
     if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         raise RoostError("Another program is reading Roost's database, so the saved draft is not erased yet.")
-
-
-def seal(file: Path) -> None:
-    """Note that a sound file was closed cleanly, so that the next start need not read all of it."""
-    with suppress(OSError):
-        _seal_file(file).write_text(_fingerprint(file))
-
-
-def unseal(file: Path) -> None:
-    _seal_file(file).unlink(missing_ok=True)
 
 
 def damaged(file: Path, diagnostic: str) -> RoostError:
@@ -90,22 +81,8 @@ def _inspect(file: Path) -> int:
         if has_tables and reader.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise damaged(file, "It is a database, but not one of Roost's.")
         if (
-            not _is_sealed(file)
+            not Seal(file).is_intact
             and (verdict := reader.execute("PRAGMA quick_check(5)").fetchone()[0]) != "ok"
         ):
             raise damaged(file, verdict)
     return version
-
-
-def _is_sealed(file: Path) -> bool:
-    seal_file = _seal_file(file)
-    return seal_file.exists() and seal_file.read_bytes() == _fingerprint(file).encode()
-
-
-def _seal_file(file: Path) -> Path:
-    return file.with_suffix(".sealed")
-
-
-def _fingerprint(file: Path) -> str:
-    found = file.stat()
-    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
