@@ -8,6 +8,7 @@ import pytest
 from roost.model.chats import Chat, Choice, Prompt
 from roost.model.errors import RoostError
 from roost.model.operations.chatting import DeleteChat, DiscardUnsent, StopChat
+from roost.model.operations.landing import PlanCommit
 from roost.model.operations.parallel import AddTasks, RetryTask, WaitFor
 from roost.model.operations.reading import ListChats, ListUnsent
 from roost.model.operations.system import ChangeSetting
@@ -214,6 +215,7 @@ async def test_one_prompt_goes_to_several_agents_or_to_none(sandbox, scripted_cl
         ("Add search · claude", "feature/search-claude", "completed"),
         ("Add search · claude 2", "feature/search-claude-2", "completed"),
     ]
+    assert (await roost.run(PlanCommit(chats[2].id))).message == "Add search"
 
 
 async def test_the_queue_survives_a_restart_and_nothing_reruns(scripted_claude, roost):

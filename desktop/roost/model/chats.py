@@ -227,6 +227,7 @@ class Chat:
     model: str | None = None  # as last reported
     started_at: float | None = None  # of its last turn, which ended at `updated_at`
     prompt_key: str = ""  # the same for chats that began with the same prompt
+    title_suffix: str = ""  # what was added to its title, to tell it from those
     undos: tuple[Undo, ...] = ()  # the last ones that have not been taken back, oldest first
     put_back: tuple[str, ...] = ()  # the first files that an undo or a redo changed since the last prompt
     landing: Landing | None = None

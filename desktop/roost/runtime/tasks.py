@@ -41,8 +41,9 @@ class TaskDesk:
         turns = await self._intake.accept(*asks)
         for turn, label in zip(turns, labels, strict=False):
             if label and not (chat := self._parts.chats[turn.chat]).is_renamed:
-                title = f"{first_line(chat.title, TITLE_LENGTH - len(label) - 3)} · {label}"
-                self._parts.chats.update(chat.id, title=title, is_renamed=True)
+                suffix = f" · {label}"
+                title = first_line(chat.title, TITLE_LENGTH - len(suffix)) + suffix
+                self._parts.chats.update(chat.id, title=title, title_suffix=suffix, is_renamed=True)
         await self._parts.journal.settled()
         return turns
 
