@@ -6,16 +6,16 @@ from contextlib import suppress
 
 import psutil
 
+from roost.host import processes
+
 
 def resident_bytes(markers: Mapping[str, Mapping[str, str]], roots: Collection[int]) -> dict[str | int, int]:
     """By each marker's name and each root's pid. A process counts once: for its marker, or as its parent."""
     children: defaultdict[int | None, list[psutil.Process]] = defaultdict(list)
     owners: dict[int, str | int] = {pid: pid for pid in roots}
-    # Not process_iter: its objects are shared between threads.
-    scanned = {}
-    for pid in psutil.pids():
+    scanned = {process.pid: process for process in processes.matching(lambda _: True)}
+    for pid, process in scanned.items():
         with suppress(psutil.Error, OSError):
-            process = scanned[pid] = psutil.Process(pid)
             children[process.ppid()].append(process)
             variables = process.environ().items()
             if name := next((name for name, marker in markers.items() if marker.items() <= variables), None):

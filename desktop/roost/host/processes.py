@@ -1,4 +1,4 @@
-"""Finding and ending process trees. Everything here blocks, so it runs off the loop."""
+"""Starting, finding and ending process trees. Everything here blocks, so it runs off the loop."""
 
 import os
 import subprocess
@@ -12,6 +12,7 @@ from typing import IO
 import psutil
 
 from roost.model import limits
+from roost.model.errors import RoostError
 
 RUNTIME_VARIABLE = "ROOST_RUNTIME"
 CHAT_VARIABLE = "ROOST_CHAT"
@@ -30,6 +31,27 @@ def start_detached(
     )
     threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
     return process
+
+
+def output_of(command: list[str], environment: Mapping[str, str], seconds: float) -> str:
+    """Run a short program for a verb that may have no runtime, and so no `Launcher`."""
+    name, pipe = Path(command[0]).name, subprocess.PIPE
+    try:
+        process = subprocess.Popen(
+            command, env=environment, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe
+        )
+    except OSError as error:
+        raise RoostError(f"{command[0]} cannot be started.", str(error)) from error
+    with process:
+        try:
+            output, errors = process.communicate(timeout=seconds)
+        except subprocess.TimeoutExpired:
+            end(tree_of(process.pid))  # it may be a script, whose child does the work
+            raise RoostError(f"{name} did not finish within {seconds:g} seconds.") from None
+    if process.returncode:
+        said = (output + errors)[-limits.DIAGNOSTIC_BYTES :].decode(errors="replace")
+        raise RoostError(f"{name} failed with exit status {process.returncode}.", said)
+    return output.decode(errors="replace")
 
 
 def marked(marker: Mapping[str, str]) -> set[psutil.Process]:

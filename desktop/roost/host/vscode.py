@@ -6,7 +6,6 @@ import shutil
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape, quoteattr
 
@@ -101,18 +100,4 @@ def _numbers(version: str) -> list[int]:
 
 
 def _run(command: list[str], environment: Mapping[str, str]) -> str:
-    name, seconds = Path(command[0]).name, limits.BRIDGE_INSTALL_SECONDS
-    try:
-        launcher = Popen(command, env=environment, stdin=DEVNULL, stdout=PIPE, stderr=PIPE)
-    except OSError as error:
-        raise RoostError(f"{command[0]} cannot be started.", str(error)) from error
-    with launcher:
-        try:
-            output, errors = launcher.communicate(timeout=seconds)
-        except TimeoutExpired:
-            processes.end(processes.tree_of(launcher.pid))  # it is a script, whose child does the work
-            raise RoostError(f"{name} did not finish within {seconds:g} seconds.") from None
-    if launcher.returncode:
-        said = (output + errors)[-limits.DIAGNOSTIC_BYTES :].decode(errors="replace")
-        raise RoostError(f"{name} failed with exit status {launcher.returncode}.", said)
-    return output.decode(errors="replace")
+    return processes.output_of(command, environment, limits.BRIDGE_INSTALL_SECONDS)

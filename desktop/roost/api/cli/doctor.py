@@ -2,13 +2,14 @@
 
 import asyncio
 import platform
-import subprocess
+from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
 import roost
 from roost.api.cli.verbs import Call, Outcome, table, verb
+from roost.host import processes
 from roost.host.settings_file import read_settings
 from roost.model.agents import AgentStatus, restart_advice
 from roost.model.errors import Problem, RoostError
@@ -26,7 +27,7 @@ async def doctor(call: Call) -> Outcome:
         "roost": roost.__version__,
         "python": platform.python_version(),
         "qt": version("pyside6-essentials"),
-        "git": await asyncio.to_thread(_git_version),
+        "git": await asyncio.to_thread(_git_version, call.starter.environment),
         "system": platform.platform(),
         "data": str(folders.data),
         "settings": str(folders.settings),
@@ -66,10 +67,10 @@ async def doctor(call: Call) -> Outcome:
     return Outcome(value, text, failure if problems else None)
 
 
-def _git_version() -> str:
+def _git_version(environment: Mapping[str, str]) -> str:
     try:
-        said = subprocess.check_output(["git", "version"], text=True, errors="replace", timeout=10)
-    except (OSError, subprocess.SubprocessError):
+        said = processes.output_of(["git", "version"], environment, seconds=10)
+    except RoostError:
         return "none that starts. Worktrees and undo need it."
     return said.strip().removeprefix("git version ")
 
