@@ -26,6 +26,8 @@ def package(built: Path, release: Release) -> list[Path]:
     python = [*bundle.glob("_internal/libpython*"), *bundle.glob("_internal/**/lib-dynload/*.so")]
     check_call(["strip", "--strip-debug", *python])
     _write_desktop_files(bundle / "share", release)
+    shutil.copytree(PACKAGING.parent / "docs", (manual := bundle / "share/doc/roost") / "docs")
+    shutil.copy(PACKAGING.parent / "README.md", manual)
     return [_archive(bundle), _deb(bundle, release)]
 
 

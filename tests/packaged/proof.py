@@ -88,10 +88,11 @@ def test_every_library_finds_what_it_links():
     assert "libqwayland.so" in linked and "not found" not in linked
 
 
-def test_the_desktop_files_licences_and_bridge(sandbox, cli):
+def test_the_desktop_files_manual_licences_and_bridge(sandbox, cli):
     share, bundle = ROOT / "usr/share", ROOT / "opt/roost/_internal"
     assert "Icon=roost\n" in (share / "applications/roost.desktop").read_text()
     assert len([*share.glob("icons/hicolor/*/apps/roost.*")]) > 5 and [*share.glob("metainfo/*.xml")]
+    assert (share / "doc/roost/README.md").exists() and (share / "doc/roost/docs/chat.md").exists()
     for text in ("pyside6_essentials/LGPL-3", "python/*", "fonts/Inter*", "icons/*", "bridge/*", "mcp/*"):
         assert [*bundle.glob(f"licences/{text}")], text
     assert not [each for part in ("Qml", "Quick", "Network", "Pdf") for each in bundle.rglob(f"*Qt*{part}*")]
