@@ -1,3 +1,4 @@
+import gc
 import os
 import random
 import shutil
@@ -7,6 +8,7 @@ from subprocess import CalledProcessError
 
 import pytest
 
+from roost.host.child import Finished
 from roost.model.events import ConflictsChanged
 from roost.model.landing import Conflict
 from roost.model.operations.chatting import DeleteChat, ForkChat, UpdateChat
@@ -200,6 +202,22 @@ async def test_it_starts_idle_and_tries_again_only_what_changed(sandbox, roost, 
 
 
 @pytest.mark.slow
+@pytest.mark.slow
+async def test_it_keeps_no_answers_about_work_that_is_gone(sandbox, roost):
+    _, folder = await finished(roost, "One", poem(l2="one"))
+    await finished(roost, "Two", poem(l20="two"))
+
+    async def kept_after(edits):
+        for edit in edits:
+            write(folder, poem(l2=f"edit {edit}"))
+            await roost.run(ListConflicts())
+        gc.collect()
+        return sum(isinstance(each, Finished) for each in gc.get_objects())
+
+    at_first = await kept_after(range(3))
+    assert 0 < await kept_after(range(3, 15)) < 2 * at_first
+
+
 async def test_it_follows_an_action_a_turn_and_a_deletion_unasked(sandbox, roost):
     one, _ = await finished(roost, "One", poem(l2="one"))
     await until(lambda: news(roost).mergeable == (one,))

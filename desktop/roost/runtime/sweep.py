@@ -50,6 +50,7 @@ class Sweep:
         known |= {tree.path: work for tree, work in zip(unread, read, strict=True)}
         self._works = {tree.path: known[tree.path] for tree in trees.values()}
         self._has_failed = False
+        self._trials.begin_round()
         self.findings = await self._compare(trees)
         if self._has_failed:
             self._trials.forget_commits()

@@ -1,8 +1,8 @@
 """Trial merges of worktrees as they stand. They add unreferenced objects, and touch nothing else."""
 
 import asyncio
+from collections import ChainMap
 from dataclasses import dataclass
-from typing import TypeVar
 
 from roost.host.child import Finished
 from roost.model.errors import RoostError
@@ -12,11 +12,7 @@ from roost.workspace.git import Git, shown
 from roost.workspace.landed import standing_of
 from roost.workspace.merges import STAND_IN
 
-K = TypeVar("K")
-V = TypeVar("V")
-
 _AT_ONCE = 3
-_REMEMBERED = 20_000
 # With a fixed author and date, the same work is the same commit.
 _NOBODY = STAND_IN | dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2100000000 +0000")
 
@@ -54,22 +50,29 @@ class Trials:
     def __init__(self, git: Git) -> None:
         self.git = git
         self._slots = asyncio.Semaphore(_AT_ONCE)
-        self._answers: dict[tuple[str, ...], Finished] = {}
-        self._targets: dict[tuple[str, tuple[str, ...], str], str] = {}
+        # What this round has used, and then what the last one did.
+        self._answers: ChainMap[tuple[str, ...], Finished] = ChainMap()
+        self._targets: ChainMap[tuple[str, tuple[str, ...], str], str] = ChainMap()
+
+    def begin_round(self) -> None:
+        """Each asks all that it needs, so an answer that the last did not use is about work that is gone."""
+        self._answers = ChainMap({}, self._answers.maps[0])
+        self._targets = ChainMap({}, self._targets.maps[0])
 
     def forget_commits(self) -> None:
         """The user's `git gc` may have pruned those made here."""
-        self._answers = {ask: said for ask, said in self._answers.items() if ask[0] != "commit-tree"}
-        self._targets.clear()
+        kept = {ask: said for ask, said in self._answers.items() if ask[0] != "commit-tree"}
+        self._answers, self._targets = ChainMap({}, kept), ChainMap()
 
     async def standing(self, worktree: Worktree, work: Work, tip: str | None) -> Trial:
         commit = await self._commit(work.tree, *work.parents)
         if not tip:
             return Trial(commit)
         tree = await self._tree(tip)
-        if (key := (worktree.path, work.parents, tip)) not in self._targets:
-            _remember(self._targets, key, (await standing_of(self.git, worktree, commit, tip)).merge_with)
-        target = self._targets[key]  # it also descends from what has landed as copies
+        key = (worktree.path, work.parents, tip)
+        # It also descends from what has landed as copies.
+        target = self._targets.get(key) or (await standing_of(self.git, worktree, commit, tip)).merge_with
+        self._targets[key] = target
         merged, conflicts = await self._merge(commit, target)
         if work.unresolved:
             conflicts = tuple(sorted({*work.unresolved, *(conflicts or ())}))
@@ -112,16 +115,10 @@ class Trials:
         return (await self._ask("merge-base", commit, *others)).text
 
     async def _ask(self, *arguments: str) -> Finished:
-        if arguments not in self._answers:
+        if not (said := self._answers.get(arguments)):
             async with self._slots:
                 said = await self.git.run(*arguments, add=_NOBODY)
             if said.exit_code not in (0, 1) or not (said.output or arguments[0] == "merge-base"):
                 raise RoostError("Git could not try a merge.", said.diagnostic)
-            _remember(self._answers, arguments, said)
-        return self._answers[arguments]
-
-
-def _remember(known: dict[K, V], key: K, value: V) -> None:
-    if len(known) >= _REMEMBERED:
-        del known[next(iter(known))]
-    known[key] = value
+        self._answers[arguments] = said
+        return said
