@@ -68,6 +68,7 @@ def build_service(folders: Folders, environment: Mapping[str, str]) -> Service:
 
 def serve(folders: Folders, until_idle: bool) -> None:
     from roost.api.reaching import take_over
+    from roost.host import heap
 
     async def is_only_lingering(owner: Greeting) -> bool:
         return owner.is_temporary and not owner.working
@@ -85,6 +86,7 @@ def serve(folders: Folders, until_idle: bool) -> None:
                 print(f"Roost is listening at {folders.socket}", file=sys.stderr)
             await quitting.wait()
 
+    heap.share_among_threads()
     asyncio.run(run())
 
 
@@ -154,6 +156,9 @@ async def run_window(
     """A window's whole life, from before its first paint until everything has ended."""
     if not hidden:
         await window.appear()
+    from roost.host import heap
+
+    heap.share_among_threads()
     await asyncio.to_thread(lambda: [import_module(name) for name in _SLOW_IMPORTS])
     from roost.api.reaching import take_over
     from roost.store import backups

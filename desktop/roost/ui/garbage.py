@@ -14,24 +14,20 @@ def collect_garbage_here() -> None:
         young, middle, old = gc.get_count()
         if young <= 5000:
             return
-        if old < 3:
-            gc.collect(1 if middle > 10 else 0)
-        elif is_frozen:
-            gc.collect()
-            _release_free_pages()
-        else:
+        if middle <= 10:
+            gc.collect(0)
+        elif not is_frozen:
             # What the start has made stays anyway, and going through it would take several frames each time.
-            gc.collect(1)
+            gc.collect(0)
             gc.freeze()
             is_frozen = True
+        elif old < 3:
+            gc.collect(1)
+        else:
+            from roost.host import heap  # not needed for the first paint
+
+            gc.collect()
+            heap.release_free_pages()
 
     gc.disable()
     QAbstractEventDispatcher.instance().aboutToBlock.connect(collect_if_due)
-
-
-def _release_free_pages() -> None:
-    """glibc keeps those between blocks in use, so a long session would only ever grow."""
-    import ctypes  # not needed for the first paint
-
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
