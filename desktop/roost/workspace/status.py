@@ -48,10 +48,11 @@ class Entry:
     path: str
 
 
-async def status_of(git: Git, *, ignored: bool = False) -> Status:
+async def status_of(git: Git, *, ignored: bool = False, on_one_thread: bool = False) -> Status:
     """Whatever the user's settings would hide from `git status`."""
     said = await git.must(
         f"Git cannot read the state of {git.folder}.",
+        *(("-c", "core.preloadIndex=false") if on_one_thread else ()),
         *("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"),
         f"--ignored={'matching' if ignored else 'no'}",
     )

@@ -19,7 +19,9 @@ from roost.workspace.git import Git, shown
 from roost.workspace.records import shared_folder
 from roost.workspace.status import Status, status_of
 
-_AT_ONCE = 2  # each `git status` has many threads, and the window needs a core too
+_AT_ONCE = 2
+# A `git status` starts up to twenty threads. With no core to spare they gain nothing, and hold up the window.
+_IS_CROWDED = (os.cpu_count() or 1) <= _AT_ONCE
 _REMEMBERED = 4096
 _SNIFFED_BYTES = 8000  # as far as Git looks for a sign that a file is binary
 _SIZE = ("--shortstat", "--find-renames", "--no-ext-diff", "--no-textconv")
@@ -62,7 +64,7 @@ class Survey:
             git_folder = await shared_folder(git)
             head, is_detached = await head_of(git)
             refs = await _refs_of(git)
-            status = await status_of(git)
+            status = await status_of(git, on_one_thread=_IS_CROWDED)
         current = None if is_detached else head
         if current:
             refs[HEADS + head] = replace(refs.get(HEADS + head, _Ref("")), checkout=str(git.folder))
@@ -104,7 +106,7 @@ class Survey:
         branch = replace(branch, checkout=ref.checkout)
         there = git.at(ref.checkout)
         with suppress(RoostError):  # a worktree that is broken, or just going, must not hide the others
-            status = status or await status_of(there)
+            status = status or await status_of(there, on_one_thread=_IS_CROWDED)
             if status.is_dirty:
                 added, removed = counts.added, counts.removed
                 if status.changed:

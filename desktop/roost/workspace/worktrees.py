@@ -114,7 +114,9 @@ async def fill(git: Git, worktree: Worktree, records: Records, on_output: Callab
     """What `git worktree add` would do next, outside the lock, since it takes long."""
     made = git.at(worktree.path)
     on_output(f"Checking out {worktree.branch} in {worktree.path}")
-    await made.must(_FAILURE, "reset", "--hard", "--quiet", "--no-recurse-submodules", add=NO_PROMPTS)
+    workers = await made.maybe("config", "checkout.workers") or "0"  # one for each core; Git's default is 1
+    command = ("-c", f"checkout.workers={workers}", "reset", "--hard", "--quiet", "--no-recurse-submodules")
+    await made.must(_FAILURE, *command, add=NO_PROMPTS)
     await check_out_submodules(git.folder, made, records, on_output)
     await copy_ignored(git, made, worktree.copies, records, on_output)
     tip = (await made.must(_FAILURE, "rev-parse", "HEAD")).text
