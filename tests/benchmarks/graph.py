@@ -20,7 +20,7 @@ from tests.support.running import Running
 from tests.support.sandbox import Sandbox
 
 LIBRARY = Path(sysconfig.get_path("stdlib"))
-ROUNDS, EDITS, NAMES = 3, 101, 500
+ROUNDS, EDITS, NAMES = 7, 101, 500
 
 
 def copy(files, root):

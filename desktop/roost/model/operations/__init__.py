@@ -8,9 +8,20 @@ then, for a tool, the range of its value or length.
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar, dataclass_transform, get_args
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    Protocol,
+    TypeVar,
+    dataclass_transform,
+    get_args,
+)
 
-from roost.model.events import Event
+if TYPE_CHECKING:  # the indexer has no use for what that would load
+    from roost.model.events import Event
 
 Result = TypeVar("Result")
 
@@ -62,5 +73,5 @@ class Runtime(Protocol):
     async def run(self, operation: Operation[Result]) -> Result:
         """Raises RoostError for a refusal or a failure."""
 
-    def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+    def subscribe(self, listener: Callable[["Event"], None]) -> Callable[[], None]:
         """Returns the function that ends the subscription."""
