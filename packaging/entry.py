@@ -32,6 +32,6 @@ match sys.argv[1:]:
         sys.argv[1:] = arguments
         runpy.run_module(module, run_name="__main__")
     case _:
-        from roost.app import main
+        from roost.__main__ import main
 
         main()

@@ -67,7 +67,7 @@ def summoning(desktop):
         ("Quick-ask's first hotkey in the tray", first, TARGET),
         ("The first with the window open", unprepared, TARGET),
         ("A later hotkey", later, TARGET),
-        ("roost quick", by_verb, None),
+        ("roost quick", by_verb, TARGET),
     ):
         seconds = statistics.median(times)
         note = f"{seconds * 1000:.0f} ms against {floor * 1000:.0f} ms"

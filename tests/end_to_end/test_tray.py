@@ -144,6 +144,16 @@ def test_what_a_verb_started_stays_only_while_it_has_an_icon_or_a_popup(screen, 
     eventually(lambda: has_ended(owner))
 
 
+def test_quick_reaches_a_running_window_without_loading_the_command_line(desktop, cli):
+    cli.start()
+    desktop.activates("Roost")
+    cli.owner()
+    cli.program[1:1] = ["-X", "importtime"]
+    loaded = {line.split()[-1] for line in cli("quick").stderr.splitlines()}
+    desktop.activates(QUICK_ASK)
+    assert "socket" in loaded and not loaded & {"asyncio", "click", "msgspec"}
+
+
 def test_a_notification_needs_no_tray_is_only_text_and_opens_its_chat(sandbox, scripted_claude, desktop, cli):
     desktop.start_notifications()
     start(cli, "<b>Tom & Jerry</b>", wait_for(sandbox.root / "go"), say("done"))

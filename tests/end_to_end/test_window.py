@@ -80,7 +80,7 @@ def test_the_wheel_runs_outside_the_checkout_with_its_fonts_icons_and_bridge(san
             for top in (site / "roost", CHECKOUT)
         )
         assert bundled == original
-    assert "roost = roost.app:main" in next(site.glob("*.dist-info/entry_points.txt")).read_text()
+    assert "roost = roost.__main__:main" in next(site.glob("*.dist-info/entry_points.txt")).read_text()
     # Without `site`, the checkout is on no path: the dependencies are, and the wheel's files.
     sandbox.environment["PYTHONPATH"] = f"{site}:{sysconfig.get_path('purelib')}"
     cli.program.insert(1, "-S")
