@@ -164,16 +164,22 @@ async def run_window(
     from roost.store import backups
     from roost.ui.pages.failure import Damage, Remedy
     from roost.ui.tray.presence import Life
+    from roost.ui.widgets.fact import Fact
 
     async def live(remedy: Remedy | None) -> None:
         if await take_over(window.folders, lock, window.confirm_takeover):
-            if remedy in (Remedy.RESTORE, Remedy.START_EMPTY):
-                await asyncio.to_thread(backups.set_aside, database, restoring=remedy is Remedy.RESTORE)
+            aside, is_restoring = None, remedy is Remedy.RESTORE
+            if is_restoring or remedy is Remedy.START_EMPTY:
+                aside = await asyncio.to_thread(backups.set_aside, database, restoring=is_restoring)
             async with _owning(
                 window.folders, environment, lock, window.quitting, window.present, build
             ) as instance:
                 life = Life(environment, OWN_COMMAND, hidden == "standby", instance.end_when_idle)
                 async with window.attached(instance, target, life):
+                    if aside and window.shell:
+                        window.shell.banners.tell(
+                            Fact(f"The damaged database is in {aside}.", {}, "archive", "dim")
+                        )
                     await window.quitting.wait()
 
     database, remedy, damage = window.folders.database, None, None

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from roost.host import processes
+from tests.support import history
 from tests.support.agents import scripted
 from tests.support.agents.scripted import ask_commands, play, say, say_and_hang
 from tests.support.agents.steps import Run, Say
@@ -160,6 +161,17 @@ def test_the_advice_for_a_question_names_the_reply_that_it_needs(scripted_claude
     cli(*advice.partition(": roost ")[2].split())
     asking.communicate(timeout=60)
     assert asking.returncode == 0
+
+
+def test_doctor_tells_of_damage_that_a_running_roost_has_met(sandbox, cli):
+    chat = history.write_chat(sandbox, history.ordinary_turns(3000))
+    server = cli.start("serve")
+    assert "listening" in server.stderr.readline()
+    with sandbox.folders.database.open("r+b") as file:
+        file.seek(size := sandbox.folders.database.stat().st_size // 8192 * 4096)
+        file.write(b"\xff" * size)
+    assert "is damaged" in cli("export", chat.id, status=1).stderr
+    assert "is damaged" in cli("doctor", status=1).stderr
 
 
 def test_doctor_says_what_it_found_and_what_to_do(sandbox, claude, cli):

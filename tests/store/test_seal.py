@@ -31,7 +31,14 @@ async def test_another_programs_change_is_not_covered_up_by_later_writes(sandbox
     assert seal.is_intact
 
 
-async def test_damage_that_was_met_breaks_it_although_the_file_looks_unchanged(tmp_path):
+async def test_a_change_during_a_read_is_not_taken_for_roosts_own(tmp_path):
+    store = Store(file := tmp_path / "roost.db")
+    await store.run(lambda db: os.utime(file, (1, 1)))
+    await store.close()
+    assert not Seal(file).is_intact
+
+
+async def test_damage_that_was_met_breaks_it_and_closing_writes_nothing(tmp_path):
     def misplace_a_table(db):
         db.executescript(
             "PRAGMA writable_schema=ON; UPDATE sqlite_master SET rootpage = 9999 WHERE name = 'drafts';"
@@ -39,7 +46,8 @@ async def test_damage_that_was_met_breaks_it_although_the_file_looks_unchanged(t
         )
 
     store = Store(file := tmp_path / "roost.db")
-    with pytest.raises(RoostError, match="is damaged"):
+    with pytest.raises(RoostError, match=r"is damaged.*quit Roost"):
         await store.run(misplace_a_table)
+    before = file.read_bytes(), (log := tmp_path / "roost.db-wal").read_bytes()
     await store.close()
-    assert not Seal(file).is_intact
+    assert not Seal(file).is_intact and (file.read_bytes(), log.read_bytes()) == before

@@ -23,12 +23,15 @@ def damaged(sandbox, loop):
 async def test_it_is_set_aside_whole_and_roost_starts(damaged, desk, remedy, chats):
     await desk.launch()
     await desk.sees("The backup is from")
+    assert "quit Roost" not in desk.text()
     await desk.photograph("damaged")
     await desk.click(remedy)
     await desk.has_started()
     (aside,) = damaged.parent.glob("damaged-*")
     assert (aside / damaged.name).read_bytes() == GARBAGE and list(aside.glob("attachments/*/a.png"))
     assert [*desk.link.chats] == chats and desk.window.sidebar.isVisible()
+    await desk.sees(f"The damaged database is in {aside}.")
+    await desk.photograph("set-aside")
 
 
 async def test_a_backup_that_is_no_good_changes_nothing(damaged, desk):

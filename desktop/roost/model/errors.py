@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+AFTER_DAMAGE = "To set it aside, quit Roost and open its window again."
+
 
 class Failure(StrEnum):
     """Why an agent's model did not answer."""

@@ -113,11 +113,7 @@ class Store:
         if self._damage:
             raise self._damage
         try:
-            if not self._connection:
-                self._connection = database.connect(self._file)
-                self._seal.affix()
-            with self._seal.renewed(), self._connection:
-                return work(self._connection)
+            return self._transact_under_seal(work)
         except msgspec.DecodeError as error:
             raise RoostError(f"A record in the database {self._file} cannot be read.", str(error)) from error
         except sqlite3.Error as error:
@@ -129,6 +125,18 @@ class Store:
             self._seal.remove()
             raise self._damage from error
 
+    def _transact_under_seal(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        if not self._connection:
+            self._connection = database.connect(self._file)
+            self._seal.affix()
+        self._seal.verify()
+        written = self._connection.total_changes
+        with self._connection:
+            result = work(self._connection)
+        if self._connection.total_changes != written:
+            self._seal.renew()
+        return result
+
     def _cause(self, error: sqlite3.Error) -> str:
         """SQLite calls some wants of space a mere I/O error."""
         with suppress(OSError):
@@ -139,6 +147,9 @@ class Store:
     def _close(self) -> None:
         if self._memory:
             self._memory.close()
-        if self._connection:
-            with self._seal.renewed():
-                self._connection.close()
+        if self._connection and self._damage:
+            database.close_untouched(self._connection, self._file)
+        elif self._connection:
+            self._seal.verify()
+            self._connection.close()
+            self._seal.renew()

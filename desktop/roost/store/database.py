@@ -1,10 +1,10 @@
 """Opening and closing the database file, without ever writing to one that cannot be trusted."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
-from roost.model.errors import Code, RoostError
+from roost.model.errors import AFTER_DAMAGE, Code, RoostError
 from roost.store import backups
 from roost.store.schema import APPLICATION_ID, MIGRATIONS
 from roost.store.seal import Seal
@@ -41,10 +41,17 @@ def erase_old_drafts(db: sqlite3.Connection) -> None:
         raise RoostError("Another program is reading Roost's database, so the saved draft is not erased yet.")
 
 
+def close_untouched(connection: sqlite3.Connection, file: Path) -> None:
+    """The last connection to close empties the log into the file, unless it can only read."""
+    with suppress(sqlite3.Error), closing(_reader(file)) as last:
+        last.execute("PRAGMA user_version").fetchone()
+        connection.close()
+    connection.close()
+
+
 def damaged(file: Path, diagnostic: str) -> RoostError:
     return RoostError(
-        f"The database {file} is damaged, and Roost has left it untouched. "
-        "Roost's window can set it aside as it starts.",
+        f"The database {file} is damaged, and Roost has left it untouched. {AFTER_DAMAGE}",
         diagnostic,
         code=Code.DAMAGED,
     )
@@ -69,7 +76,7 @@ def _prepared(connection: sqlite3.Connection, version: int, pragmas: str) -> sql
 
 def _inspect(file: Path) -> int:
     """The file's format version, read through a connection that cannot change it."""
-    with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as reader:
+    with closing(_reader(file)) as reader:
         version: int = reader.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
             raise RoostError(
@@ -86,3 +93,7 @@ def _inspect(file: Path) -> int:
         ):
             raise damaged(file, verdict)
     return version
+
+
+def _reader(file: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)

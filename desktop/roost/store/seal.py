@@ -1,7 +1,6 @@
 """A note of how Roost last left a sound database file, so that the next start need not read all of it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -32,12 +31,13 @@ class Seal:
         self._noted = None
         self._note.unlink(missing_ok=True)
 
-    @contextmanager
-    def renewed(self) -> Iterator[None]:
-        """Around Roost's own use of the file. A change made between two uses is somebody else's."""
+    def verify(self) -> None:
+        """Before Roost uses the file. After somebody else's change, nothing renews the seal."""
         if self._noted != self._fingerprint():
             self._noted = None
-        yield
+
+    def renew(self) -> None:
+        """After Roost has written."""
         if self._noted and self._noted != self._fingerprint():
             self.affix()
 

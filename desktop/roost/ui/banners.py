@@ -28,18 +28,18 @@ class Banners:
         self._shown: tuple[Fact | None, dict[str, str]] = (None, {})
         link.trouble.connect(lambda trouble: self.show(trouble) if is_in_front() else None)
         link.mended.connect(self._withdraw)
-        link.told.connect(lambda fact: self._tell(fact) if is_in_front() else None)
+        link.told.connect(lambda fact: self.tell(fact) if is_in_front() else None)
         link.agents_changed.connect(self._refresh)
         link.chat_changed.connect(self._refresh)
 
     def show(self, trouble: Problem | None) -> None:
-        self._tell(_as_fact(trouble) if trouble else None)
+        self.tell(_as_fact(trouble) if trouble else None)
 
     def _withdraw(self, trouble: Problem) -> None:
         if self._latest == _as_fact(trouble):
-            self._tell(None)
+            self.tell(None)
 
-    def _tell(self, fact: Fact | None) -> None:
+    def tell(self, fact: Fact | None) -> None:
         self._latest = fact
         self._refresh()
 

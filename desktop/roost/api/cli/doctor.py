@@ -16,6 +16,7 @@ from roost.model.errors import Problem, RoostError
 from roost.model.operations.accounts import CheckKeyring
 from roost.model.operations.reading import ListChats
 from roost.model.operations.system import CheckAgents, Greet, ListAgents, ReadSettings
+from roost.model.operations.writing import ReadDraft
 from roost.model.settings import AgentSettings, key_source
 
 
@@ -46,6 +47,7 @@ async def doctor(call: Call) -> Outcome:
         greeting = await runtime.run(Greet())
         facts["runtime"] = f"{greeting.version}, process {greeting.pid}"
         facts["chats"] = str(len(await runtime.run(ListChats())))
+        await runtime.run(ReadDraft(""))  # the chats come from memory; this is refused by a damaged database
         with suppress(RoostError):  # reported above
             own = (await runtime.run(ReadSettings())).agents
             endpoints = {agent: each for agent, each in own.items() if each.url}

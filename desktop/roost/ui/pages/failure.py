@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from roost.host.folders import Folders
-from roost.model.errors import Problem
+from roost.model.errors import AFTER_DAMAGE, Problem
 from roost.ui.pages.about import open_folder
 from roost.ui.pages.frame import ScrollingColumn
 from roost.ui.theme.fonts import title_font
@@ -37,6 +37,7 @@ class FailurePage(ScrollingColumn):
         show_folder = Button("Show the data folder", lambda: open_folder(folders.data), icon="folder-open")
         quit_button = Button("Quit", quitting.set)
         retry = self._offer("Try again", Remedy.RETRY, is_main=not damage)
+        problem = replace(problem, message=problem.message.removesuffix(AFTER_DAMAGE).rstrip())
         super().__init__(
             *(STRETCH, Label("Roost cannot start", title_font(30)), Notice(problem)),
             *(self._ways_back(damage) if damage else ()),
