@@ -1,10 +1,12 @@
 import shutil
 from dataclasses import replace
+from pathlib import Path
 from subprocess import check_output
 
 import pytest
 
 from roost.model import limits
+from roost.model.chats import Choice, Prompt
 from roost.model.errors import RoostError
 from roost.model.landing import PullRequest
 from roost.model.operations.landing import (
@@ -13,6 +15,7 @@ from roost.model.operations.landing import (
     OpenPullRequest,
     RefreshPullRequest,
 )
+from roost.model.operations.parallel import AddTasks
 from roost.model.operations.undoing import UndoChanges
 from roost.model.worktrees import NewWorktree
 from tests.support.agents.scripted import play, say, wait_for
@@ -64,6 +67,16 @@ async def test_one_that_was_opened_elsewhere_is_taken_over(sandbox, forge, roost
     check_output(opening, input=b"", env=sandbox.environment)
     forge.change(isCrossRepository=is_a_strangers)
     assert (await roost.run(OpenPullRequest(job.id))).number == number
+
+
+async def test_a_compared_task_is_proposed_without_its_agents_name(sandbox, forge, roost):
+    prompt = Prompt("Retry the failed webhooks with an exponential backoff and some jitter too")
+    adding = AddTasks(prompt, str(sandbox.project), (Choice("claude"),) * 2, NewWorktree(BRANCH))
+    chat = await roost.chat((await roost.ended((await roost.run(adding))[0])).turn.chat)
+    write(folder := Path(chat.folder), {"pages.txt": "one\n"})
+    await roost.run(OpenPullRequest(chat.id))
+    assert chat.title.endswith(" · claude") and [it["title"] for it in forge.requests] == [prompt.text]
+    assert sandbox.git("log", "-1", "--format=%s", folder=folder).endswith("and some jitter…\n")
 
 
 async def test_checks_of_both_kinds_and_the_review_are_read(forge, roost):

@@ -238,6 +238,11 @@ class Chat:
     task: ChatTask | None = None  # of the project's plan
 
     @property
+    def subject(self) -> str:
+        """What its work is called in Git's history."""
+        return self.title.removesuffix(self.title_suffix)
+
+    @property
     def state(self) -> WorkerState:
         """Of its task, as an owner sees it."""
         stopped_as = self.worker.stopped_as if self.worker and not self.status.is_open else None

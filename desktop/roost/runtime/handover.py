@@ -43,7 +43,7 @@ def commit_subject(text: str) -> str:
 
 def commit_message(chat: Chat, given: str = "") -> str:
     """By default its title. The work of a plan's task carries that task's tag."""
-    title = commit_subject(chat.task.title if chat.task else chat.title.removesuffix(chat.title_suffix))
+    title = commit_subject(chat.task.title if chat.task else chat.subject)
     subject, newline, body = (given or title).partition("\n")
     tag = f" {chat.task.tag}" if chat.task and chat.task.tag not in given else ""
     return subject + tag + newline + body

@@ -44,7 +44,7 @@ class PullRequests:
     async def _open(self, asked: OpenPullRequest) -> PullRequest:
         chat = self._parts.chats[asked.chat]
         worktree, remote, target = await self._require(chat)
-        title = printable(first_line(asked.title, _TITLE_LENGTH) or chat.title)
+        title = printable(first_line(asked.title, _TITLE_LENGTH) or chat.subject)
         forge, git, branch = self._forge(worktree), Git(self._parts.launcher, worktree.path), worktree.branch
         async with self._locks[worktree.path]:
             # First, so that nothing is committed or pushed for a `gh` that is signed out.

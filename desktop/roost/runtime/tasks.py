@@ -5,12 +5,11 @@ from collections import Counter
 from dataclasses import replace
 
 from roost.model import limits
-from roost.model.chats import Chat, Choice, Turn, TurnStatus, first_line
+from roost.model.chats import Chat, Choice, Turn, TurnStatus
 from roost.model.errors import RoostError
 from roost.model.events import TurnRemoved
 from roost.model.operations.chatting import Ask
 from roost.model.operations.parallel import AddTasks, RetryTask
-from roost.runtime.chats import TITLE_LENGTH
 from roost.runtime.dependencies import Dependencies
 from roost.runtime.handlers import handles
 from roost.runtime.intake import Assignment, Intake
@@ -42,8 +41,9 @@ class TaskDesk:
         for turn, label in zip(turns, labels, strict=False):
             if label and not (chat := self._parts.chats[turn.chat]).is_renamed:
                 suffix = f" · {label}"
-                title = first_line(chat.title, TITLE_LENGTH - len(suffix)) + suffix
-                self._parts.chats.update(chat.id, title=title, title_suffix=suffix, is_renamed=True)
+                self._parts.chats.update(
+                    chat.id, title=chat.title + suffix, title_suffix=suffix, is_renamed=True
+                )
         await self._parts.journal.settled()
         return turns
 

@@ -23,7 +23,7 @@ async def pull_request(parent: QWidget, link: Link, chat: Chat) -> None:
     if not chat.worktree or not await link.run(CanOpenPullRequest(chat.id)):
         raise RoostError("A pull request needs a worktree, a remote, and GitHub's gh program.")
     pushing = f"Roost commits what is uncommitted and pushes {chat.worktree.branch}."
-    request = chat.pull_request
+    request, target = chat.pull_request, chat.worktree.target
 
     async def push(wanted: OpenPullRequest) -> None:
         opened = await link.run(wanted)
@@ -40,12 +40,12 @@ async def pull_request(parent: QWidget, link: Link, chat: Chat) -> None:
     dialog = WorkDialog(
         parent, link, chat.id, "Open a pull request", action="Push and open", working="Pushing…"
     )
-    title, draft = Field(chat.title, "Title"), Tick("Open it as a draft")
+    title, draft = Field(chat.subject, "Title"), Tick("Open it as a draft")
     body = MessageBox("Description", "", dialog.accept, "opens it")
-    title.setText(chat.title)
+    title.setText(chat.subject)
     title.returnPressed.connect(dialog.accept)
     dialog.fill(
-        Paragraph(pushing, tone="dim"),
+        Paragraph(f"{pushing} The pull request is into {target}." if target else pushing, tone="dim"),
         line("Title", title),
         line("Description", body),
         line("Draft", row(draft, STRETCH)),
