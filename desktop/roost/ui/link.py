@@ -42,6 +42,7 @@ class Link(QObject):
     action_ended = Signal(str)  # in this chat
     decisions_changed = Signal(str)  # of this chat
     conflicts_changed = Signal()
+    checking_changed = Signal()
     indexing = Signal(object)  # an IndexProgress
     projects_changed = Signal()
     editors_changed = Signal()
@@ -62,6 +63,7 @@ class Link(QObject):
         self._known_agents: dict[str, AgentStatus] = {}  # the absent too, so that the order never changes
         self.decisions: dict[str, Decision] = {}
         self.conflicts: dict[str, ConflictsChanged] = {}  # by project, once the radar has looked
+        self.checking: list[tuple[str, str]] = []  # each project and task whose checks the user has running
         self.editors: tuple[EditorWindow, ...] = ()
         self.proposals = 0  # of agents, to delete a record from memory
         self.settings = Settings()

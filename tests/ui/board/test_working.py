@@ -80,6 +80,7 @@ async def test_done_runs_the_checks_and_shows_those_that_fail(repository, desk, 
     gate.touch()
     for text in ("3 of 3 checks failed", "Looking", "has no definition", "matches no change"):
         await desk.sees(text)
+    await board.shows("1.1", "In progress · Claimed by you")
     await desk.photograph("board-refused")
     assert not desk.button("Hand to the agent") and '"in_progress"' in board.spec
     write(repository, SAVING)

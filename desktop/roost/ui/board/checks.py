@@ -61,11 +61,16 @@ class ChecksDialog(WorkDialog):
 
     async def _check(self) -> None:
         self._show_running()
+        self._link.checking.append(checked := (self._project, self._task.id))
+        self._link.checking_changed.emit()
         try:
             outcome = await self._link.run(self._call)
         except RoostError:
             self.fill(Paragraph(self._task.title))
             raise
+        finally:
+            self._link.checking.remove(checked)
+            self._link.checking_changed.emit()
         if outcome.passed:
             return
         checks = sorted(outcome.checks, key=lambda check: check.passed)

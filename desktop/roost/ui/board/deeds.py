@@ -4,7 +4,6 @@ from collections.abc import Callable, Coroutine, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from roost.model.agents import Capability
@@ -32,19 +31,10 @@ class Deed(NamedTuple):
     icon: str = ""  # with one it is a button, and without it is in the menu
 
 
-class Deeds(QObject):
-    checking_changed = Signal()
-
+class Deeds:
     def __init__(self, page: QWidget, link: Link, navigator: Navigator, chats: ChatActions) -> None:
-        super().__init__(page)
         self._page, self._link, self._navigator, self._chats = page, link, navigator, chats
-        self._under_way: dict[tuple[str, str], Work] = {}  # by project and task
-
-    def checking(self, project: str) -> frozenset[str]:
-        checks = (actions.mark_done, actions.mark_implemented)
-        return frozenset(
-            task for (where, task), work in self._under_way.items() if where == project and work in checks
-        )
+        self._under_way: set[tuple[str, str]] = set()  # each a project and a task
 
     def open_file(self, folder: str, path: str, line: int) -> None:
         self._link.do(OpenProjectFile(folder, path, line))
@@ -117,12 +107,10 @@ class Deeds(QObject):
             if (project, task) in self._under_way:
                 WorkDialog.bring_back(self._page.window(), subject_of(project, task))
                 return
-            self._under_way[project, task] = work
-            self.checking_changed.emit()
+            self._under_way.add((project, task))
             try:
                 await work(self._page, self._link, project, task)
             finally:
-                del self._under_way[project, task]
-                self.checking_changed.emit()
+                self._under_way.remove((project, task))
 
         return lambda: self._link.do(alone())

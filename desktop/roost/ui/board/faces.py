@@ -42,10 +42,13 @@ class Face:
         return is_held and not (self.claim and self.claim.chat and self.chat and self.chat.status.is_open)
 
 
-def faces_of(board: Board, link: Link, checking: frozenset[str]) -> dict[str, Face]:
+def faces_of(board: Board, link: Link) -> dict[str, Face]:
     """By id, in the order in which the work is taken."""
     return (
-        {task.id: _face(board, task, link, task.id in checking) for task in board.plan.work}
+        {
+            task.id: _face(board, task, link, (board.project, task.id) in link.checking)
+            for task in board.plan.work
+        }
         if board.plan
         else {}
     )

@@ -79,7 +79,7 @@ class BoardPage(QWidget):
         self._refresh_soon = Soon(self, self._refresh)
         for changed in (
             self._plans.changed,
-            self._deeds.checking_changed,
+            self._link.checking_changed,
             link.projects_changed,
             link.agents_changed,
         ):

@@ -52,7 +52,7 @@ async def run_plan(parent: QWidget, link: Link, project: str) -> None:
         f"{left} to go, {pace}. Each gets a chat in a worktree of its own once what it requires has landed. "
         f"One that passes its checks lands on {proposal.head} without asking again."
     )
-    form = AgentForm(parent, link, project, f"Run {plan.feature}", "Run plan", "Starting…")
+    form = AgentForm(parent, link, project, f"Run the plan “{plan.feature}”", "Run plan", "Starting…")
     form.fill(Paragraph(said, tone="dim"), form.agent_line, *[note(_UNCOMMITTED)] * proposal.has_uncommitted)
 
     async def start() -> None:

@@ -88,7 +88,7 @@ class Tasks(QWidget):
     def _fill(self) -> None:
         if not (board := self._board):
             return
-        faces = faces_of(board, self._link, self._deeds.checking(board.project))
+        faces = faces_of(board, self._link)
         wanted = self._wanted if self._wanted in faces else None
         self.cards.show_faces(faces, self._search.text(), with_done=not self._hide_done.isChecked())
         keys = self.cards.keys
