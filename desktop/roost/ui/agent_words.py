@@ -41,7 +41,7 @@ READINESS: dict[Readiness, tuple[str, str, Token]] = {
 _STALLS = {
     StallReason.LIMIT: Sign("Stopped at a usage limit", "hourglass", "waiting"),
     StallReason.UNKNOWN_CAPACITY: Sign("Not sent: capacity unknown", "circle-question-mark", "waiting"),
-    StallReason.SIGN_IN: Sign("Waiting for a sign-in", "key-round", "waiting"),
+    StallReason.SIGN_IN: Sign("Stopped for a sign-in", "key-round", "waiting"),
 }
 
 

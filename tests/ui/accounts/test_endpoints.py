@@ -188,7 +188,7 @@ async def test_a_refused_key_is_replaced_from_the_banner_and_the_chat_goes_on(bu
     await desk.open()
     await desk.send("hello")
     await desk.sees("the key of Own key is missing or was refused")
-    await desk.sees("This chat waits for a working key for Own key.")
+    await desk.sees("This chat stopped for want of a working key for Own key.")
     await desk.photograph("endpoint-banner")
     await desk.click("Set its key…")
     await desk.click("In the keyring")

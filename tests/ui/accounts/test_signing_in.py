@@ -96,17 +96,17 @@ async def signed_out_chats(desk, codex, number):
 async def test_chats_that_lack_one_sign_in_are_asked_once_and_go_on_together(sign_in_port, codex, desk):
     await signed_out_chats(desk, codex, 3)
     await desk.choose("Chat 1")
-    await desk.sees("This chat waits for a sign-in to Codex.")
+    await desk.sees("This chat stopped for want of a sign-in to Codex.")
     assert len(desk.visible(SignInBanner)) == 1 and not desk.button("Send again")
     desk.window.resize(720, 480)
     await desk.photograph("sign-in-banner")
     await desk.click("Sign in")
     (address,) = await until(lambda: desk.browser.visited)
     await asyncio.to_thread(codex.come_back_from_browser, address)
-    await desk.sees("Codex says that it has one now.")
+    await desk.sees("Codex is signed in now.")
     assert codex.model.requests == []
     codex.model.script(*([Say("Back.")] for _ in range(3)))
-    await desk.click("Go on with all 3")
+    await desk.click("Go on with 3 chats")
     await until(lambda: [chat.status for chat in desk.link.chats.values()] == ["completed"] * 3)
     assert not desk.visible(SignInBanner)
 

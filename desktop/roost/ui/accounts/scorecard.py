@@ -18,7 +18,7 @@ from roost.ui.widgets.card import Card
 from roost.ui.widgets.dialogs import ask_paths
 from roost.ui.widgets.layout import STRETCH, Growing, column, holding, keep_whole, replace_contents, row
 from roost.ui.widgets.notice import Notice
-from roost.ui.widgets.text import Icon, Label, Paragraph, note, plain_tip
+from roost.ui.widgets.text import KEEP_ENDS, Icon, Label, Paragraph, note, plain_tip
 
 _LINE = 22
 _HOW = "To measure models on your own tasks, run: roost scorecard run FILE"
@@ -115,7 +115,7 @@ def _figures(scores: Sequence[Score], good: Collection[Score]) -> QWidget:
     # In a narrow window the inputs give way first, then the names, and the numbers never.
     keep_whole(*numbers)
     inputs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return holding(row(marks, model, *numbers, Growing(inputs), spacing=14))
+    return holding(row(marks, model, *numbers, Growing(inputs), spacing=10))
 
 
 def _mark(is_good: bool) -> QWidget:
@@ -128,6 +128,7 @@ def _mark(is_good: bool) -> QWidget:
 
 def _cell(text: str, tone: Token) -> Label:
     cell = Label(text, text_font(12), tone)
+    cell.cut = KEEP_ENDS
     cell.setFixedHeight(_LINE)
     cell.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
     cell.setToolTip(plain_tip(text))

@@ -16,7 +16,7 @@ _SET_KEY = "Set its key…"
 class SignInBanner(OfferCard):
     def follow(self, link: Link, agent: AgentStatus, chats: list[Chat]) -> None:
         name, waiting = agent.info.name, counted(len(chats), "chat")
-        go_on = "Go on with it" if len(chats) == 1 else f"Go on with all {len(chats):,}"
+        go_on = "Go on with it" if len(chats) == 1 else f"Go on with {waiting}"
         is_ready = agent.readiness is Readiness.READY
         sign_in = "Sign in again" if is_ready else "Sign in"
         offers: Offers = {sign_in: partial(begin_sign_in, link, agent)} if can_begin(agent) else {}
@@ -30,7 +30,7 @@ class SignInBanner(OfferCard):
         elif agent.sign_in:
             (said, offers), primary = under_way(link, agent, agent.sign_in), FINISH
         elif is_ready:
-            said, primary = f"{waiting} stopped for a sign-in. {name} says that it has one now.", go_on
+            said, primary = f"{waiting} stopped for a sign-in. {name} is signed in now.", go_on
         else:
             said, primary = f"{waiting} stopped because {name} is not signed in.", sign_in
         self.ask(said, "key-round", offers, partial(link.do, DismissStall(chats[0].id)), primary)

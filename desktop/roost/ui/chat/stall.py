@@ -35,7 +35,7 @@ class StallNotice(OfferCard):
         name, icon = self._link.agent_name(stall.agent), stall_sign(stall).icon
         if stall.reason is StallReason.SIGN_IN:  # its banner asks, once for all such chats
             lack = "a working key for" if self._link.agent_settings(stall.agent).url else "a sign-in to"
-            self.ask(f"This chat waits for {lack} {name}. Its prompt is kept.", icon, {}, None)
+            self.ask(f"This chat stopped for want of {lack} {name}. Its prompt is kept.", icon, {}, None)
             self._alone.hide()
             return
         listed = (each for each in self._link.chats.values() if each.id != chat.id and not each.archived)

@@ -18,6 +18,7 @@ from roost.ui.inbox.letters import waiting_decisions
 from roost.ui.navigator import AGENTS
 from roost.ui.tray.overview import Overview, one_line
 from roost.ui.widgets.menu import PopupMenu
+from roost.ui.wording import in_a_line
 
 if TYPE_CHECKING:
     from roost.ui.shell import Shell
@@ -77,12 +78,12 @@ class TrayMenu(PopupMenu):
             self._show(Show())
 
         now, reserve = time.time(), self._link.settings.reserve_percent
-        rows = [
-            _Row(one_line(f"{agent.info.name} · {reading.label} · {reading.brief}"), open_agents)
+        lines = [
+            in_a_line(agent.info.name, reading.label if reading.window else "", reading.brief)
             for agent in self._link.agents.values()
             for reading in readings(agent, now, reserve)
         ]
-        return rows and [_Row("Usage"), *rows]
+        return [_Row("Usage"), *(_Row(one_line(line), open_agents) for line in lines)] if lines else []
 
     def _commands(self) -> list[list[_Row]]:
         def stop_all() -> None:
