@@ -14,6 +14,12 @@ UNUSED_MODULES = (
     *("_distutils_hack", "pkg_resources", "setuptools"),
     *("curses", "readline", "tkinter"),
 )
+# Each would delay every start. PySide finds its plug-ins without its hook, except in a Mac app.
+UNUSED_HOOKS = {
+    "pyi_rth_inspect",
+    "pyi_rth_multiprocessing",
+    *["pyi_rth_pyside6"] * (sys.platform != "darwin"),
+}
 
 _QT_LIBRARIES = {"Core", "DBus", "Gui", "Svg", "WaylandClient", "Widgets", "XcbQpa"}
 _QT_PLUGINS = re.compile(

@@ -1,7 +1,6 @@
 """Where the packaged program starts."""
 
 import os
-import runpy
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -29,6 +28,8 @@ forget_bundle(os.environ, _libraries.parent if sys.platform == "darwin" else _li
 
 match sys.argv[1:]:
     case ["-P", "-m", module, *arguments] if module.startswith("roost."):  # as the keyring call is started
+        import runpy
+
         sys.argv[1:] = arguments
         runpy.run_module(module, run_name="__main__")
     case _:

@@ -20,8 +20,7 @@ found = Analysis(
     excludes=list(contents.UNUSED_MODULES),
 )
 files = [entry for entry in found.binaries + found.datas if contents.is_wanted(*entry[:2])]
-# That hook would load Qt for every verb. PySide finds its plug-ins without it, except in a Mac app.
-scripts = [each for each in found.scripts if each[0] != "pyi_rth_pyside6" or sys.platform == "darwin"]
+scripts = [each for each in found.scripts if each[0] not in contents.UNUSED_HOOKS]
 
 notices = WORK / "licences"
 licences.collect({name: source for name, source, _ in [*files, *found.pure, *scripts]}, notices)

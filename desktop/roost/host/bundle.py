@@ -4,7 +4,7 @@ import os
 from collections.abc import MutableMapping
 from pathlib import Path
 
-_SET_BY_A_BUNDLE = ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH")
+_SET_BY_A_BUNDLE = ("LD_LIBRARY_PATH", "OPENSSL_MODULES", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH")
 
 
 def forget_bundle(environment: MutableMapping[str, str], bundle: Path) -> None:
