@@ -26,7 +26,10 @@ def recover(db: Connection) -> list[Chat]:
     last_seen = {each.turn.chat: _last_seen(each) for each in were_open if each.turn.started_at}
     chats = [_at_rest(chat, is_queued=chat.id in kept.values()) for chat in stored]
     chats = [replace(chat, updated_at=last_seen[chat.id]) if chat.id in last_seen else chat for chat in chats]
-    changes.apply(db, (chat for chat, before in zip(chats, stored, strict=True) if chat != before))
+    changes.apply(
+        db,
+        (chat for chat, before in zip(chats, stored, strict=True) if chat is not before and chat != before),
+    )
     return chats
 
 
@@ -65,4 +68,6 @@ def _at_rest(chat: Chat, *, is_queued: bool) -> Chat:
         chat = replace(chat, status=TurnStatus.QUEUED)
     elif chat.status.is_open:
         chat = replace(chat, status=TurnStatus.INTERRUPTED, unread=True)
+    if (chat.activity, chat.action, chat.wait, chat.always_allow) == (Activity.IDLE, "", None, False):
+        return chat  # as nearly all are, and copying a thousand would delay the start
     return replace(chat, activity=Activity.IDLE, action="", wait=None, always_allow=False)
