@@ -54,6 +54,7 @@ async def creating(sandbox):
     for number in range(ROUNDS * 2):
         path, branch = str(sandbox.root / f"tree{number}"), f"task/{number}"
         is_ours = number % 4 in (0, 3)
+        os.sync()  # or this one would pay for writing out the last
         began = time.perf_counter()
         if is_ours:
             await create(git, Worktree(path, source, branch, "main", "main", 0, (".env",)), "main", len)
@@ -86,6 +87,7 @@ async def longest_stall(work):
 async def refreshing(sandbox):
     write_files(sandbox, EDITED, "file", "Edited")
     write_files(sandbox, EDITED, "new", "New")
+    os.sync()
     desk = Desk(sandbox)
     await Board.open(desk)
 

@@ -85,4 +85,4 @@ def measure(seed, chats, starts):
 
 
 if __name__ == "__main__":
-    run_part(measure, chats=1000, starts=9)
+    run_part(measure, chats=1000, starts=15)
