@@ -26,10 +26,7 @@ def recover(db: Connection) -> list[Chat]:
     last_seen = {each.turn.chat: _last_seen(each) for each in were_open if each.turn.started_at}
     chats = [_at_rest(chat, is_queued=chat.id in kept.values()) for chat in stored]
     chats = [replace(chat, updated_at=last_seen[chat.id]) if chat.id in last_seen else chat for chat in chats]
-    changes.apply(
-        db,
-        (chat for chat, before in zip(chats, stored, strict=True) if chat is not before and chat != before),
-    )
+    changes.apply(db, (chat for chat, before in zip(chats, stored, strict=True) if chat != before))
     return chats
 
 

@@ -15,6 +15,10 @@ def backup_of(file: Path) -> Path:
     return file.with_name(f"{file.name}.backup")
 
 
+def reader_of(file: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)
+
+
 def made_at(file: Path) -> float | None:
     """None if the database has no backup."""
     with suppress(OSError):
@@ -59,7 +63,7 @@ def _copy(source: Path, target: Path) -> None:
     draft = target.with_name(f"{target.name}.part")
     draft.unlink(missing_ok=True)
     try:
-        reader = sqlite3.connect(f"{source.as_uri()}?mode=ro", uri=True)
+        reader = reader_of(source)
         with closing(reader), closing(sqlite3.connect(draft)) as copy:
             reader.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")  # so that it is one file

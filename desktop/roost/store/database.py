@@ -43,7 +43,7 @@ def erase_old_drafts(db: sqlite3.Connection) -> None:
 
 def close_untouched(connection: sqlite3.Connection, file: Path) -> None:
     """The last connection to close empties the log into the file, unless it can only read."""
-    with suppress(sqlite3.Error), closing(_reader(file)) as last:
+    with suppress(sqlite3.Error), closing(backups.reader_of(file)) as last:
         last.execute("PRAGMA user_version").fetchone()
         connection.close()
     connection.close()
@@ -76,7 +76,7 @@ def _prepared(connection: sqlite3.Connection, version: int, pragmas: str) -> sql
 
 def _inspect(file: Path) -> int:
     """The file's format version, read through a connection that cannot change it."""
-    with closing(_reader(file)) as reader:
+    with closing(backups.reader_of(file)) as reader:
         version: int = reader.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
             raise RoostError(
@@ -93,7 +93,3 @@ def _inspect(file: Path) -> int:
         ):
             raise damaged(file, verdict)
     return version
-
-
-def _reader(file: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)

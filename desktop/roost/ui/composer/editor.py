@@ -28,9 +28,8 @@ class Editor(QPlainTextEdit):
         self.setAccessibleName(name)
         self.setAcceptDrops(False)  # the whole page takes drops
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
-        self.setHorizontalScrollBarPolicy(
-            Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )  # the caret may overhang a line
+        # A wrapped line can overhang by a few pixels.
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(0)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
         InputMethodGuard(self)
