@@ -202,7 +202,6 @@ async def test_it_starts_idle_and_tries_again_only_what_changed(sandbox, roost, 
 
 
 @pytest.mark.slow
-@pytest.mark.slow
 async def test_it_keeps_no_answers_about_work_that_is_gone(sandbox, roost):
     _, folder = await finished(roost, "One", poem(l2="one"))
     await finished(roost, "Two", poem(l20="two"))
@@ -218,6 +217,7 @@ async def test_it_keeps_no_answers_about_work_that_is_gone(sandbox, roost):
     assert 0 < await kept_after(range(3, 15)) < 2 * at_first
 
 
+@pytest.mark.slow
 async def test_it_follows_an_action_a_turn_and_a_deletion_unasked(sandbox, roost):
     one, _ = await finished(roost, "One", poem(l2="one"))
     await until(lambda: news(roost).mergeable == (one,))
